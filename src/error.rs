@@ -1,0 +1,30 @@
+//! A usage error or a failure to do the job.
+
+use std::fmt;
+
+use crate::text::Shown;
+
+/// One line that names the cause. It prints escaped, since causes quote paths and servers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(String);
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self(cause.into())
+    }
+
+    /// For `map_err`: says what was being done when the cause struck.
+    pub fn during<C: fmt::Display>(action: impl fmt::Display) -> impl FnOnce(C) -> Self {
+        move |cause| Self(format!("{action}: {cause}"))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Shown::of(&self.0).fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}

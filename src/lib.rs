@@ -1,0 +1,13 @@
+//! muster shows what Claude Code, Mecatl and Agent V really do with agent definitions.
+//!
+//! Each module uses only those listed before it in `docs/architecture.md`.
+
+pub mod context;
+pub mod data;
+pub mod environment;
+pub mod error;
+pub mod limits;
+mod parallel;
+pub mod platform;
+pub mod source;
+pub mod text;

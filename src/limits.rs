@@ -1,0 +1,29 @@
+//! muster's own limits. A file past one is `unchecked`: the harness's verdict on it is not known.
+
+const MIB: u64 = 1 << 20;
+
+/// One definition, skill, settings file or script.
+pub const FILE_BYTES: u64 = 8 * MIB;
+/// A harness's own store or muster's approval record, which a workspace cannot supply.
+pub const STORE_BYTES: u64 = 256 * MIB;
+/// All the files read for one workspace.
+pub const TOTAL_BYTES: u64 = 256 * MIB;
+/// Files and folders under one source.
+pub const FILE_COUNT: usize = 50_000;
+pub const FOLDER_DEPTH: usize = 32;
+
+pub const YAML_BYTES: usize = MIB as usize;
+/// The YAML scanner's time grows with open brackets times length, so both are bounded before it starts.
+pub const YAML_BRACKETS: usize = 1_000;
+pub const YAML_BRACKETS_TIMES_BYTES: usize = 60_000_000;
+pub const NESTING: usize = 64;
+/// What aliases may add to a document, at [`NODE_BYTES`] a node plus its text.
+pub const EXPANSION_BYTES: usize = MIB as usize;
+pub const NODE_BYTES: usize = 16;
+
+/// Keys, tools, skills, hooks or servers in one definition.
+pub const LIST_ITEMS: usize = 1_000;
+/// Workspace scripts followed from one command, through scripts that name others.
+pub const SCRIPTS_PER_COMMAND: usize = 64;
+/// Findings of one kind listed for one file's text. The last one counts the rest.
+pub const TEXT_FINDINGS: usize = 20;

@@ -1,0 +1,225 @@
+//! Bounded access to a [`Tree`], with each folder listed once and each file read once.
+
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
+use std::fmt;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+
+use super::{File, Kind, Tree};
+use crate::{limits, parallel};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ReadError {
+    Folder,
+    Special,
+    Dangling,
+    TooLarge,
+    OverTotal,
+    Io(String),
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Folder => f.write_str("a folder, not a file"),
+            Self::Special => f.write_str("a named pipe, socket or device, which muster does not open"),
+            Self::Dangling => f.write_str("a link that leads nowhere or in a circle"),
+            Self::TooLarge => write!(f, "larger than muster's limit of {} MiB a file", limits::FILE_BYTES >> 20),
+            Self::OverTotal => write!(f, "past muster's limit of {} MiB for all files", limits::TOTAL_BYTES >> 20),
+            Self::Io(cause) => write!(f, "cannot be read: {cause}"),
+        }
+    }
+}
+
+/// Something that exists at a path.
+#[derive(Debug)]
+pub struct Found {
+    pub path: Arc<Path>,
+    pub kind: Kind,
+    pub is_link: bool,
+    /// Where links on the way lead, when that is out of the workspace.
+    pub outside: Option<PathBuf>,
+    reserved: OnceLock<bool>,
+    content: OnceLock<Result<Arc<File>, ReadError>>,
+}
+
+impl Found {
+    pub fn name(&self) -> &OsStr {
+        self.path.file_name().unwrap_or_default()
+    }
+
+    pub fn is_file(&self) -> bool {
+        matches!(self.kind, Kind::File { .. })
+    }
+
+    pub fn size(&self) -> u64 {
+        if let Kind::File { size } = self.kind { size } else { 0 }
+    }
+}
+
+/// A folder's entries in byte order of name.
+pub struct Listing {
+    pub entries: Vec<Arc<Found>>,
+    /// How many more there were, past the limit.
+    pub left_out: usize,
+}
+
+impl Listing {
+    pub fn named(&self, name: &OsStr) -> Option<&Arc<Found>> {
+        self.entries.binary_search_by(|found| found.name().cmp(name)).ok().map(|at| &self.entries[at])
+    }
+}
+
+#[derive(Default)]
+struct Folder {
+    listing: Option<Result<Arc<Listing>, io::ErrorKind>>,
+    probed: HashMap<OsString, Option<Arc<Found>>>,
+}
+
+pub struct Files {
+    tree: Arc<dyn Tree>,
+    workspace: PathBuf,
+    folders: Mutex<HashMap<PathBuf, Folder>>,
+    bytes_left: AtomicU64,
+}
+
+impl Files {
+    pub fn new(tree: Arc<dyn Tree>, workspace: PathBuf) -> Self {
+        Self { tree, workspace, folders: Mutex::default(), bytes_left: AtomicU64::new(limits::TOTAL_BYTES) }
+    }
+
+    pub fn tree(&self) -> &Arc<dyn Tree> {
+        &self.tree
+    }
+
+    fn folders(&self) -> MutexGuard<'_, HashMap<PathBuf, Folder>> {
+        self.folders.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+
+    pub fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        self.tree.real_path(path).ok()
+    }
+
+    /// What is at `path`, if anything.
+    pub fn find(&self, path: &Path) -> Option<Arc<Found>> {
+        let (folder, name) = (path.parent().unwrap_or(path), path.file_name().unwrap_or_default());
+        if let Some(known) = self.folders().get(folder) {
+            if let Some(found) = known.probed.get(name) {
+                return found.clone();
+            }
+            if let Some(Ok(listing)) = &known.listing
+                && let Some(found) = listing.named(name)
+            {
+                return Some(found.clone());
+            }
+        }
+        let (kind, is_link) = (self.tree.kind(path), self.tree.link_target(path).is_some());
+        let absent = |error: &io::Error| {
+            use io::ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
+            matches!(error.kind(), NotFound | NotADirectory | InvalidFilename | InvalidInput)
+        };
+        let found =
+            (is_link || !kind.as_ref().is_err_and(absent)).then(|| self.found(path.into(), kind, is_link, true));
+        self.folders().entry(folder.to_owned()).or_default().probed.entry(name.to_owned()).or_insert(found).clone()
+    }
+
+    pub fn exists(&self, path: &Path) -> bool {
+        self.find(path).is_some()
+    }
+
+    fn found(&self, path: Arc<Path>, kind: io::Result<Kind>, is_link: bool, linked: bool) -> Arc<Found> {
+        let content = OnceLock::new();
+        let kind = kind.unwrap_or_else(|error| {
+            if is_link && error.kind() != io::ErrorKind::PermissionDenied {
+                return Kind::Dangling;
+            }
+            content.get_or_init(|| Err(ReadError::Io(error.to_string())));
+            Kind::File { size: 0 }
+        });
+        let outside = (linked || is_link).then(|| self.escape(&path)).flatten();
+        Arc::new(Found { path, kind, is_link, outside, reserved: OnceLock::new(), content })
+    }
+
+    /// Where `path` really is, if that is out of the workspace, or of the folder above it that holds `path`.
+    fn escape(&self, path: &Path) -> Option<PathBuf> {
+        let boundary = self.workspace.ancestors().find(|folder| path.starts_with(folder))?;
+        let real = self.real_path(path).or_else(|| {
+            // A link that dangles here may lead somewhere on the next machine.
+            Some(super::without_dots(&self.real_path(path.parent()?)?.join(self.tree.link_target(path)?)))
+        })?;
+        (!real.starts_with(boundary)).then_some(real)
+    }
+
+    pub fn list(&self, folder: &Path) -> Result<Arc<Listing>, io::ErrorKind> {
+        let probed = match self.folders().get(folder) {
+            Some(Folder { listing: Some(listing), .. }) => return listing.clone(),
+            Some(known) => known.probed.clone(),
+            None => HashMap::new(),
+        };
+        let listing = self.tree.list(folder).map_err(|error| error.kind()).map(|mut names| {
+            names.sort_unstable();
+            let left_out = names.len().saturating_sub(limits::FILE_COUNT);
+            names.truncate(limits::FILE_COUNT);
+            let linked = self.escape(folder).is_some();
+            let entries = parallel::map(&names, parallel::MANY_FILES, |(name, is_link)| {
+                probed.get(name).cloned().flatten().unwrap_or_else(|| {
+                    let path = folder.join(name);
+                    let kind = self.tree.kind(&path);
+                    self.found(path.into(), kind, *is_link, linked)
+                })
+            });
+            Arc::new(Listing { entries, left_out })
+        });
+        self.folders().entry(folder.to_owned()).or_default().listing.get_or_insert(listing).clone()
+    }
+
+    /// The entries of a folder, or none if it cannot be listed.
+    pub fn entries(&self, folder: &Path) -> Vec<Arc<Found>> {
+        self.list(folder).map(|listing| listing.entries.clone()).unwrap_or_default()
+    }
+
+    /// Counts a file against the total. Doing so in order, before reading in parallel, keeps results repeatable.
+    pub fn reserve(&self, found: &Found) -> bool {
+        let size = if found.size() > limits::FILE_BYTES { 0 } else { found.size() };
+        let take = |left: u64| left.checked_sub(size);
+        *found.reserved.get_or_init(|| self.bytes_left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).is_ok())
+    }
+
+    pub fn read(&self, found: &Found) -> Result<Arc<File>, ReadError> {
+        let read = || {
+            if !self.reserve(found) {
+                return Err(ReadError::OverTotal);
+            }
+            let bytes = self.read_bytes(found, limits::FILE_BYTES)?;
+            Ok(Arc::new(File::new(found.path.clone(), bytes, found.outside.is_some())))
+        };
+        found.content.get_or_init(read).clone()
+    }
+
+    /// The file at `path`, or `None` if it is absent or cannot be read.
+    pub fn text(&self, path: &Path) -> Option<Arc<File>> {
+        self.read(&*self.find(path)?).ok()
+    }
+
+    /// Reads without keeping the content or counting it against the total.
+    pub fn read_bytes(&self, found: &Found, most: u64) -> Result<Vec<u8>, ReadError> {
+        if found.size() > most {
+            return Err(ReadError::TooLarge);
+        }
+        let bytes = self.read_start(found, most + 1)?;
+        if bytes.len() as u64 > most { Err(ReadError::TooLarge) } else { Ok(bytes) }
+    }
+
+    /// The first `most` bytes.
+    pub fn read_start(&self, found: &Found, most: u64) -> Result<Vec<u8>, ReadError> {
+        match found.kind {
+            Kind::File { size } => self.tree.read(&found.path, size, most).map_err(|e| ReadError::Io(e.to_string())),
+            Kind::Folder => Err(ReadError::Folder),
+            Kind::Special => Err(ReadError::Special),
+            Kind::Dangling => Err(ReadError::Dangling),
+        }
+    }
+}
