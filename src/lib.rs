@@ -2,12 +2,17 @@
 //!
 //! Each module uses only those listed before it in `docs/architecture.md`.
 
+pub mod catalog;
 pub mod context;
 pub mod data;
 pub mod environment;
 pub mod error;
+pub mod harness;
 pub mod limits;
+pub mod lookup;
+pub mod model;
 mod parallel;
 pub mod platform;
+pub mod preview;
 pub mod source;
 pub mod text;

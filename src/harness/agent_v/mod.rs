@@ -1,0 +1,127 @@
+//! Agent V: a line parser in place of YAML, its own tool names, and no trust gate.
+
+mod child;
+mod discover;
+mod lines;
+mod model;
+mod parse;
+mod prompt;
+mod settings;
+mod survey;
+mod tools;
+
+use std::borrow::Cow;
+use std::sync::{Arc, LazyLock};
+
+use super::shared::HAS_KEY;
+use super::{Behaviour, Harness, Table, Twins};
+use crate::context::Context;
+use crate::error::Result;
+use crate::model::{
+    Agent, Block, Call, Child, Definition, Discovered, Gate, Parsed, Passage, Refusal, Scope, Source, Survey, Trust,
+};
+use crate::source::File;
+use crate::text::{Foreign, js_trim};
+use settings::Settings;
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("../../../assets/harnesses/agent-v.json")));
+
+const ASK: &str = "ask";
+
+pub static HARNESS: Harness = Harness {
+    id: "agent-v",
+    title: "Agent V",
+    table: &TABLE,
+    flags: &[HAS_KEY],
+    most_file_bytes: Some(65_536),
+    most_roster_bytes: Some(prompt::ROSTER_CHARACTERS),
+    twins: Twins { last_wins: false, rule: "in one folder, the file name that sorts first wins; names ignore case" },
+    needs_every_source: false,
+    modes: &["agent", ASK],
+    roles: &[],
+    fullest_mode: None,
+    judges_mode: false,
+    has_background: false,
+    runs_git: (Gate::AppliesAlready, "makes a worktree for an instance"),
+    after_edit: "Agent V rereads the file at its next step",
+    how_to_trust: "agent types load at once; it asks only before running .vyotiq/hooks.json",
+    in_use: |context| {
+        context.files.exists(&context.workspace.join(".vyotiq"))
+            || settings::folder(context).is_some_and(|folder| context.files.exists(&folder))
+    },
+    open: |context| {
+        let in_repository = context.repository_root(&context.workspace).is_some();
+        let (settings, trust) = (Settings::load(context), survey::trust(context));
+        Ok(Box::new(AgentV { context: context.clone(), settings, in_repository, trust }))
+    },
+    read_call: |call| {
+        let text = |key| call.text(key).map(str::to_owned);
+        *call = Call {
+            agent: text("agent_type").or(call.agent.clone()),
+            prompt: Some(text("goal").unwrap_or_default()),
+            mode: call.is_set("read_only").then(|| ASK.to_owned()),
+            model: text("model"),
+            ..call.clone()
+        };
+        Ok(())
+    },
+};
+
+static GENERAL_HELPER: LazyLock<(Definition, Source)> = LazyLock::new(|| {
+    let definition = Definition { name: Foreign::prose("(general helper)"), ..Definition::default() };
+    (definition, Source::new("built in", "built-in", Scope::Vendor))
+});
+
+struct AgentV {
+    context: Context,
+    settings: Settings,
+    in_repository: bool,
+    trust: Trust,
+}
+
+impl Behaviour for AgentV {
+    fn trust(&self) -> &Trust {
+        &self.trust
+    }
+
+    fn discover(&self) -> Result<Vec<Discovered>> {
+        Ok(discover::sources(&self.context))
+    }
+
+    fn parse(&self, _: &Source, file: &Arc<File>) -> Parsed {
+        parse::definition(file)
+    }
+
+    fn name_key<'a>(&self, name: &'a str) -> Cow<'a, str> {
+        name.to_lowercase().into()
+    }
+
+    fn select<'a>(&self, call: &Call, roster: &[Agent<'a>]) -> Result<Agent<'a>, Refusal> {
+        let Some(name) = call.agent.as_deref().map(js_trim) else {
+            return Ok(Agent { definition: &GENERAL_HELPER.0, source: &GENERAL_HELPER.1, path: None });
+        };
+        let names: Vec<&str> = roster.iter().map(|agent| agent.definition.name.raw()).collect();
+        let at = names.iter().position(|known| known.eq_ignore_ascii_case(name));
+        at.map(|at| roster[at]).ok_or_else(|| Refusal::unknown_name(name, &names))
+    }
+
+    fn resolve<'a>(&self, agent: Agent<'a>, call: &Call) -> Child<'a> {
+        child::resolve(self, agent.definition, call)
+    }
+
+    fn instructions(&self, agent: Agent<'_>) -> Passage {
+        prompt::instructions(&agent.definition.body)
+    }
+
+    fn prompt(&self, agent: Agent<'_>, _: &Child<'_>, call: &Call) -> Vec<Block> {
+        prompt::blocks(agent, call)
+    }
+
+    fn advertise(&self, roster: &[Agent<'_>]) -> Vec<Option<Passage>> {
+        prompt::advertise(roster)
+    }
+
+    fn survey(&self) -> Survey {
+        survey::survey(&self.context)
+    }
+}

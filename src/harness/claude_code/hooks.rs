@@ -1,0 +1,67 @@
+//! A definition's hooks: which fire for a child, and which shapes cost the whole file.
+
+use super::TABLE;
+use crate::data::{Node, Value};
+use crate::harness::shared::hooks::{dropped, under_event};
+use crate::model::{Fate, Hook};
+use crate::text::nearest;
+
+pub const SHAPE: &str = "write `hooks: {Event: [{matcher: …, hooks: [{type: command, command: …}]}]}`";
+
+/// An error is a line and a cause.
+pub fn of_definition(root: &Node) -> Result<Vec<Hook>, (usize, String)> {
+    let node = root.at(&["hooks"]);
+    if !node.is_map() && (node.is_list() || has_content(node)) {
+        return Err((node.line, format!("`hooks` is {}, not a mapping of events", node.shape())));
+    }
+    let is_guard = |name: &str| TABLE.list("guard_events").contains(&name);
+    let guard_in = |node: &Node| {
+        let mut pairs = node.pairs().iter();
+        pairs.find_map(|(key, value)| {
+            key.text().filter(|name| is_guard(name) && has_content(value)).map(|name| (key.line, name.to_owned()))
+        })
+    };
+    let others = root.pairs().iter().filter(|(key, _)| !matches!(key.text(), Some("hooks" | "metadata")));
+    let misplaced =
+        guard_in(root).or_else(|| others.chain(node.pairs()).find_map(|(_, value)| value.search(&guard_in)));
+    if let Some((line, event)) = misplaced {
+        return Err((line, format!("`{event}` is not directly under `hooks`")));
+    }
+    let mut hooks = Vec::new();
+    for (event, groups) in node.entries() {
+        let is_in = |list| TABLE.list(list).contains(&event);
+        let verdict = if is_in("firing_events") {
+            Fate::Applies.because("on this machine, with no prompt")
+        } else if is_in("silent_events") {
+            Fate::Dropped.because("does not fire for a child")
+        } else if is_in("unobserved_events") {
+            Fate::Unverified.because("whether it fires for a child is not known")
+        } else {
+            hooks.push(dropped(
+                event,
+                groups,
+                "not a hook event here; it never runs",
+                nearest(event, TABLE.list("firing_events").iter().copied()),
+            ));
+            continue;
+        };
+        let (handlers, misshapen) = under_event(event, groups, &verdict, true);
+        hooks.extend(handlers);
+        match misshapen {
+            Some(line) if is_guard(event) => return Err((line, format!("the hook under `{event}` is malformed"))),
+            Some(line) => hooks.push(Hook { line, ..dropped(event, groups, "malformed, so it never runs", None) }),
+            None => {}
+        }
+    }
+    Ok(hooks)
+}
+
+fn has_content(node: &Node) -> bool {
+    match &node.value {
+        Value::Null | Value::Bool(false) => false,
+        Value::Text(text) => !text.is_empty(),
+        Value::List(items) => !items.is_empty(),
+        Value::Map(pairs) => !pairs.is_empty(),
+        _ => node.number() != Some(0.0),
+    }
+}

@@ -1,0 +1,130 @@
+//! Claude Code: YAML with a repair pass, recursive folders, plugins, and trust that gates little.
+
+mod child;
+mod config;
+mod discover;
+mod given;
+mod header;
+mod hooks;
+mod instructions;
+mod model;
+mod parse;
+mod plugins;
+mod prompt;
+mod servers;
+mod skills;
+mod store;
+mod survey;
+mod tools;
+
+use std::sync::{Arc, LazyLock};
+
+use super::{Behaviour, Flag, Harness, Table, Takes, Twins};
+use crate::context::Context;
+use crate::error::Result;
+use crate::model::{Agent, Block, Call, Child, Discovered, Gate, Parsed, Passage, Refusal, Source, Survey, Trust};
+use crate::source::File;
+use config::Config;
+use plugins::Plugin;
+
+static TABLE: LazyLock<Table> =
+    LazyLock::new(|| Table::parse(include_str!("../../../assets/harnesses/claude-code.json")));
+
+pub static HARNESS: Harness = Harness {
+    id: "claude-code",
+    title: "Claude Code",
+    table: &TABLE,
+    flags: &[
+        Flag::source("add-dir", Takes::Path("DIR"), "Also read DIR/.claude/agents; repeatable, and the later one wins"),
+        Flag::source("plugin-dir", Takes::Path("DIR"), "Load this plugin; repeatable"),
+        Flag::source(
+            "agents-json",
+            Takes::Text("JSON"),
+            "Definitions as for Claude Code's --agents, or a file of them",
+        ),
+        Flag::source("managed-dir", Takes::Path("DIR"), "Stands for the managed settings folder"),
+    ],
+    most_file_bytes: Some(1 << 20),
+    most_roster_bytes: None,
+    twins: Twins {
+        last_wins: true,
+        rule: "in one source, the path that sorts last by bytes wins (seen on Linux; elsewhere unknown)",
+    },
+    needs_every_source: false,
+    modes: &["default", "acceptEdits", "plan", "dontAsk", "auto", "bypassPermissions"],
+    roles: &[],
+    fullest_mode: None,
+    judges_mode: false,
+    has_background: true,
+    runs_git: (Gate::AppliesAlready, "reads git status at start-up, and makes worktrees"),
+    after_edit: "Claude Code sees it at a fresh start; whether sooner is not known",
+    how_to_trust: "start `claude` in this folder and accept its trust dialog",
+    in_use: |context| {
+        context.files.exists(&context.workspace.join(".claude"))
+            || config::folder(context).is_some_and(|folder| context.files.exists(&folder))
+    },
+    open: |context| {
+        let config = Config::load(context);
+        let plugins = plugins::find(context, &config);
+        Ok(Box::new(ClaudeCode { context: context.clone(), skills: skills::Index::default(), plugins, config }))
+    },
+    read_call: |call| {
+        let text = |key| call.text(key).map(str::to_owned);
+        *call = Call {
+            agent: text("subagent_type").or(call.agent.clone()),
+            prompt: text("prompt"),
+            model: text("model"),
+            background: call.arguments.get("run_in_background").and_then(|value| value.as_bool()),
+            ..call.clone()
+        };
+        Ok(())
+    },
+};
+
+struct ClaudeCode {
+    context: Context,
+    config: Config,
+    plugins: Vec<Plugin>,
+    skills: skills::Index,
+}
+
+impl Behaviour for ClaudeCode {
+    fn trust(&self) -> &Trust {
+        &self.config.trust
+    }
+
+    fn discover(&self) -> Result<Vec<Discovered>> {
+        discover::sources(self)
+    }
+
+    fn parse(&self, source: &Source, file: &Arc<File>) -> Parsed {
+        match &source.package {
+            Some((plugin, root)) => parse::plugin_definition(file, plugin, root),
+            None => parse::definition(file),
+        }
+    }
+
+    fn select<'a>(&self, call: &Call, roster: &[Agent<'a>]) -> Result<Agent<'a>, Refusal> {
+        child::select(&self.config, call, roster)
+    }
+
+    fn resolve<'a>(&self, agent: Agent<'a>, call: &Call) -> Child<'a> {
+        child::resolve(self, agent, call)
+    }
+
+    fn instructions(&self, agent: Agent<'_>) -> Passage {
+        prompt::body(self, agent)
+    }
+
+    fn prompt(&self, agent: Agent<'_>, child: &Child<'_>, call: &Call) -> Vec<Block> {
+        prompt::blocks(self, agent, child, call)
+    }
+
+    fn advertise(&self, roster: &[Agent<'_>]) -> Vec<Option<Passage>> {
+        roster.iter().map(|agent| prompt::advertisement(&self.config, *agent)).collect()
+    }
+
+    fn survey(&self) -> Survey {
+        survey::survey(self)
+    }
+}

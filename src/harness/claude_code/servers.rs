@@ -1,0 +1,61 @@
+//! MCP server entries, in a definition or in `.mcp.json`.
+
+use super::TABLE;
+use crate::data::Node;
+use crate::harness::shared::headers_of;
+use crate::harness::shared::hooks::command_line;
+use crate::model::{Reach, Server};
+use crate::text::Foreign;
+use crate::text::secret::{self, Reading};
+
+/// An item of a definition's `mcpServers`.
+pub fn listed(item: &Node) -> Server {
+    match (item.text(), item.entries().as_slice()) {
+        (Some(name), _) => Server { name: name.to_owned(), line: item.line, reach: Reach::Named },
+        (_, [(name, config)]) => configured(name, config),
+        _ => Server {
+            name: item.at(&["name"]).scalar().unwrap_or_default(),
+            line: item.line,
+            reach: Reach::Rejected("an entry is a server's name, or one name over its configuration".into()),
+        },
+    }
+}
+
+pub fn configured(name: &str, config: &Node) -> Server {
+    let text = |key| config.at(&[key]).text();
+    let (key, reach) = match (text("type"), text("command"), text("url")) {
+        (None | Some("stdio"), Some(program), _) => {
+            let command = Foreign::command(command_line(program, config.at(&["args"])));
+            (
+                "command",
+                Reach::Process {
+                    command,
+                    environment: environment(config.at(&["env"])).map(|(_, pair)| pair).collect(),
+                },
+            )
+        }
+        (Some(kind), _, Some(url)) if TABLE.list("transports").contains(&kind) => {
+            let (headers, helper) = (headers_of(config.at(&["headers"])), text("headersHelper").map(Foreign::command));
+            ("url", Reach::Address { url: Foreign::command(url), headers, helper })
+        }
+        (.., Some(_)) => ("url", Reach::Rejected("a `url` needs a `type`: http, streamable-http, sse or ws".into())),
+        _ => ("", Reach::Rejected("it has neither a `command` nor a `url`".into())),
+    };
+    Server { name: name.to_owned(), line: config.get(key).unwrap_or(config).line, reach }
+}
+
+/// Each variable's line and `NAME=value`. Values stay visible unless secret, since they can change what a program does.
+pub fn environment(node: &Node) -> impl Iterator<Item = (usize, Foreign)> {
+    node.entries().into_iter().filter_map(|(name, value)| {
+        let text = value.scalar()?;
+        let is_secret =
+            secret::names_secret(name) && !secret::find(&format!("{name}: {text:?}"), Reading::Config).is_empty();
+        let shown = if is_secret { crate::text::Secret::new(&text).to_string() } else { text };
+        Some((value.line, Foreign::command(format!("{name}={shown}"))))
+    })
+}
+
+/// A server's name as it stands in its tools' names.
+pub fn in_tool_names(name: &str) -> String {
+    name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
+}

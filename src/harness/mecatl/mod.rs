@@ -1,0 +1,143 @@
+//! Mecatl: strict YAML, flat folders, and one trust switch for all that a workspace supplies.
+
+mod call;
+mod child;
+mod config;
+mod flags;
+mod header;
+mod memory;
+mod model;
+mod parse;
+mod prompt;
+mod remote;
+mod skills;
+mod survey;
+mod tools;
+mod trust;
+
+use std::sync::{Arc, LazyLock};
+
+use super::shared::folders::{self, Depth};
+use super::{Behaviour, Harness, Table, Twins};
+use crate::context::Context;
+use crate::error::Result;
+use crate::model::{
+    Agent, Block, Call, Child, Discovered, Gate, Gating, Parsed, Passage, Presence, Refusal, Scope, Source, Survey,
+    Trust,
+};
+use crate::source::File;
+use config::Config;
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("../../../assets/harnesses/mecatl.json")));
+
+pub static HARNESS: Harness = Harness {
+    id: "mecatl",
+    title: "Mecatl",
+    table: &TABLE,
+    flags: flags::FLAGS,
+    most_file_bytes: None,
+    most_roster_bytes: None,
+    twins: Twins { last_wins: false, rule: "in one folder, the file name that sorts first by bytes wins" },
+    needs_every_source: true,
+    modes: &[call::READ_ONLY, call::READ_WRITE],
+    roles: &["subagent", call::MEMBER],
+    fullest_mode: Some(call::READ_WRITE),
+    judges_mode: true,
+    has_background: true,
+    runs_git: (Gate::NeedsTrust, "reads git status and makes a worktree for a child"),
+    after_edit: "A running Mecatl server needs a restart to see it",
+    how_to_trust: "accept mecatui's prompt, pass --trust-project, or add the path to trustedWorkspaces in its settings.yaml",
+    in_use: |context| {
+        context.files.exists(&context.workspace.join(".mecatl"))
+            || config::folder(context).is_some_and(|folder| context.files.exists(&folder))
+    },
+    open: |context| {
+        let config = Config::load(context)?;
+        let trust = trust::read(context, &config);
+        Ok(Box::new(Mecatl { context: context.clone(), config, trust }))
+    },
+    read_call: call::read,
+};
+
+struct Mecatl {
+    context: Context,
+    config: Config,
+    trust: Trust,
+}
+
+impl Mecatl {
+    fn folders(&self) -> Vec<Source> {
+        let context = &self.context;
+        let explicit = context.flag_paths("agents-dir").into_iter();
+        let explicit = explicit.map(|path| folders::source(context, path, "--agents-dir", Scope::Explicit));
+        let project = [".mecatl/agents", ".claude/agents"].map(|folder| Source {
+            gating: Gating::Everything,
+            trusted: self.trust.is_trusted(),
+            ..folders::source(context, context.workspace.join(folder), "project", Scope::Project)
+        });
+        let user = [
+            folders::user_source(
+                context,
+                config::folder(context).map(|cfg| cfg.join("agents")),
+                "~/.config/mecatl/agents",
+            ),
+            folders::user_source(context, context.home().map(|home| home.join(".claude/agents")), "~/.claude/agents"),
+        ];
+        let conventional = project.into_iter().chain(user).map(|source| match self.config.conventional_off {
+            Some(why) => Source { presence: Presence::Unused(why.into()), ..source },
+            None => source,
+        });
+        explicit.chain(conventional).collect()
+    }
+}
+
+impl Behaviour for Mecatl {
+    fn trust(&self) -> &Trust {
+        &self.trust
+    }
+
+    fn discover(&self) -> Result<Vec<Discovered>> {
+        if let Some(service) = flags::service(&self.context)? {
+            let unread = self.folders().into_iter().map(|source| Discovered { source, candidates: Vec::new() });
+            return Ok(std::iter::once(remote::discover(&self.context, &service)?).chain(unread).collect());
+        }
+        let scan = |source| {
+            folders::scan(&self.context, source, Depth::Flat, |found| folders::unless_markdown(&found.path, false))
+        };
+        let near =
+            [".mecatl/agent", ".mecatl/subagents", ".claude/agent"].map(|folder| self.context.workspace.join(folder));
+        let near = near.into_iter().chain(self.context.home().map(|home| home.join(".mecatl/agents")));
+        let near = folders::near_misses(&self.context, near, ".mecatl/agents or ~/.config/mecatl/agents");
+        Ok(self.folders().into_iter().map(scan).chain(near).collect())
+    }
+
+    fn parse(&self, _: &Source, file: &Arc<File>) -> Parsed {
+        parse::definition(file)
+    }
+
+    fn select<'a>(&self, call: &Call, roster: &[Agent<'a>]) -> Result<Agent<'a>, Refusal> {
+        call::select(&self.config, call, roster)
+    }
+
+    fn resolve<'a>(&self, agent: Agent<'a>, call: &Call) -> Child<'a> {
+        child::resolve(self, agent, call)
+    }
+
+    fn instructions(&self, agent: Agent<'_>) -> Passage {
+        prompt::instructions(agent)
+    }
+
+    fn prompt(&self, agent: Agent<'_>, child: &Child<'_>, call: &Call) -> Vec<Block> {
+        prompt::blocks(self, agent, child, call)
+    }
+
+    fn advertise(&self, roster: &[Agent<'_>]) -> Vec<Option<Passage>> {
+        let line =
+            |agent: &Agent| format!("{}: {}", agent.definition.name.masked(), agent.definition.description.masked());
+        roster.iter().map(|agent| Some(Passage::whole(line(agent)))).collect()
+    }
+
+    fn survey(&self) -> Survey {
+        survey::survey(&self.context)
+    }
+}

@@ -1,0 +1,51 @@
+//! What else Mecatl takes from a workspace: permission rules and prompt text.
+
+use crate::context::Context;
+use crate::harness::shared::surveyor::Surveyor;
+use crate::model::{Gate, Power, Survey};
+use crate::text::Foreign;
+
+const PROMPT_TEXT: &[&str] = &[
+    "AGENTS.md",
+    "CLAUDE.md",
+    ".mecatl/soul.md",
+    ".mecatl/rules",
+    ".mecatl/commands",
+    ".mecatl/skills",
+    ".mecatl/agents-memory",
+    ".claude/rules",
+    ".claude/commands",
+    ".claude/skills",
+];
+
+pub fn survey(context: &Context) -> Survey {
+    let mut surveyor = Surveyor::new(context, Gate::NeedsTrust);
+    let own = (
+        &["permissions.allow", "permissions.subagent.allow"][..],
+        "re-read on change, so a rule added later needs no new trust",
+    );
+    let imported = (&own.0[..1], "with --import-claude-permissions, which mecatui has on");
+    for (name, (keys, when)) in [
+        (".mecatl/settings.yaml", own),
+        (".mecatl/settings.local.yaml", own),
+        (".claude/settings.json", imported),
+        (".claude/settings.local.json", imported),
+    ] {
+        let path = context.workspace.join(name);
+        let Some(settings) = surveyor.settings(&path) else { continue };
+        for key in keys {
+            let rules = settings.at(&key.split('.').collect::<Vec<_>>());
+            for rule in rules.items().iter().chain([rules]) {
+                let Some(text) = rule.text() else { continue };
+                let (key, value) = ((*key).to_owned(), Foreign::command(text));
+                surveyor.grant(
+                    &path,
+                    Power::Setting { key, line: rule.line, effect: "allows without asking", value, runs: false },
+                    when,
+                );
+            }
+        }
+    }
+    PROMPT_TEXT.iter().for_each(|path| surveyor.prompt_text(&context.workspace.join(path)));
+    surveyor.survey
+}

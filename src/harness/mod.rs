@@ -1,0 +1,147 @@
+//! All that is particular to one harness, behind [`Behaviour`].
+
+mod agent_v;
+mod claude_code;
+mod mecatl;
+mod shared;
+
+use std::borrow::Cow;
+use std::sync::{Arc, LazyLock};
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::model::{Agent, Block, Call, Child, Discovered, Gate, Parsed, Passage, Refusal, Source, Survey, Trust};
+use crate::source::File;
+
+pub use shared::table::Table;
+
+/// Every harness. The first is assumed where none shows signs of use.
+pub static ALL: &[&Harness] = &[&claude_code::HARNESS, &mecatl::HARNESS, &agent_v::HARNESS];
+
+/// The facts about a harness that need no workspace.
+pub struct Harness {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub table: &'static LazyLock<Table>,
+    pub flags: &'static [Flag],
+    /// A file over this size is invalid.
+    pub most_file_bytes: Option<u64>,
+    /// A cap on what the parent is told of all agents.
+    pub most_roster_bytes: Option<usize>,
+    /// Which of two files in one source holds their name.
+    pub twins: Twins,
+    /// Whether a source that cannot be listed empties the roster.
+    pub needs_every_source: bool,
+    /// The values of `--mode` and `--as`, the default first.
+    pub modes: &'static [&'static str],
+    pub roles: &'static [&'static str],
+    /// The mode in which a child gets the most, if that is not the default.
+    pub fullest_mode: Option<&'static str>,
+    /// Whether an unknown mode is for the harness to refuse, because the model supplies it.
+    pub judges_mode: bool,
+    pub has_background: bool,
+    /// Whether and when it runs git in the workspace.
+    pub runs_git: (Gate, &'static str),
+    pub after_edit: &'static str,
+    pub how_to_trust: &'static str,
+    pub in_use: fn(&Context) -> bool,
+    pub open: fn(&Context) -> Result<Box<dyn Behaviour>>,
+    /// Fills a call's fields from its `arguments`.
+    pub read_call: fn(&mut Call) -> Result<()>,
+}
+
+impl PartialEq for Harness {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+pub struct Twins {
+    pub last_wins: bool,
+    pub rule: &'static str,
+}
+
+/// A command-line flag that a harness brings.
+pub struct Flag {
+    pub name: &'static str,
+    pub takes: Takes,
+    /// Whether it changes a child, and so is an error with a harness that has no use for it.
+    pub is_strict: bool,
+    pub help: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub enum Takes {
+    Nothing,
+    Boolean,
+    Path(&'static str),
+    Text(&'static str),
+    OneOf(&'static [&'static str]),
+}
+
+impl Flag {
+    const fn source(name: &'static str, takes: Takes, help: &'static str) -> Self {
+        Self { name, takes, is_strict: false, help }
+    }
+
+    const fn strict(name: &'static str, takes: Takes, help: &'static str) -> Self {
+        Self { name, takes, is_strict: true, help }
+    }
+}
+
+/// A harness as it is set up for one workspace.
+pub trait Behaviour: Send + Sync {
+    fn trust(&self) -> &Trust;
+
+    /// The sources, strongest first.
+    fn discover(&self) -> Result<Vec<Discovered>>;
+
+    fn parse(&self, source: &Source, file: &Arc<File>) -> Parsed;
+
+    /// What two names must share to clash.
+    fn name_key<'a>(&self, name: &'a str) -> Cow<'a, str> {
+        name.into()
+    }
+
+    /// Which of the active agents a call reaches.
+    fn select<'a>(&self, call: &Call, roster: &[Agent<'a>]) -> Result<Agent<'a>, Refusal>;
+
+    fn resolve<'a>(&self, agent: Agent<'a>, call: &Call) -> Child<'a>;
+
+    /// The body as the child receives it.
+    fn instructions(&self, agent: Agent<'_>) -> Passage;
+
+    fn prompt(&self, agent: Agent<'_>, child: &Child<'_>, call: &Call) -> Vec<Block>;
+
+    /// What the parent is told of each agent when it chooses, or `None` for one that is left out.
+    fn advertise(&self, roster: &[Agent<'_>]) -> Vec<Option<Passage>>;
+
+    fn survey(&self) -> Survey;
+}
+
+impl Harness {
+    pub fn named(id: &str) -> Option<&'static Self> {
+        ALL.iter().copied().find(|harness| harness.id == id)
+    }
+
+    pub fn takes(&self, flag: &str) -> bool {
+        self.flags.iter().any(|known| known.name == flag)
+    }
+}
+
+/// The harnesses to use when none is named: those that show signs of use, by their folders or their flags.
+pub fn detect(context: &Context) -> Vec<&'static Harness> {
+    let matching = |test: &dyn Fn(&Harness) -> bool| {
+        Some(ALL.iter().copied().filter(|harness| test(harness)).collect::<Vec<_>>()).filter(|found| !found.is_empty())
+    };
+    let is_given = |flag: &Flag| context.flags.has(flag.name);
+    let is_exclusive = |flag: &Flag| ALL.iter().filter(|harness| harness.takes(flag.name)).count() == 1;
+    // A flag that only one harness has any use for is as good as naming it.
+    matching(&|harness| harness.flags.iter().any(|flag| is_given(flag) && flag.is_strict && is_exclusive(flag)))
+        .or_else(|| {
+            matching(&|harness| {
+                (harness.in_use)(context) || harness.flags.iter().any(|flag| is_given(flag) && is_exclusive(flag))
+            })
+        })
+        .unwrap_or_else(|| vec![ALL[0]])
+}

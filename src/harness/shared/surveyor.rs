@@ -1,0 +1,67 @@
+//! Collects a [`Survey`]. Whatever cannot be examined on the way is recorded, never passed.
+
+use std::path::{Path, PathBuf};
+
+use crate::context::Context;
+use crate::data::{self, Node};
+use crate::model::{Gate, Grant, Power, Survey};
+use crate::source::{Kind, Links};
+use crate::text::Words;
+
+pub struct Surveyor<'a> {
+    context: &'a Context,
+    pub survey: Survey,
+    /// Whether what is found from here on needs trust.
+    pub gate: Gate,
+    pub base: Option<PathBuf>,
+}
+
+impl<'a> Surveyor<'a> {
+    pub fn new(context: &'a Context, gate: Gate) -> Self {
+        Self { context, survey: Survey::default(), gate, base: None }
+    }
+
+    pub fn grant(&mut self, path: &Path, power: Power, when: impl Into<Words>) {
+        let grant = Grant { power, path: path.into(), gate: self.gate, when: when.into(), base: self.base.clone() };
+        self.survey.grants.push(grant);
+    }
+
+    /// A settings file, as JSON or YAML by its name.
+    pub fn settings(&mut self, path: &Path) -> Option<Node> {
+        let found = self.context.files.find(path)?;
+        self.survey.files.push((found.clone(), self.gate));
+        let file = self.context.files.read(&found).ok().filter(|file| !file.raw().trim().is_empty())?;
+        let is_yaml = path.extension().is_some_and(|extension| extension == "yaml");
+        let parsed = if is_yaml { data::yaml::document(file.raw()) } else { data::json(file.raw()) };
+        parsed.map_err(|error| self.grant(path, Power::Unexamined(error.to_string()), "may read it")).ok()
+    }
+
+    /// A file of prompt text, or a folder of such files.
+    pub fn prompt_text(&mut self, path: &Path) {
+        let Some(top) = self.context.files.find(path) else { return };
+        if top.kind != Kind::Folder || top.outside.is_some() {
+            self.survey.files.push((top.clone(), self.gate));
+        }
+        if top.kind != Kind::Folder {
+            return;
+        }
+        let walk = match self.context.files.walk(path, Links::Follow) {
+            Ok(walk) => walk,
+            Err(cause) => {
+                return self.grant(path, Power::Unexamined(format!("cannot be listed: {cause}")), "may read it");
+            }
+        };
+        let is_text = |path: &Path| {
+            path.extension()
+                .is_some_and(|found| ["md", "mdc", "txt"].iter().any(|text| found.eq_ignore_ascii_case(text)))
+        };
+        let wanted = walk
+            .found
+            .into_iter()
+            .filter(|(found, _)| is_text(&found.path) || (found.is_link && found.outside.is_some()));
+        self.survey.files.extend(wanted.map(|(found, _)| (found, self.gate)));
+        for (folder, cause, _) in walk.gaps {
+            self.grant(&folder, Power::Unexamined(cause), "may read it");
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The harness-neutral vocabulary. Harnesses produce these values and everything else reads them.
+
+mod call;
+mod child;
+mod definition;
+mod grant;
+mod origin;
+mod prompt;
+
+pub use call::*;
+pub use child::*;
+pub use definition::*;
+pub use grant::*;
+pub use origin::*;
+pub use prompt::*;
+
+use crate::text::Words;
+
+/// What becomes of one thing that a definition asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    Applies,
+    /// It may apply; finding out would mean running something.
+    Unverified,
+    /// The file is fine, but this call or the settings leave it out.
+    Withheld,
+    /// Left out for lack of trust.
+    Untrusted,
+    /// The harness cannot use it as written.
+    Dropped,
+    /// It names something that does not exist.
+    Missing,
+}
+
+impl Fate {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Applies => "applied",
+            Self::Unverified => "unverified",
+            Self::Withheld => "withheld",
+            Self::Untrusted => "untrusted",
+            Self::Dropped => "dropped",
+            Self::Missing => "missing",
+        }
+    }
+
+    pub fn because(self, why: impl Into<Words>) -> Verdict {
+        Verdict { fate: self, why: why.into(), suggestion: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub fate: Fate,
+    pub why: Words,
+    /// The name that was probably meant.
+    pub suggestion: Option<Words>,
+}
+
+impl Verdict {
+    /// The reason for a tool that the file itself removes.
+    pub const DISALLOWED: &str = "in disallowedTools";
+
+    pub fn suggesting(self, suggestion: Option<impl Into<Words>>) -> Self {
+        Self { suggestion: suggestion.map(Into::into), ..self }
+    }
+
+    /// The reason, with the suggestion if there is one.
+    pub fn explained(&self) -> Words {
+        self.suggestion
+            .as_ref()
+            .map_or_else(|| self.why.clone(), |guess| format!("{}; did you mean `{guess}`?", self.why).into())
+    }
+
+    pub fn takes_effect(&self) -> bool {
+        matches!(self.fate, Fate::Applies | Fate::Unverified)
+    }
+}
