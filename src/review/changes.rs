@@ -1,0 +1,113 @@
+//! Narrows a review to what differs from a baseline.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::snapshot::{self, FileState, Snapshot};
+use super::{Baseline, Review};
+use crate::compare;
+use crate::harness::Harness;
+use crate::model::{Abilities, Gate};
+use crate::parallel;
+use crate::rules::{CONTENT_CHANGED, Finding, Impact, Severity};
+
+pub struct Change {
+    /// From the workspace.
+    pub name: String,
+    /// `added`, `changed` or `removed`.
+    pub kind: &'static str,
+    /// What its agent can now do that it could not, by harness.
+    pub gains: Vec<(&'static Harness, Abilities)>,
+    /// Absent for text that is never shown.
+    pub diff: Option<String>,
+}
+
+pub(super) fn compare(review: &mut Review, earlier: &Snapshot, baseline: Baseline) {
+    let (now, context) = (Snapshot::of(review), review.context.clone());
+    let is_known = |finding: &Finding| {
+        snapshot::fingerprints(&context, finding)
+            .is_some_and(|prints| prints.iter().all(|print| earlier.findings.contains_key(print)))
+    };
+    (review.known, review.findings) = std::mem::take(&mut review.findings).into_iter().partition(is_known);
+    // With fewer harnesses than the baseline had, what is absent may just not have been looked at.
+    let sees_all = earlier.harnesses.iter().all(|harness| now.harnesses.contains(harness));
+    let names: BTreeSet<&String> = now.files.keys().chain(earlier.files.keys().filter(|_| sees_all)).collect();
+    let names: Vec<_> = names.into_iter().collect();
+    let changes = parallel::map(&names, parallel::MANY_FILES, |name| {
+        change(name, earlier.files.get(*name), now.files.get(*name))
+    });
+    review.changes = changes.into_iter().flatten().collect();
+    let current: HashSet<&String> = now.findings.values().collect();
+    let gone: BTreeSet<&String> =
+        earlier.findings.values().filter(|line| sees_all && !current.contains(line)).collect();
+    review.removed = gone.into_iter().cloned().collect();
+    let changed: HashSet<&str> = review.changes.iter().map(|change| change.name.as_str()).collect();
+    // The whole list is kept for the next approval.
+    review
+        .agents
+        .iter_mut()
+        .for_each(|agent| agent.is_known = !changed.contains(snapshot::agent_key(&context, agent).as_str()));
+    if matches!(baseline, Baseline::Approval { .. }) {
+        flag_changed_content(review);
+    }
+    review.baseline = baseline;
+}
+
+fn change(name: &str, old: Option<&FileState>, new: Option<&FileState>) -> Option<Change> {
+    let kind = match (old, new) {
+        (Some(old), Some(new)) if old.sha256 == new.sha256 => return None,
+        (Some(_), Some(_)) => "changed",
+        (None, _) => "added",
+        (_, None) => "removed",
+    };
+    let abilities = |state: Option<&FileState>, harness: &str| {
+        let names = state.and_then(|state| state.can.get(harness)).into_iter().flatten().map(String::as_str);
+        Abilities::try_from(names.collect::<Vec<_>>()).unwrap_or_default()
+    };
+    let gains = crate::harness::ALL
+        .iter()
+        .map(|&harness| (harness, abilities(new, harness.id).without(abilities(old, harness.id))));
+    let [old_text, new_text] = [old, new].map(|state| state.map_or(Some(""), |state| state.text.as_deref()));
+    Some(Change {
+        name: name.to_owned(),
+        kind,
+        gains: gains.filter(|(_, gained)| *gained != Abilities::NONE).collect(),
+        diff: old_text.zip(new_text).map(|(old, new)| compare::diff(old, new)),
+    })
+}
+
+/// An approval covers content, so an edit that raises no finding of its own is still reported.
+fn flag_changed_content(review: &mut Review) {
+    let context = &review.context;
+    let keys = |findings: &[Finding]| -> HashSet<String> {
+        let serious = findings.iter().filter(|finding| finding.severity == Severity::High);
+        let paths =
+            serious.flat_map(|finding| finding.path.iter().chain(finding.scripts().iter().map(|script| &script.path)));
+        paths.map(|path| snapshot::key(context, path)).collect()
+    };
+    let (reported, approved) = (keys(&review.findings), keys(&review.known));
+    for change in review.changes.iter().filter(|change| change.kind != "removed" && !reported.contains(&change.name)) {
+        let behind_a_finding =
+            Path::new(&change.name).ancestors().any(|path| approved.contains(&*path.to_string_lossy()));
+        let is_serious = behind_a_finding || (change.kind == "changed" && !change.gains.is_empty());
+        let path: Arc<Path> = context.workspace.join(&change.name).into();
+        let impact = |(harness, _): &(&'static Harness, _)| {
+            let gained =
+                change.gains.iter().find(|(known, _)| known == harness).map(|(_, gained)| format!("can now {gained}"));
+            Impact { harness, consequence: gained.unwrap_or_default().into(), gate: Gate::Unknown }
+        };
+        review.findings.push(Finding {
+            rule: &CONTENT_CHANGED,
+            severity: if is_serious { Severity::High } else { CONTENT_CHANGED.severity },
+            file: context.files.text(&path).filter(|_| change.diff.is_some()),
+            path: Some(path),
+            position: None,
+            message: format!("{} since the approval", change.kind).into(),
+            impacts: review.trust.iter().map(impact).collect(),
+            fix: "".into(),
+            evidence: None,
+        });
+    }
+    review.findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.rule.rank()));
+}

@@ -1,0 +1,128 @@
+//! What a review saw, in a form that can be stored and compared.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{AddedAgent, Review};
+use crate::context::Context;
+use crate::parallel;
+use crate::rules::{self, Finding};
+use crate::source::{Found, ReadError, sha256};
+
+#[derive(Serialize, Deserialize)]
+pub struct Snapshot {
+    pub harnesses: Vec<String>,
+    /// By path from the workspace.
+    pub files: BTreeMap<String, FileState>,
+    /// A fingerprint for each finding and harness, with a line that describes it.
+    pub findings: BTreeMap<String, String>,
+}
+
+#[derive(Serialize, Deserialize, Default, Clone)]
+pub struct FileState {
+    /// Of the content and of where links lead. Absent when the content could not be read.
+    pub sha256: Option<String>,
+    /// With secrets masked. Absent for text that is never shown.
+    pub text: Option<String>,
+    /// What the agent in it can do, by harness.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub can: BTreeMap<String, Vec<String>>,
+}
+
+pub fn key(context: &Context, path: &Path) -> String {
+    let inside = path.strip_prefix(&context.workspace).unwrap_or(path);
+    // Two names that are not UTF-8 could otherwise share a key.
+    inside.to_str().map_or_else(|| format!("{inside:?}"), str::to_owned)
+}
+
+pub fn agent_key(context: &Context, agent: &AddedAgent) -> String {
+    agent.path.as_ref().map_or_else(|| format!("remote agent {}", agent.name), |path| key(context, path))
+}
+
+fn digest(context: &Context, found: &Found) -> Option<String> {
+    let content = match context.files.read(found) {
+        Ok(file) => sha256(file.bytes()),
+        Err(ReadError::Folder | ReadError::Dangling) => String::new(),
+        Err(_) => return None,
+    };
+    let target = found.outside.clone().or_else(|| found.is_link.then(|| context.files.real_path(&found.path))?);
+    Some(target.map_or(content.clone(), |target| sha256(format!("{content} {}", key(context, &target)))))
+}
+
+/// One fingerprint for each harness that a finding names, or `None` if it rests on content that could not be read.
+///
+/// Line numbers are no part of it, so that an edit elsewhere in a file does not make it new.
+pub fn fingerprints(context: &Context, finding: &Finding) -> Option<Vec<String>> {
+    let mut parts =
+        vec![finding.rule.id.to_owned(), finding.path.as_ref().map(|path| key(context, path)).unwrap_or_default()];
+    parts.extend(finding.values().iter().map(|value| value.raw().to_owned()).chain([finding.message.to_string()]));
+    for script in finding.scripts() {
+        parts.extend([key(context, &script.path), digest(context, script)?]);
+    }
+    let is_unchecked = std::ptr::eq(finding.rule, &rules::UNCHECKED);
+    let found = finding.path.as_ref().and_then(|path| context.files.find(path));
+    if is_unchecked && !found.as_ref().is_some_and(|found| found.is_file()) {
+        return None;
+    }
+    // Where the finding cannot show what it rests on, the whole content stands in.
+    if let Some(found) = found.filter(|_| is_unchecked || finding.file.is_none()) {
+        parts.push(digest(context, &found)?);
+    }
+    Some(finding.harnesses().into_iter().map(|harness| sha256(format!("{harness} {parts:?}"))).collect())
+}
+
+impl Snapshot {
+    pub fn of(review: &Review) -> Self {
+        let context = &review.context;
+        let states = parallel::map(&review.files, parallel::MANY_FILES, |found| {
+            let file = context
+                .files
+                .read(found)
+                .ok()
+                .filter(|file| !file.outside && !rules::is_private(&file.path) && !file.raw().contains('\0'));
+            let state = FileState {
+                sha256: digest(context, found),
+                text: file.map(|file| file.masked().to_owned()),
+                can: BTreeMap::new(),
+            };
+            (key(context, &found.path), state)
+        });
+        let mut files: BTreeMap<_, _> = states.into_iter().collect();
+        for agent in &review.agents {
+            let given = || FileState {
+                sha256: agent.text.as_ref().map(sha256),
+                text: agent.text.clone(),
+                can: BTreeMap::new(),
+            };
+            let names = |abilities: crate::model::Abilities| abilities.names().into_iter().map(str::to_owned).collect();
+            files.entry(agent_key(context, agent)).or_insert_with(given).can =
+                agent.abilities.iter().map(|(harness, abilities)| (harness.id.to_owned(), names(*abilities))).collect();
+        }
+        let lasting: Vec<_> = review
+            .findings
+            .iter()
+            .chain(&review.known)
+            .filter(|finding| finding.rule.id != rules::CONTENT_CHANGED.id)
+            .collect();
+        let findings = parallel::map(&lasting, parallel::MANY_FILES, |finding| {
+            let place = finding.path.as_ref().map(|path| format!("{}: ", key(context, path))).unwrap_or_default();
+            let line = finding
+                .values()
+                .iter()
+                .take(1)
+                .fold(format!("{place}{}", finding.message), |line, value| format!("{line}: {value}"));
+            fingerprints(context, finding)
+                .unwrap_or_default()
+                .into_iter()
+                .map(|fingerprint| (fingerprint, line.clone()))
+                .collect::<Vec<_>>()
+        });
+        Self {
+            harnesses: review.trust.iter().map(|(harness, _)| harness.id.to_owned()).collect(),
+            files,
+            findings: findings.into_iter().flatten().collect(),
+        }
+    }
+}
