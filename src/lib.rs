@@ -3,6 +3,7 @@
 //! Each module uses only those listed before it in `docs/architecture.md`.
 
 pub mod catalog;
+pub mod cli;
 pub mod compare;
 pub mod context;
 pub mod data;
@@ -14,6 +15,7 @@ pub mod inspect;
 pub mod limits;
 pub mod lookup;
 pub mod model;
+pub mod output;
 mod parallel;
 pub mod platform;
 pub mod preview;
@@ -21,3 +23,4 @@ pub mod review;
 pub mod rules;
 pub mod source;
 pub mod text;
+pub mod tui;

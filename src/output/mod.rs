@@ -1,0 +1,72 @@
+//! Renders results. Text and the inspector share one [`Document`], so they cannot disagree.
+
+pub mod comparison;
+pub mod definition;
+mod document;
+pub mod findings;
+pub mod json;
+pub mod listing;
+pub mod markdown;
+pub mod patch;
+pub mod preview;
+pub mod review;
+pub mod rules;
+pub mod sarif;
+pub mod source;
+pub mod terminal;
+pub mod tools;
+mod wrap;
+
+pub use document::{Document, Line, LineKind, Tone};
+pub use wrap::{Row, fit};
+
+use crate::catalog::Status;
+use crate::model::{Fate, Trust, TrustState, estimate_tokens};
+use crate::rules::Severity;
+
+/// A symbol and a tone. Colour is never the only sign.
+pub type Badge = (&'static str, Tone);
+
+pub fn status_badge(status: Status) -> Badge {
+    match status {
+        Status::Active => ("✓", Tone::Good),
+        Status::Shadowed => ("↷", Tone::Warn),
+        Status::Untrusted => ("⊘", Tone::Warn),
+        Status::Invalid | Status::Lost => ("✗", Tone::Bad),
+        Status::Unchecked => ("?", Tone::Bad),
+        Status::Ignored => ("·", Tone::Dim),
+    }
+}
+
+pub fn severity_badge(severity: Severity) -> Badge {
+    match severity {
+        Severity::High => ("▲", Tone::Bad),
+        Severity::Medium => ("●", Tone::Warn),
+        Severity::Low => ("·", Tone::Dim),
+    }
+}
+
+fn fate_badge(fate: Fate) -> Badge {
+    match fate {
+        Fate::Applies => ("✓", Tone::Good),
+        Fate::Unverified => ("?", Tone::Accent),
+        Fate::Withheld => ("–", Tone::Dim),
+        Fate::Untrusted => ("⊘", Tone::Warn),
+        Fate::Dropped | Fate::Missing => ("✗", Tone::Bad),
+    }
+}
+
+/// `untrusted`, or `trusted (what-if)`.
+pub fn trust_label(trust: &Trust) -> (String, Tone) {
+    let (label, tone) = match trust.effective() {
+        TrustState::Trusted => ("trusted", Tone::Good),
+        TrustState::Untrusted => ("untrusted", Tone::Warn),
+        TrustState::Drifted => ("untrusted: drifted", Tone::Warn),
+        TrustState::Ungated => ("no trust gate", Tone::Warn),
+    };
+    (if trust.is_what_if() { format!("{label} (what-if)") } else { label.to_owned() }, tone)
+}
+
+fn size(bytes: usize) -> String {
+    format!("{} · ~{} tokens (estimate)", crate::text::counted(bytes, "byte"), estimate_tokens(bytes))
+}
