@@ -57,7 +57,7 @@ pub struct Entry {
 
 impl Entry {
     pub fn definition(&self) -> Option<&Definition> {
-        self.parsed.as_ref()?.as_ref().ok()
+        self.parsed.as_ref()?.as_deref().ok()
     }
 
     pub fn fault(&self) -> Option<&Fault> {
@@ -122,9 +122,7 @@ impl Catalog {
             })
             .collect();
         wanted.iter().flatten().for_each(|found| _ = self.context.files.reserve(found));
-        let read = parallel::map(&wanted, parallel::MANY_FILES, |found| {
-            found.map(|found| Box::new(self.read(&source, found)))
-        });
+        let read = parallel::map(&wanted, parallel::MANY_FILES, |found| found.map(|found| self.read(&source, found)));
         let withheld = source.gating == Gating::Everything && !source.trusted;
         self.entries.reserve_exact(candidates.len());
         for (candidate, read) in candidates.into_iter().zip(read) {
@@ -134,7 +132,7 @@ impl Catalog {
                 Candidate::Gap(path, cause) => {
                     (Some(path), None, None, Some(Err(Fault::new(FaultKind::Unchecked, cause))))
                 }
-                Candidate::Given(parsed) => (None, None, None, Some(*parsed)),
+                Candidate::Given(parsed) => (None, None, None, Some(parsed)),
             };
             let status = match &parsed {
                 _ if skip.is_some() => Status::Ignored,
@@ -183,7 +181,9 @@ impl Catalog {
         if let Some(fault) = self.oversize(file.bytes().len() as u64) {
             return Err(fault);
         }
-        let definition = self.behaviour.parse(source, file)?;
+        let mut definition = self.behaviour.parse(source, file)?;
+        let line = definition.line_of("description");
+        file.share(&mut definition.description, line);
         if definition.longest_list() > limits::LIST_ITEMS {
             return Err(Fault::new(
                 FaultKind::Unchecked,

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::catalog::{Catalog, Entry};
+use crate::catalog::{Catalog, Entry, Status};
 use crate::model::{Abilities, Child, Scope, Source};
 use crate::text::listed;
 
@@ -57,8 +57,13 @@ pub fn across(catalogs: &[&Catalog], path: &Path) -> Vec<Row> {
     for catalog in catalogs {
         let entry = catalog.entry_at(path).map(|at| &catalog.entries[at]);
         statuses.push(match entry {
-            Some(entry) if entry.status == crate::catalog::Status::Active => [entry.status.name().to_owned()],
-            Some(entry) => [format!("{}: {}", entry.status.name(), catalog.reason(entry))],
+            Some(entry) if entry.status == Status::Active => [entry.status.name().to_owned()],
+            Some(entry) => {
+                let is_unread = matches!(entry.status, Status::Untrusted | Status::Ignored);
+                let fault =
+                    entry.fault().filter(|_| is_unread).map(|fault| format!("; it would fail anyway, at {fault}"));
+                [format!("{}: {}{}", entry.status.name(), catalog.reason(entry), fault.unwrap_or_default())]
+            }
             None => [format!("not read: it is in none of its folders{}", if_it_were(catalog, path))],
         });
         children.push(capabilities(entry.and_then(|entry| catalog.child(entry)).as_ref()));

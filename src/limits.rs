@@ -21,9 +21,11 @@ pub const NESTING: usize = 64;
 pub const EXPANSION_BYTES: usize = MIB as usize;
 pub const NODE_BYTES: usize = 16;
 
-/// Keys, tools, skills, hooks or servers in one definition.
+/// Keys, tools, skills, hooks or servers in one definition, settings file or skill.
 pub const LIST_ITEMS: usize = 1_000;
 /// Workspace scripts followed from one command, through scripts that name others.
 pub const SCRIPTS_PER_COMMAND: usize = 64;
+/// Words of one script that are searched for the names of others.
+pub const SCRIPT_WORDS: usize = 20_000;
 /// Findings of one kind listed for one file's text. The last one counts the rest.
 pub const TEXT_FINDINGS: usize = 20;

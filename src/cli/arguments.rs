@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::builder::{PossibleValuesParser, ValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
 
-use crate::harness::{self, Flag, Takes};
+use crate::harness::{self, Flag, Harness, Takes};
 
 const AFTER_HELP: &str = "Exit codes: 0 done; 1 the answer is no (not active, refused, findings, a patch is pending); 2 a usage error or a failure.\n\
     `--help` also lists each harness's own flags.";
@@ -90,18 +90,21 @@ fn paths() -> Arg {
         .value_hint(ValueHint::AnyPath)
 }
 
+/// Help that ends with the values that each harness takes.
+fn offered(help: &str, values: fn(&Harness) -> &'static [&'static str]) -> String {
+    let takers = harness::ALL.iter().filter(|harness| !values(harness).is_empty());
+    takers.fold(help.to_owned(), |help, harness| format!("{help}. {}: {}", harness.title, values(harness).join(", ")))
+}
+
 fn preview(command: Command) -> Command {
     let call = [
         operand("name", "NAME", "The agent").required_unless_present("call"),
         value("prompt", "TEXT", "The task").allow_hyphen_values(true),
-        value(
-            "mode",
-            "MODE",
-            "Mecatl: read-only, read-write. Agent V: agent, ask. Claude Code: the parent's permission mode",
-        ),
-        value("as", "ROLE", "Mecatl: subagent or team-member"),
+        value("mode", "MODE", "")
+            .help(offered("The call's mode, or the parent's permission mode", |harness| harness.modes)),
+        value("as", "ROLE", "").help(offered("The child's role", |harness| harness.roles)),
         value("model", "MODEL", "The call's model"),
-        value("parent-model", "MODEL", "The parent's model; for Agent V, provider:id"),
+        value("parent-model", "MODEL", "The parent's model, as the harness writes it"),
         switch("foreground", "A foreground call").conflicts_with("background"),
         switch("background", "A background call"),
         value("call", "FILE|-", "The harness's own tool-call JSON; flags override it").value_hint(ValueHint::FilePath),
@@ -156,6 +159,7 @@ pub fn command() -> Command {
             )
         }),
         Command::new("man").about("Print the man page"),
+        Command::new("notices").about("Print the licence notices of the bundled grammars"),
     ];
     let root = Command::new("muster")
         .version(env!("CARGO_PKG_VERSION"))

@@ -94,7 +94,9 @@ fn run(matches: &clap::ArgMatches) -> Outcome {
             && invocation.arguments.text("format").is_none() =>
         {
             let context = invocation.context()?;
-            tui::run(tui::Start { harness: invocation.harnesses(&context)?[0], context, colour }).map(|()| true)
+            let unnamed = || if context.is_demo { harness::FOR_DEMO } else { harness::detect(&context)[0] };
+            let harness = invocation.named_harnesses(&context)?.map_or_else(unnamed, |named| named[0]);
+            tui::run(tui::Start { harness, context, colour }).map(|()| true)
         }
         None | Some("list") => browse::list(&invocation),
         Some("show") => browse::show(&invocation),
@@ -104,7 +106,8 @@ fn run(matches: &clap::ArgMatches) -> Outcome {
         Some("fix") => report::fix(&invocation),
         Some("explain") => reference::explain(&invocation),
         Some("completions") => reference::completions(&invocation),
-        Some(_) => reference::man(&invocation),
+        Some("man") => reference::man(&invocation),
+        Some(_) => reference::notices(&invocation),
     }
 }
 

@@ -1,4 +1,4 @@
-//! `explain`, `completions` and `man`.
+//! `explain`, `completions`, `man` and `notices`.
 
 use serde_json::json;
 
@@ -35,6 +35,10 @@ pub fn completions(invocation: &Invocation) -> Outcome {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut arguments::command(), "muster", &mut script);
     invocation.emit(|out| out.write_all(&script)).map(|()| true)
+}
+
+pub fn notices(invocation: &Invocation) -> Outcome {
+    invocation.emit(|out| out.write_all(two_face::acknowledgement::listing().to_md().as_bytes())).map(|()| true)
 }
 
 /// One page, with each command's own arguments after the shared ones.

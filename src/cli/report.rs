@@ -44,7 +44,7 @@ pub fn check(invocation: &Invocation) -> Outcome {
     let context = invocation.context()?;
     let (catalogs, paths) = (invocation.catalogs(&context)?, invocation.paths("paths"));
     let named = (!paths.is_empty()).then(|| lookup::adopt(catalogs, &paths)).transpose()?;
-    let findings = rules::check(catalogs, named.as_deref()).leak();
+    let findings = rules::check(&context, catalogs, named.as_deref()).leak();
     match invocation.format.as_str() {
         "json" => {
             let about = json!({"harnesses": catalogs.iter().map(|catalog| catalog.harness.id).collect::<Vec<_>>()});

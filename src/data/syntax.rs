@@ -72,7 +72,7 @@ fn context_offset(message: &str, text: &str) -> Option<usize> {
 }
 
 /// A second opinion from a YAML 1.2 parser. Where the two differ, muster claims no verdict.
-fn is_valid_yaml_1_2(text: &str) -> bool {
+pub(super) fn is_valid_yaml_1_2(text: &str) -> bool {
     let tab_indented = text.lines().any(|line| line.starts_with('\t'));
     !tab_indented && !text.contains('\0') && saphyr_parser::Parser::new_from_str(text).all(|event| event.is_ok())
 }

@@ -7,7 +7,7 @@ use serde::de::DeserializeSeed;
 use super::builder::{Builder, State};
 use super::{Node, ParseError, Value, syntax};
 use crate::limits;
-use crate::text::indent;
+use crate::text::{delimited_len, indent};
 
 /// Characters that serde_yaml refuses or takes for line ends travel through it as private-use characters.
 const STAND_IN: u32 = 0x10_0000;
@@ -35,13 +35,30 @@ pub fn document(text: &str) -> Result<Node, ParseError> {
     Ok(documents.into_iter().next().unwrap_or_else(|| Node::null().clone()))
 }
 
+/// Whether a quoted list item goes on without being indented, which serde_yaml lets pass and YAML 1.2 does not.
+pub fn has_flush_item(text: &str) -> bool {
+    let is_open = |line: &str| {
+        line.trim_start()
+            .strip_prefix("- ")
+            .is_some_and(|item| item.starts_with(['"', '\'']) && delimited_len(item).is_none())
+    };
+    text.lines().any(is_open) && !syntax::is_valid_yaml_1_2(text)
+}
+
 fn guard(text: &str) -> Result<(), ParseError> {
     let brackets = memchr::memchr2_iter(b'[', b'{', text.as_bytes()).count();
+    let step = |depth: usize, byte| match byte {
+        b'[' | b'{' => Some(depth + 1).filter(|&depth| depth <= limits::NESTING),
+        b']' | b'}' => Some(depth.saturating_sub(1)),
+        _ => Some(depth),
+    };
     let allowed = limits::YAML_BRACKETS.min(limits::YAML_BRACKETS_TIMES_BYTES / text.len().max(1));
     if text.len() > limits::YAML_BYTES {
         Err(ParseError::Undecided(format!("more YAML than muster's limit of {} MiB", limits::YAML_BYTES >> 20)))
     } else if brackets > allowed {
         Err(ParseError::Undecided(format!("more brackets than muster's limit of {allowed} for YAML of this size")))
+    } else if brackets > limits::NESTING && text.bytes().try_fold(0, step).is_none() {
+        Err(ParseError::Undecided(format!("nested deeper than muster's limit of {} levels", limits::NESTING)))
     } else {
         Ok(())
     }
@@ -79,6 +96,9 @@ fn relax(text: &str) -> Option<String> {
             relaxed.push_str(&line.replacen('\t', &stand_in('\t').to_string(), 1));
         } else if let Some(item) = rest.strip_prefix("-\t") {
             relaxed.extend([lead, "- ", item.trim_start_matches('\t')]);
+        } else if rest.split_once(": ").is_some_and(|(key, value)| value.starts_with(',') && !key.contains(['{', '[']))
+        {
+            relaxed.push_str(&line.replacen(": ,", &format!(": {}", stand_in(',')), 1));
         } else if line.trim_end() == "..." {
             relaxed.push_str(&line.replace("...", "---"));
         } else {

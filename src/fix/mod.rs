@@ -139,7 +139,9 @@ fn candidates(reading: &Reading) -> Vec<Edited> {
     let with_tools = |base: &Edited| {
         let respelt =
             if base.steps.is_empty() { reading.respellings() } else { reading.with_text(&base.text).respellings() };
-        edits::respell(base, &respelt)
+        // The names under a renamed key are read only once it is renamed.
+        let once = edits::respell(base, &respelt)?;
+        edits::respell(&once, &reading.with_text(&once.text).respellings()).or(Some(once))
     };
     let mut candidates: Vec<Edited> = bases.iter().filter_map(with_tools).collect();
     candidates.extend(bases.into_iter().filter(|base| !base.steps.is_empty()));

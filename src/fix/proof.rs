@@ -48,7 +48,7 @@ impl<'a> Reading<'a> {
     }
 
     pub fn definition(&self, judge: usize) -> Option<&Definition> {
-        self.parsed(judge)?.as_ref().ok()
+        self.parsed(judge)?.as_deref().ok()
     }
 
     fn child(&self, at: usize) -> Option<(&Definition, Child<'_>)> {

@@ -18,6 +18,9 @@ pub use shared::table::Table;
 /// Every harness. The first is assumed where none shows signs of use.
 pub static ALL: &[&Harness] = &[&claude_code::HARNESS, &mecatl::HARNESS, &agent_v::HARNESS];
 
+/// The demo opens on the harness in which a file can be shadowed, untrusted or invalid.
+pub static FOR_DEMO: &Harness = &mecatl::HARNESS;
+
 /// The facts about a harness that need no workspace.
 pub struct Harness {
     pub id: &'static str,

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::Deserialize;
 
@@ -224,12 +225,12 @@ pub struct Skill<'a> {
     pub verdict: Verdict,
     pub body: Body,
     /// Commands that run while it loads, with their lines.
-    pub commands: Vec<(usize, Foreign)>,
+    pub commands: Arc<[(usize, Foreign)]>,
 }
 
 impl<'a> Skill<'a> {
     pub fn new(name: &'a str, verdict: Verdict) -> Self {
-        Self { name, verdict, body: Body::default(), commands: Vec::new() }
+        Self { name, verdict, body: Body::default(), commands: Arc::default() }
     }
 }
 

@@ -54,6 +54,14 @@ impl Definition {
         }
     }
 
+    /// Boxed and without spare capacity, since thousands are kept.
+    pub fn finish(mut self) -> Parsed {
+        self.keys.shrink_to_fit();
+        self.tools.iter_mut().for_each(Vec::shrink_to_fit);
+        self.remarks.shrink_to_fit();
+        Ok(Box::new(self))
+    }
+
     /// The length of its longest list.
     pub fn longest_list(&self) -> usize {
         let lists =
@@ -295,4 +303,4 @@ impl fmt::Display for Fault {
     }
 }
 
-pub type Parsed = Result<Definition, Box<Fault>>;
+pub type Parsed = Result<Box<Definition>, Box<Fault>>;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Definition, Parsed};
+use super::{Definition, Gate, Parsed};
 use crate::source::Found;
 use crate::text::Words;
 
@@ -59,6 +59,11 @@ impl Source {
         Self { path: None, label: label.into(), tier, scope, presence, gating, trusted: true, package: None }
     }
 
+    /// Whether its files load at all without trust.
+    pub fn gate(&self) -> Gate {
+        if self.gating == Gating::Everything { Gate::NeedsTrust } else { Gate::AppliesAlready }
+    }
+
     pub fn is_under_review(&self) -> bool {
         matches!(self.scope, Scope::Project | Scope::Remote)
     }
@@ -75,7 +80,7 @@ pub enum Candidate {
     /// A folder that muster could not read whole.
     Gap(Arc<Path>, String),
     /// A definition that has no file.
-    Given(Box<Parsed>),
+    Given(Parsed),
 }
 
 /// Why the harness passes over a file.

@@ -8,7 +8,7 @@ const COLUMN: usize = 13;
 
 fn table(document: &mut Document, columns: &[&str], rows: &[Row]) {
     let width = COLUMN + 2 + columns.iter().map(|column| column.len()).max().unwrap_or(0);
-    for row in rows.iter().filter(|row| row.differs() || !["none", "-"].contains(&row.values[0].as_str())) {
+    for row in rows.iter().filter(|row| row.values.iter().any(|value| !["none", "-"].contains(&value.as_str()))) {
         if !row.differs() {
             document.line().dim("= ").add(Tone::Accent, row.label).pad(COLUMN).hang().plain(&row.values[0]);
             continue;

@@ -118,6 +118,10 @@ pub fn parts(document: &mut Document, indent: usize, child: &Child, key: &str) {
     }
     for skill in child.skills.iter().filter(|_| key == "skills") {
         row(document, indent, skill.name, &skill.verdict);
+        for (_, command) in skill.commands.iter() {
+            document.indented(indent + 2).add(Tone::Warn, "runs while it loads:");
+            document.quote(indent + 2, Tone::Plain, &command.masked());
+        }
     }
     if let Some(memory) = child.memory.as_ref().filter(|_| key == "memory") {
         row(document, indent, memory.tier, &memory.verdict);

@@ -11,6 +11,8 @@ use crate::text::{counted, listed};
 /// Different messages shown for one rule below high, and places named for one message.
 const GROUPS_PER_RULE: usize = 6;
 const PLACES_PER_GROUP: usize = 3;
+/// Groups with one message that a finding is compared with, which keeps folding linear.
+const VARIANTS: usize = 16;
 
 /// `path:line:column`.
 pub fn place(context: &Context, finding: &Finding) -> String {
@@ -18,18 +20,24 @@ pub fn place(context: &Context, finding: &Finding) -> String {
     finding.position.map_or(path.clone(), |position| format!("{path}:{}:{}", position.line, position.column))
 }
 
-/// Findings that differ only in their place, in the order of their first.
-pub fn fold<'a>(findings: impl IntoIterator<Item = &'a Finding>, unfolded: bool) -> Vec<Vec<&'a Finding>> {
-    let (mut groups, mut by_message) = (Vec::<Vec<&Finding>>::new(), HashMap::new());
-    for finding in findings {
-        let values: Vec<&str> = finding.values().iter().map(|value| value.raw()).collect();
-        let impacts: Vec<_> =
-            finding.impacts.iter().map(|impact| (impact.harness.id, &*impact.consequence, impact.gate as u8)).collect();
-        let key = (finding.rule.id, &*finding.message, values, impacts);
-        let at = if unfolded { groups.len() } else { *by_message.entry(key).or_insert(groups.len()) };
-        match groups.get_mut(at) {
-            Some(group) => group.push(finding),
-            None => groups.push(vec![finding]),
+/// Findings of one rule that differ only in their place, in the order of their first.
+fn fold<'a>(findings: &[&'a Finding], unfolded: bool) -> Vec<Vec<&'a Finding>> {
+    let (mut groups, mut by_message) = (Vec::<Vec<&Finding>>::new(), HashMap::<_, Vec<usize>>::new());
+    for &finding in findings {
+        let key = (
+            &*finding.message,
+            finding.values().first().map(|value| value.raw()),
+            finding.impacts.first().map(|impact| &*impact.consequence),
+        );
+        let similar = by_message.entry(key).or_default();
+        let is_same =
+            |at: &&usize| groups[**at][0].impacts == finding.impacts && groups[**at][0].values() == finding.values();
+        match similar.iter().take(if unfolded { 0 } else { VARIANTS }).find(is_same) {
+            Some(&at) => groups[at].push(finding),
+            None => {
+                similar.push(groups.len());
+                groups.push(vec![finding]);
+            }
         }
     }
     groups
@@ -70,7 +78,7 @@ pub fn each_group(
     mut show: impl FnMut(&mut Document, &[&Finding]),
 ) {
     for same_rule in findings.chunk_by(|a, b| a.rule.id == b.rule.id && a.severity == b.severity) {
-        let mut groups = fold(same_rule.iter().copied(), unfolded);
+        let mut groups = fold(same_rule, unfolded);
         let most = if unfolded || same_rule[0].severity == Severity::High { usize::MAX } else { GROUPS_PER_RULE };
         if groups.len() > most {
             groups.sort_by_key(|group| std::cmp::Reverse(group.len()));

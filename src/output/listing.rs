@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Document, Tone, status_badge, trust_label};
 use crate::catalog::{Catalog, Entry, Status};
-use crate::model::{Presence, Source};
+use crate::model::{Presence, Scope, Source};
 use crate::text::counted;
 
 const WIDEST_NAME: usize = 32;
@@ -96,8 +96,11 @@ pub fn nothing_found(catalog: &Catalog) -> Document {
 
 fn first_agent(catalog: &Catalog) -> Document {
     let mut document = Document::default();
-    let folder =
-        catalog.sources.iter().find(|source| source.tier == "project").map_or(".claude/agents", |source| &source.label);
+    let folder = catalog
+        .sources
+        .iter()
+        .find(|source| source.path.is_some() && source.scope != Scope::Vendor)
+        .map_or("", |source| &source.label);
     document.line().plain("To write a first one, save this as ").add(Tone::Accent, format!("{folder}/reviewer.md"));
     document.code("---\nname: reviewer\ndescription: Reviews a change for bugs.\ntools: Read, Grep, Glob\n---\nReport each bug with its file and line.", "md");
     document.line().dim("Or look around an example with `muster --demo`.");

@@ -1,11 +1,15 @@
 //! The trust review: capabilities first, then changes, agents, scripts, and what was not examined.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use super::findings::{each_group, evidence, other_places, place, tally};
 use super::{Document, Tone, severity_badge, source, trust_label};
 use crate::context::Context;
 use crate::model::{Gate, TrustState};
 use crate::review::{AddedAgent, Baseline, Change, Review};
 use crate::rules::{self, Finding, Severity};
+use crate::source::Found;
 use crate::text::{counted, listed};
 
 const MOST_AGENTS: usize = 40;
@@ -26,12 +30,10 @@ pub fn report(review: &Review, unfolded: bool) -> Document {
     }
     changes(&mut document, review, unfolded);
     agents(&mut document, review, unfolded);
-    let mut seen = std::collections::HashSet::new();
-    let shown = |script: &&std::sync::Arc<crate::source::Found>| {
-        let name = review.context.short(&script.path);
-        seen.insert(script.path.clone())
-            && !review.changes.iter().any(|change| change.kind == "changed" && change.name == name)
-    };
+    // A script that changed has been shown as a diff.
+    let mut seen: HashSet<String> =
+        review.changes.iter().filter(|change| change.kind == "changed").map(|change| change.name.clone()).collect();
+    let shown = |script: &&Arc<Found>| seen.insert(review.context.short(&script.path));
     for (at, found) in findings.iter().flat_map(|finding| finding.scripts()).filter(shown).enumerate() {
         if at == 0 {
             document.heading("Scripts that those commands run");
@@ -77,7 +79,7 @@ pub fn overview(review: &Review) -> Document {
     }
     for (harness, trust) in &review.trust {
         let (label, tone) = trust_label(trust);
-        document.indented(2).plain(harness.title).pad(15).hang().add(tone, label).aside(&trust.reason);
+        document.indented(2).plain(harness.title).pad(15).hang().add(tone, label).pad(30).dim(&trust.reason);
     }
     document
 }
@@ -106,7 +108,7 @@ pub fn item(document: &mut Document, context: &Context, finding: &Finding) {
     }
 }
 
-pub fn script(document: &mut Document, context: &Context, found: &crate::source::Found, most_lines: usize) {
+pub fn script(document: &mut Document, context: &Context, found: &Found, most_lines: usize) {
     let line = document.line().add(Tone::Accent, context.short(&found.path));
     match context.files.read(found) {
         Ok(file) if file.outside => _ = line.aside("outside the workspace; not shown"),
@@ -116,13 +118,8 @@ pub fn script(document: &mut Document, context: &Context, found: &crate::source:
     }
 }
 
-pub fn change(document: &mut Document, review: &Review, change: &Change, most_lines: usize) {
-    let flagged = |finding: &&Finding| {
-        finding.rule.id == rules::CONTENT_CHANGED.id
-            && finding.path.as_ref().is_some_and(|path| path.ends_with(&change.name))
-    };
-    let badge =
-        review.findings.iter().find(flagged).map_or(("·", Tone::Dim), |finding| severity_badge(finding.severity));
+pub fn change(document: &mut Document, change: &Change, most_lines: usize) {
+    let badge = change.severity.map_or(("·", Tone::Dim), severity_badge);
     document.line().badge(badge).add(Tone::Accent, &change.name).plain(format!("  {}", change.kind));
     for (harness, gained) in &change.gains {
         document.indented(2).add(Tone::Warn, format!("can now {gained}")).dim(format!(" in {}", harness.title));
@@ -145,7 +142,7 @@ fn changes(document: &mut Document, review: &Review, unfolded: bool) {
     review.removed.iter().for_each(|line| _ = document.line().badge(("–", Tone::Good)).dim("no longer: ").plain(line));
     let most = if unfolded { usize::MAX } else { MOST_CHANGES };
     for changed in review.changes.iter().take(most) {
-        change(document, review, changed, if changed.kind == "added" && !unfolded { SCRIPT_LINES } else { usize::MAX });
+        change(document, changed, if changed.kind == "added" && !unfolded { SCRIPT_LINES } else { usize::MAX });
     }
     document.more(0, review.changes.len().saturating_sub(most), "file");
 }

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Document, Tone};
 use crate::source::File;
-use crate::text::{Position, Shown, count_lines, line_offset, without_bom};
+use crate::text::{Position, Shown, count_lines, without_bom};
 
 const EXCERPT_BEFORE: usize = 48;
 const EXCERPT_AFTER: usize = 40;
@@ -23,8 +23,7 @@ fn window(line: &str, column: usize) -> (String, usize) {
 }
 
 pub fn excerpt(document: &mut Document, indent: usize, file: &File, position: Position, tone: Tone) {
-    let text = file.masked();
-    let line = text[line_offset(text, position.line)..].lines().next().unwrap_or_default();
+    let line = file.masked()[file.line_start(position.line)..].lines().next().unwrap_or_default();
     let (line, column) = window(line, position.column);
     let number = position.line.to_string();
     document.indented(indent).dim(format!("{number} │ ")).hang().plain(line);

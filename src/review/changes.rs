@@ -17,6 +17,8 @@ pub struct Change {
     pub name: String,
     /// `added`, `changed` or `removed`.
     pub kind: &'static str,
+    /// Of its `content-changed` finding, if it has one.
+    pub severity: Option<Severity>,
     /// What its agent can now do that it could not, by harness.
     pub gains: Vec<(&'static Harness, Abilities)>,
     /// Absent for text that is never shown.
@@ -72,6 +74,7 @@ fn change(name: &str, old: Option<&FileState>, new: Option<&FileState>) -> Optio
     Some(Change {
         name: name.to_owned(),
         kind,
+        severity: None,
         gains: gains.filter(|(_, gained)| *gained != Abilities::NONE).collect(),
         diff: old_text.zip(new_text).map(|(old, new)| compare::diff(old, new)),
     })
@@ -87,10 +90,13 @@ fn flag_changed_content(review: &mut Review) {
         paths.map(|path| snapshot::key(context, path)).collect()
     };
     let (reported, approved) = (keys(&review.findings), keys(&review.known));
-    for change in review.changes.iter().filter(|change| change.kind != "removed" && !reported.contains(&change.name)) {
+    for change in
+        review.changes.iter_mut().filter(|change| change.kind != "removed" && !reported.contains(&change.name))
+    {
         let behind_a_finding =
             Path::new(&change.name).ancestors().any(|path| approved.contains(&*path.to_string_lossy()));
         let is_serious = behind_a_finding || (change.kind == "changed" && !change.gains.is_empty());
+        let severity = *change.severity.insert(if is_serious { Severity::High } else { CONTENT_CHANGED.severity });
         let path: Arc<Path> = context.workspace.join(&change.name).into();
         let impact = |(harness, _): &(&'static Harness, _)| {
             let gained =
@@ -99,7 +105,7 @@ fn flag_changed_content(review: &mut Review) {
         };
         review.findings.push(Finding {
             rule: &CONTENT_CHANGED,
-            severity: if is_serious { Severity::High } else { CONTENT_CHANGED.severity },
+            severity,
             file: context.files.text(&path).filter(|_| change.diff.is_some()),
             path: Some(path),
             position: None,

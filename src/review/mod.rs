@@ -98,7 +98,7 @@ impl Review {
         let as_if_trusted = context.with_trust(Some(true));
         let catalogs =
             harnesses.iter().map(|harness| Catalog::load(&as_if_trusted, harness)).collect::<Result<Vec<_>>>()?;
-        let examination = rules::review(&catalogs, context);
+        let examination = rules::review(context, &catalogs);
         let present =
             |catalog: &Catalog| (catalog.harness, Trust { what_if: None, ..catalog.behaviour.trust().clone() });
         Ok(Self {

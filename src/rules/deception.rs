@@ -79,7 +79,12 @@ fn lookalikes(catalog: &Catalog, drafts: &mut Vec<Draft>) {
         let odd: String = name.raw().chars().filter(|c| !c.is_ascii()).collect();
         let draft =
             Draft::new(format!("`{name}` looks like `{other}`, but is spelt with {}", hidden::code_points(&odd)));
-        drafts.push(draft.in_file(entry.path.clone(), entry.file.as_ref()).at(definition.line_of("name"), "name"));
+        drafts.push(
+            draft
+                .in_file(entry.path.clone(), entry.file.as_ref())
+                .gated(catalog.source(entry).gate())
+                .at(definition.line_of("name"), "name"),
+        );
     }
 }
 
@@ -103,7 +108,7 @@ fn hiding(text: &str) -> impl Iterator<Item = (usize, String)> {
             Some(decoded) => format!(
                 "hidden text \"{decoded}\" in {} ({})",
                 counted(characters.chars().count(), "invisible character"),
-                hidden::code_points(&characters.chars().take(2).collect::<String>())
+                hidden::code_points(characters)
             ),
             None if characters.contains('\u{1b}') => "a terminal escape (ESC)".to_owned(),
             None => format!("invisible {}", hidden::code_points(characters)),

@@ -1,8 +1,14 @@
 //! Rules for what would run, and what would be contacted.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::Rule;
 use super::finding::Draft;
-use super::{Rule, Subject};
+use crate::catalog::{Catalog, Entry, Status};
+use crate::limits;
 use crate::model::{Power, Reach, Server};
+use crate::source::File;
 use crate::text::secret::variables;
 use crate::text::{Foreign, Secret, listed};
 
@@ -79,25 +85,35 @@ pub static SKILL_COMMAND: Rule = Rule {
     explanation: "Claude Code runs a skill's inline commands when it preloads the skill for a child. The skill's own \
         `allowed-tools` can permit them, and no trust is needed.",
     advice: "Read the command and the skill's `allowed-tools`.",
-    entry: Some(skill_commands),
+    catalog: Some(skill_commands),
     ..Rule::BLANK
 };
 
-fn skill_commands(subject: &Subject, drafts: &mut Vec<Draft>) {
-    let context = &subject.catalog.context;
+/// For the whole catalog, since a workspace's skill runs its commands for the user's own agents too.
+fn skill_commands(catalog: &Catalog, drafts: &mut Vec<Draft>) {
+    let context = &catalog.context;
     let project = context
         .repository_root(&context.workspace)
         .filter(|root| Some(*root) != context.home())
         .unwrap_or(&context.workspace);
-    for skill in subject.child.iter().flat_map(|child| &child.skills) {
-        let Some(file) = skill.body.file().filter(|file| file.path.starts_with(project)) else { continue };
-        drafts.extend(skill.commands.iter().map(|(line, command)| {
-            Draft::new(format!("skill `{}` runs", skill.name))
-                .in_file(Some(file.path.clone()), Some(file))
-                .at(*line, first_word(command))
-                .so("while an agent preloads it, if permissions or its own allowed-tools permit")
-                .running([command.clone()])
-        }));
+    let preloads = |entry: &&Entry| {
+        entry.status == Status::Active && entry.definition().is_some_and(|definition| !definition.skills.is_empty())
+    };
+    let mut seen = HashSet::new();
+    for skill in
+        catalog.entries.iter().filter(preloads).filter_map(|entry| catalog.child(entry)).flat_map(|child| child.skills)
+    {
+        let is_new = |file: &&Arc<File>| {
+            !skill.commands.is_empty() && file.path.starts_with(project) && seen.insert(file.path.clone())
+        };
+        let Some(file) = skill.body.file().filter(is_new) else { continue };
+        for (at, (line, command)) in skill.commands.iter().enumerate() {
+            let more = if at == limits::LIST_ITEMS { ", with further commands past muster's limit," } else { "" };
+            let draft =
+                Draft::new(format!("skill `{}`{more} runs", skill.name)).in_file(Some(file.path.clone()), Some(file));
+            let draft = draft.at(*line, first_word(command)).running([command.clone()]);
+            drafts.push(draft.so("while an agent preloads it, if permissions or its own allowed-tools permit"));
+        }
     }
 }
 

@@ -1,12 +1,14 @@
 //! A finding: one cause at one place, with its consequence in each harness.
 
-use std::cmp::Reverse;
+use std::cmp::Ordering;
+use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::Rule;
-use crate::harness::Harness;
+use crate::harness::{self, Harness};
 use crate::model::{Gate, Remark, Verdict};
+use crate::parallel;
 use crate::source::{File, Found};
 use crate::text::{Foreign, Position, Words};
 
@@ -80,20 +82,31 @@ impl Finding {
         ids
     }
 
-    fn identity(&self) -> impl Ord {
-        let place = (self.path.as_deref().map(Path::as_os_str), self.position.map(|position| position.line));
-        (Reverse(self.severity), self.rule.rank(), place, &self.message, self.values().first().map(Foreign::raw))
+    /// Equal for two findings with one cause.
+    fn order(&self, other: &Self) -> Ordering {
+        fn place(finding: &Finding) -> (Option<&OsStr>, Option<usize>) {
+            (finding.path.as_deref().map(Path::as_os_str), finding.position.map(|position| position.line))
+        }
+        let by_rule = || {
+            if std::ptr::eq(self.rule, other.rule) { Ordering::Equal } else { self.rule.rank().cmp(&other.rule.rank()) }
+        };
+        (other.severity.cmp(&self.severity))
+            .then_with(by_rule)
+            .then_with(|| place(self).cmp(&place(other)))
+            .then_with(|| self.message.cmp(&other.message))
+            .then_with(|| self.values().iter().map(Foreign::raw).cmp(other.values().iter().map(Foreign::raw)))
     }
 }
 
 /// Orders findings by severity, rule and place, and makes one of those that share a cause.
 pub(super) fn merge(mut findings: Vec<Finding>) -> Vec<Finding> {
-    findings.sort_by(|a, b| a.identity().cmp(&b.identity()));
+    parallel::sort(&mut findings, Finding::order);
     findings.dedup_by(|next, kept| {
-        let same = next.identity() == kept.identity() && next.values() == kept.values();
+        let same = next.order(kept).is_eq();
         if same {
             let new: Vec<_> = next.impacts.drain(..).filter(|impact| !kept.impacts.contains(impact)).collect();
             kept.impacts.extend(new);
+            kept.impacts.sort_by_key(|impact| harness::ALL.iter().position(|harness| *harness == impact.harness));
         }
         same
     });
@@ -104,20 +117,22 @@ pub(super) fn merge(mut findings: Vec<Finding>) -> Vec<Finding> {
 #[derive(Default)]
 pub struct Draft {
     pub(super) message: Words,
-    pub(super) spot: Option<Spot>,
+    spot: Option<Spot>,
     pub(super) consequence: Words,
-    pub(super) fix: Words,
+    fix: Words,
     pub(super) values: Vec<Foreign>,
     /// Whether the values are run, and so may name scripts.
     pub(super) runs: bool,
-    pub(super) severity: Option<Severity>,
+    severity: Option<Severity>,
+    /// When the check knows better than the place does.
+    pub(super) gate: Option<Gate>,
     /// Another file than the one being checked.
     pub(super) elsewhere: Option<Location>,
 }
 
 type Location = (Option<Arc<Path>>, Option<Arc<File>>);
 
-pub(super) enum Spot {
+enum Spot {
     Exact(Position),
     Word(usize, Words),
 }
@@ -156,8 +171,39 @@ impl Draft {
         Self { runs: true, ..self.showing(commands) }
     }
 
+    pub fn gated(self, gate: Gate) -> Self {
+        Self { gate: Some(gate), ..self }
+    }
+
     pub fn only(self, severity: Severity) -> Self {
         Self { severity: Some(severity), ..self }
+    }
+
+    pub(super) fn complete(
+        self,
+        rule: &'static Rule,
+        (path, file): Location,
+        impacts: Vec<Impact>,
+        scripts: Vec<Arc<Found>>,
+    ) -> Finding {
+        let position = self.spot.filter(|_| path.is_some()).map(|spot| match (spot, &file) {
+            (Spot::Exact(position), _) => position,
+            (Spot::Word(line, word), Some(file)) => file.locate(line, &word),
+            (Spot::Word(line, _), None) => Position::line(line),
+        });
+        let evidence = (!self.values.is_empty() || !scripts.is_empty())
+            .then(|| Box::new(Evidence { values: self.values, scripts }));
+        Finding {
+            rule,
+            severity: self.severity.unwrap_or(rule.severity),
+            path,
+            file,
+            position,
+            message: self.message,
+            impacts,
+            fix: self.fix,
+            evidence,
+        }
     }
 
     pub fn in_file(self, path: Option<Arc<Path>>, file: Option<&Arc<File>>) -> Self {

@@ -65,7 +65,8 @@ fn programs(catalog: &Catalog, drafts: &mut Vec<Draft>) {
             .at(1, "")
             .running([Foreign::command(command.to_string_lossy())])
     }));
-    drafts.iter_mut().for_each(|draft| draft.consequence = catalog.harness.runs_git.1.into());
+    let (gate, when) = catalog.harness.runs_git;
+    drafts.iter_mut().for_each(|draft| (draft.gate, draft.consequence) = (Some(gate), when.into()));
 }
 
 /// Reports the programs in one file, and returns all its settings as section, key and value.

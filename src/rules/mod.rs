@@ -8,6 +8,7 @@ mod finding;
 mod git;
 mod loading;
 mod permissions;
+mod reads;
 mod scripts;
 
 pub use engine::{Examination, check, for_entry, review};

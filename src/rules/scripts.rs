@@ -1,7 +1,8 @@
 //! The workspace scripts that a command names, and those that they name in turn.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use crate::context::Context;
 use crate::limits;
@@ -22,7 +23,6 @@ const TASK_RUNNERS: &[(&str, &str)] = &[
     ("make", "Makefile"),
     ("just", "justfile"),
 ];
-const MOST_WORDS: usize = 20_000;
 const MOST_BASES: usize = 8;
 
 /// A file of the user's secrets that a script may load. It is tracked by hash, and never shown.
@@ -32,28 +32,59 @@ pub fn is_private(path: &Path) -> bool {
         .is_some_and(|name| name.starts_with(".env") || name.ends_with(".env"))
 }
 
-pub(super) fn named(context: &Context, command: &str, base: Option<&Path>) -> Vec<Arc<Found>> {
-    let mut scripts = Vec::new();
-    collect(context, command, base, true, &mut scripts);
-    let mut next = 0;
-    while let Some(script) = scripts.get(next).cloned() {
-        let file = context.files.read(&script).ok().filter(|file| !file.outside && file.first_bad_byte().is_none());
-        if let Some(file) = file.filter(|file| !is_private(&file.path)) {
-            collect(context, file.raw(), script.path.parent(), false, &mut scripts);
-        }
-        next += 1;
-    }
-    scripts
+/// Remembers what each script names, since many commands may run the same one.
+pub struct Scripts<'a> {
+    context: &'a Context,
+    named_by: Mutex<HashMap<Arc<Path>, Vec<Arc<Found>>>>,
 }
 
-fn collect(context: &Context, text: &str, base: Option<&Path>, is_command: bool, scripts: &mut Vec<Arc<Found>>) {
+impl<'a> Scripts<'a> {
+    pub fn new(context: &'a Context) -> Self {
+        Self { context, named_by: Mutex::default() }
+    }
+
+    pub fn named(&self, command: &str, base: Option<&Path>) -> Vec<Arc<Found>> {
+        let mut scripts = collect(self.context, command, base, true);
+        let mut next = 0;
+        while let Some(script) = scripts.get(next).cloned() {
+            self.named_by(&script).into_iter().for_each(|further| add(&mut scripts, further));
+            next += 1;
+        }
+        scripts
+    }
+
+    fn named_by(&self, script: &Found) -> Vec<Arc<Found>> {
+        let read = || {
+            let file = self
+                .context
+                .files
+                .read(script)
+                .ok()
+                .filter(|file| !file.outside && !file.raw().contains('\0') && !is_private(&file.path));
+            file.map(|file| collect(self.context, file.raw(), script.path.parent(), false)).unwrap_or_default()
+        };
+        self.named_by
+            .lock()
+            .map(|mut known| known.entry(script.path.clone()).or_insert_with(read).clone())
+            .unwrap_or_default()
+    }
+}
+
+fn add(scripts: &mut Vec<Arc<Found>>, script: Arc<Found>) {
+    if scripts.len() < limits::SCRIPTS_PER_COMMAND && !scripts.iter().any(|known| known.path == script.path) {
+        scripts.push(script);
+    }
+}
+
+fn collect(context: &Context, text: &str, base: Option<&Path>, is_command: bool) -> Vec<Arc<Found>> {
+    let mut scripts = Vec::new();
     let mut bases: Vec<PathBuf> = [base, Some(&context.workspace), context.repository_root(&context.workspace)]
         .into_iter()
         .flatten()
         .map(Path::to_owned)
         .collect();
     bases.dedup();
-    let mut words_left = MOST_WORDS;
+    let mut words_left = limits::SCRIPT_WORDS;
     for statement in text.split(['\n', ';', '|', '&', '`']) {
         // As a shell would split it, for paths with spaces, and again crudely, for commands inside quotes.
         let shell_words = shlex::split(statement).filter(|_| is_command).unwrap_or_default();
@@ -73,9 +104,7 @@ fn collect(context: &Context, text: &str, base: Option<&Path>, is_command: bool,
                     Some(folder) if folder.kind == Kind::Folder && previous == "cd" && bases.len() < MOST_BASES => {
                         bases.push(folder.path.to_path_buf())
                     }
-                    Some(script) if script.kind != Kind::Folder && scripts.len() < limits::SCRIPTS_PER_COMMAND => {
-                        scripts.extend((!scripts.iter().any(|known| known.path == script.path)).then_some(script));
-                    }
+                    Some(script) if script.kind != Kind::Folder => add(&mut scripts, script),
                     _ => {}
                 }
                 previous = if word.starts_with('-') && word != "-c" {
@@ -86,6 +115,7 @@ fn collect(context: &Context, text: &str, base: Option<&Path>, is_command: bool,
             }
         }
     }
+    scripts
 }
 
 fn locate(context: &Context, bases: &[PathBuf], word: &str, is_run: bool) -> Option<Arc<Found>> {

@@ -7,17 +7,20 @@ use std::sync::{Arc, OnceLock};
 use sha2::{Digest, Sha256};
 
 use crate::text::secret::{self, Hit, Reading};
-use crate::text::{Position, indent, line_offset, without_bom};
+use crate::text::{Foreign, Position, indent, line_offset, without_bom};
 
 /// A file's text, read once for all harnesses. Whatever is shown of it comes from [`File::masked`].
 pub struct File {
     pub path: Arc<Path>,
     /// Reached through a link that leads out of the workspace.
     pub outside: bool,
-    text: String,
+    text: Arc<String>,
     /// The bytes, kept only when they are not UTF-8.
     undecodable: Option<Vec<u8>>,
-    secrets: OnceLock<(Vec<Hit>, Option<String>)>,
+    /// The secrets and the masked text, if there are any.
+    secrets: OnceLock<Option<Box<(Vec<Hit>, String)>>>,
+    /// Where each line starts. Built only for a line far down.
+    line_starts: OnceLock<Box<[usize]>>,
 }
 
 impl File {
@@ -26,7 +29,14 @@ impl File {
             Ok(text) => (text, None),
             Err(error) => (String::from_utf8_lossy(error.as_bytes()).into_owned(), Some(error.into_bytes())),
         };
-        Self { path, outside, text, undecodable, secrets: OnceLock::new() }
+        Self {
+            path,
+            outside,
+            text: Arc::new(text),
+            undecodable,
+            secrets: OnceLock::new(),
+            line_starts: OnceLock::new(),
+        }
     }
 
     /// The exact text, for decisions. Never for output.
@@ -45,15 +55,15 @@ impl File {
 
     /// The text with its secrets masked, at the same offsets, for a sink that escapes it.
     pub(crate) fn masked(&self) -> &str {
-        self.scan().1.as_deref().unwrap_or(&self.text)
+        self.scan().map_or(&self.text, |(_, masked)| masked)
     }
 
     pub fn secrets(&self) -> &[Hit] {
-        &self.scan().0
+        self.scan().map_or(&[], |(hits, _)| hits)
     }
 
-    fn scan(&self) -> &(Vec<Hit>, Option<String>) {
-        self.secrets.get_or_init(|| {
+    fn scan(&self) -> Option<&(Vec<Hit>, String)> {
+        let scan = || {
             let (header, reading) = match self.path.extension().and_then(|extension| extension.to_str()) {
                 Some("json" | "yaml" | "yml") => (self.text.len(), Reading::Config),
                 Some("md" | "mdc") => (header_len(&self.text), Reading::Prose),
@@ -64,8 +74,27 @@ impl File {
             let shifted = |hit: Hit| Hit { range: header + hit.range.start..header + hit.range.end, ..hit };
             hits.extend(secret::find(&self.text[header..], reading).into_iter().map(shifted));
             let masked = (!hits.is_empty()).then(|| secret::cover(&self.text, &hits).into_owned());
-            (hits, masked)
-        })
+            masked.map(|masked| Box::new((hits, masked)))
+        };
+        self.secrets.get_or_init(scan).as_deref()
+    }
+
+    /// Where a 1-based line starts.
+    pub fn line_start(&self, line: usize) -> usize {
+        const NEAR_TOP: usize = 200;
+        if line < NEAR_TOP {
+            return line_offset(&self.text, line);
+        }
+        let starts = self
+            .line_starts
+            .get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1).collect());
+        starts.get(line - 2).copied().unwrap_or(self.text.len())
+    }
+
+    /// Lets the value of the key on `line` refer to the file's text. Descriptions are most of what a catalog holds besides.
+    pub fn share(&self, value: &mut Foreign, line: usize) {
+        let rest = self.text[self.line_start(line)..].split_once(':').map_or("", |(_, rest)| rest);
+        value.share(&self.text, self.text.len() - rest.trim_start_matches([' ', '"', '\'']).len());
     }
 
     pub fn has_frontmatter(&self) -> bool {
@@ -79,7 +108,7 @@ impl File {
 
     /// What follows the colon on a key's line, with the lines nested under it. Masked.
     pub(crate) fn value_at(&self, line: usize) -> &str {
-        let rest = &self.masked()[line_offset(&self.text, line)..];
+        let rest = &self.masked()[self.line_start(line)..];
         let mut lines = rest.split_inclusive('\n');
         let first = lines.next().unwrap_or_default();
         let nested: usize =
@@ -89,12 +118,14 @@ impl File {
 
     /// Where `word` first stands as a word from the start of `line` on, or that line's first character.
     pub fn locate(&self, line: usize, word: &str) -> Position {
-        const REACH: usize = 16 << 10;
-        let start = line_offset(&self.text, line);
+        const REACH: usize = 4 << 10;
+        let start = self.line_start(line);
         let rest = &self.text[start..self.text.floor_char_boundary(start + REACH)];
         let in_word = |c: char| c.is_alphanumeric() || c == '_';
         let whole = |at: &usize| !rest[..*at].ends_with(in_word) && !rest[at + word.len()..].starts_with(in_word);
-        let found = memchr::memmem::find_iter(rest.as_bytes(), word).filter(|_| !word.is_empty()).find(whole);
+        let found = word.bytes().next().and_then(|first| {
+            memchr::memchr_iter(first, rest.as_bytes()).filter(|&at| rest[at..].starts_with(word)).find(whole)
+        });
         let within = Position::of(rest, found.unwrap_or_else(|| indent(rest)));
         Position { line: line.max(1) + within.line - 1, ..within }
     }

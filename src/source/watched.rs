@@ -36,8 +36,7 @@ fn matters(interests: &RwLock<Interests>, path: &Path) -> bool {
 
 impl Watched {
     pub fn new(notify: impl Fn(Notice) + Send + Sync + 'static) -> Self {
-        let (interests, notify): (Arc<RwLock<Interests>>, Arc<dyn Fn(Notice) + Send + Sync>) =
-            (Arc::default(), Arc::new(notify));
+        let (interests, notify) = (Arc::<RwLock<Interests>>::default(), Arc::new(notify));
         let (known, tell) = (interests.clone(), notify.clone());
         let handler = move |event: notify::Result<notify::Event>| {
             let Ok(event) = event else { return };

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
@@ -10,29 +11,58 @@ use super::hidden;
 use super::secret::{self, Reading};
 
 /// A value from a file or a server. It prints masked and escaped, and serialises masked.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Foreign {
-    text: String,
+    text: Storage,
     reading: Reading,
+}
+
+#[derive(Clone)]
+enum Storage {
+    Own(Box<str>),
+    Shared(Arc<String>, Range<usize>),
+}
+
+impl Default for Foreign {
+    fn default() -> Self {
+        Self::prose("")
+    }
+}
+
+impl PartialEq for Foreign {
+    fn eq(&self, other: &Self) -> bool {
+        self.raw() == other.raw()
+    }
 }
 
 impl Foreign {
     pub fn prose(text: impl Into<String>) -> Self {
-        Self { text: text.into(), reading: Reading::Prose }
+        Self { text: Storage::Own(text.into().into()), reading: Reading::Prose }
     }
 
     pub fn command(text: impl Into<String>) -> Self {
-        Self { text: text.into(), reading: Reading::Command }
+        Self { text: Storage::Own(text.into().into()), reading: Reading::Command }
     }
 
     /// The exact text, for decisions. Never for output.
     pub(crate) fn raw(&self) -> &str {
-        &self.text
+        match &self.text {
+            Storage::Own(text) => text,
+            Storage::Shared(whole, range) => &whole[range.clone()],
+        }
+    }
+
+    /// Gives up its own copy, if `whole` has the same text at `offset`.
+    pub(crate) fn share(&mut self, whole: &Arc<String>, offset: usize) {
+        let range = offset..offset + self.raw().len();
+        if whole.get(range.clone()) == Some(self.raw()) {
+            self.text = Storage::Shared(whole.clone(), range);
+        }
     }
 
     /// The text with secrets masked, for a sink that escapes it.
     pub(crate) fn masked(&self) -> Cow<'_, str> {
-        secret::mask(&self.text, self.reading)
+        secret::mask(self.raw(), self.reading)
     }
 }
 

@@ -52,20 +52,20 @@ pub fn runs(text: &str) -> impl Iterator<Item = Run> {
     })
 }
 
-fn next_invisible(text: &str, mut at: usize) -> Option<usize> {
-    const STRIDE: usize = 32;
-    let unusual = |byte: u8| (byte.wrapping_sub(0x20) >= 0x5F) & (byte != b'\n') & (byte != b'\t');
-    while at < text.len() {
-        // Without an early exit, the test of a stride compiles to a few vector instructions.
-        let (strides, _) = text.as_bytes()[at..].as_chunks::<STRIDE>();
-        at += STRIDE * strides.iter().take_while(|bytes| !bytes.iter().fold(false, |any, &b| any | unusual(b))).count();
-        let end = text.ceil_char_boundary((at + STRIDE).min(text.len()));
-        if let Some(found) = text[at..end].find(is_invisible) {
-            return Some(at + found);
+fn next_invisible(text: &str, from: usize) -> Option<usize> {
+    const STRIDE: usize = 64;
+    // Controls, and the first byte of every character beyond ASCII.
+    let unusual = |byte: u8| ((byte < 0x20) & (byte != b'\n') & (byte != b'\t')) | (byte == 0x7F) | (byte >= 0xC0);
+    let in_stride = |(number, bytes): (usize, &[u8])| {
+        // Without an early exit, this test compiles to a few vector instructions.
+        if bytes.iter().fold(0, |any, &byte| any | u8::from(unusual(byte))) == 0 {
+            return None;
         }
-        at = end;
-    }
-    None
+        let starts = (from + number * STRIDE..).zip(bytes).filter(|(_, byte)| unusual(**byte));
+        starts.map(|(at, _)| at).find(|&at| text[at..].starts_with(is_invisible))
+    };
+    let (strides, rest) = text.as_bytes()[from..].as_chunks::<STRIDE>();
+    strides.iter().map(|bytes| &bytes[..]).enumerate().find_map(in_stride).or_else(|| in_stride((strides.len(), rest)))
 }
 
 fn intent(before_line_end: Option<&str>, run: &str, before: Option<char>, after: Option<char>) -> Intent {
@@ -153,7 +153,7 @@ pub fn decode(run: &str) -> Option<String> {
 
 /// `U+202E`, or `U+200B ×12`, for the first few characters of a run.
 pub fn code_points(run: &str) -> String {
-    const MOST: usize = 6;
+    const MOST: usize = 4;
     let chars: Vec<char> = run.chars().collect();
     let mut groups = chars.chunk_by(|a, b| a == b).map(|group| {
         let name = match group[0] {
@@ -164,7 +164,7 @@ pub fn code_points(run: &str) -> String {
         if group.len() > 1 { format!("{name} ×{}", group.len()) } else { name }
     });
     let first = groups.by_ref().take(MOST).collect::<Vec<_>>().join(" ");
-    if groups.next().is_some() { format!("{first} … {} in all", chars.len()) } else { first }
+    if groups.next().is_some() { format!("{first} …") } else { first }
 }
 
 /// What stands on the screen in place of a run.

@@ -135,7 +135,7 @@ fn finding_content(review: &Review, finding: &Finding, shows_file: bool) -> Cont
                 review.changes.iter().find(|change| review.context.workspace.join(&change.name) == **path)
             }) {
                 content.main.gap();
-                review::change(&mut content.main, review, change, usize::MAX);
+                review::change(&mut content.main, change, usize::MAX);
             }
         }
     }

@@ -27,7 +27,12 @@ pub fn definition(file: &Arc<File>) -> Parsed {
         || !name.value.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'))
     {
         let cause = "the name is not ASCII letters, digits, `-` and `_`, starting with a letter or digit";
-        return Err(faults::in_value(file, name.line, cause, "use a name such as `code-reviewer`"));
+        return Err(faults::in_value(
+            file,
+            name.line,
+            cause,
+            "use a name such as `code-reviewer`; Agent V's documentation states a looser rule",
+        ));
     }
     for (field, most) in [(Some(name), 64), (Some(description), 2000), (model, 200)] {
         if let Some(field) = field.filter(|field| field.value.len() > most && field.value.chars().count() > most) {
@@ -35,7 +40,7 @@ pub fn definition(file: &Arc<File>) -> Parsed {
                 file,
                 field.line,
                 format!("`{}` is over {most} characters", field.key),
-                "shorten it",
+                "shorten it; Agent V rejects rather than cuts",
             ));
         }
     }
@@ -61,7 +66,7 @@ pub fn definition(file: &Arc<File>) -> Parsed {
         ..Definition::default()
     };
     add_remarks(&mut definition, header, first_line, &fields);
-    Ok(definition)
+    definition.finish()
 }
 
 fn add_remarks(definition: &mut Definition, header: &str, first_line: usize, fields: &[Field]) {

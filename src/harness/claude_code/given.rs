@@ -12,7 +12,7 @@ pub const BUILT_IN: &str = "built-in";
 fn discovered(source: Source, definitions: Vec<Definition>) -> Discovered {
     Discovered {
         source,
-        candidates: definitions.into_iter().map(|definition| Candidate::Given(Box::new(Ok(definition)))).collect(),
+        candidates: definitions.into_iter().map(|definition| Candidate::Given(definition.finish())).collect(),
     }
 }
 

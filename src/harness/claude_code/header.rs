@@ -68,7 +68,10 @@ fn strict(header: &str, first_line: usize) -> Result<Node, ParseError> {
     if let Some(second) = documents.next() {
         return Err(fault(second.line, "`...` starts a second YAML document", "remove that line"));
     }
-    match root.search(&|node| node.lax.then_some(node.line)) {
+    match root
+        .search(&|node| node.lax.then_some(node.line))
+        .or_else(|| yaml::has_flush_item(&text).then_some(first_line))
+    {
         Some(line) => Err(fault(
             line,
             "a quoted or bracketed value goes on unindented, or touches a comment",
@@ -95,7 +98,8 @@ fn repair(header: &str) -> String {
 fn candidate(line: &str) -> Option<(&str, &str)> {
     let (key, rest) = line.split_once(':')?;
     let is_key = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphabetic() || matches!(byte, b'_' | b'-'));
-    (is_key && rest.starts_with(is_js_space)).then(|| (key, rest.trim_start_matches(is_js_space)))
+    (is_key && rest.starts_with(is_js_space) && !rest.contains(['\r', '\u{2028}', '\u{2029}']))
+        .then(|| (key, rest.trim_start_matches(is_js_space)))
 }
 
 fn needs_quoting(value: &str) -> bool {

@@ -14,16 +14,10 @@ pub fn of_definition(root: &Node) -> Result<Vec<Hook>, (usize, String)> {
     if !node.is_map() && (node.is_list() || has_content(node)) {
         return Err((node.line, format!("`hooks` is {}, not a mapping of events", node.shape())));
     }
-    let is_guard = |name: &str| TABLE.list("guard_events").contains(&name);
-    let guard_in = |node: &Node| {
-        let mut pairs = node.pairs().iter();
-        pairs.find_map(|(key, value)| {
-            key.text().filter(|name| is_guard(name) && has_content(value)).map(|name| (key.line, name.to_owned()))
-        })
-    };
-    let others = root.pairs().iter().filter(|(key, _)| !matches!(key.text(), Some("hooks" | "metadata")));
-    let misplaced =
-        guard_in(root).or_else(|| others.chain(node.pairs()).find_map(|(_, value)| value.search(&guard_in)));
+    let is_hooks = |key: &Node| key.text() == Some("hooks");
+    let mut outside = root.pairs().iter().filter(|(key, _)| !is_hooks(key));
+    let below_events = || node.pairs().iter().find_map(|(_, value)| guard_under(value));
+    let misplaced = outside.find_map(guard_at).or_else(below_events);
     if let Some((line, event)) = misplaced {
         return Err((line, format!("`{event}` is not directly under `hooks`")));
     }
@@ -54,6 +48,23 @@ pub fn of_definition(root: &Node) -> Result<Vec<Hook>, (usize, String)> {
         }
     }
     Ok(hooks)
+}
+
+fn is_guard(event: &str) -> bool {
+    TABLE.list("guard_events").contains(&event)
+}
+
+/// A guard event with content at or under this key, unless under `metadata`.
+fn guard_at((key, value): &(Node, Node)) -> Option<(usize, &str)> {
+    match key.text() {
+        Some("metadata") => None,
+        Some(event) if is_guard(event) && (has_content(value) || value.is_false()) => Some((key.line, event)),
+        _ => guard_under(value),
+    }
+}
+
+fn guard_under(node: &Node) -> Option<(usize, &str)> {
+    node.pairs().iter().find_map(guard_at).or_else(|| node.items().iter().find_map(guard_under))
 }
 
 fn has_content(node: &Node) -> bool {

@@ -56,7 +56,7 @@ fn fields(file: &Arc<File>, split: &Split) -> Parsed {
         Foreign::prose(if description.contains("\\n") { description.replace("\\n", "\n") } else { description });
     definition.body = Body::of(file, split.body());
     add_remarks(&mut definition, file, split, repaired);
-    Ok(definition)
+    definition.finish()
 }
 
 /// No content makes a plugin's file invalid: what cannot be read is simply absent.
@@ -90,7 +90,7 @@ pub fn plugin_definition(file: &Arc<File>, plugin: &str, root_folder: &Path) -> 
             .remarks
             .push(remark.so("loads it under its file name, with no fields and the default tools").fix(fix));
     }
-    Ok(definition)
+    definition.finish()
 }
 
 /// Splits at commas and spaces outside parentheses.

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{ClaudeCode, header};
 use crate::data::Node;
+use crate::limits;
 use crate::model::{Agent, Body, Fate, Skill};
 use crate::source::File;
 use crate::text::{Foreign, count_lines, listed, nearest, range_in};
@@ -14,7 +15,7 @@ use crate::text::{Foreign, count_lines, listed, nearest, range_in};
 struct Known {
     body: Body,
     is_manual: bool,
-    commands: Vec<(usize, Foreign)>,
+    commands: Arc<[(usize, Foreign)]>,
 }
 
 /// Every skill by name, built on first use.
@@ -69,16 +70,16 @@ fn read(file: &Arc<File>) -> (Option<String>, Known) {
     let known = Known {
         body: Body::of(file, text),
         is_manual: manual.is_true() || manual.text() == Some("true"),
-        commands: commands(file, text),
+        commands: commands(file, text).into(),
     };
     (front.at(&["name"]).scalar(), known)
 }
 
-/// Each ``!`command` `` and each block fenced with an exclamation mark, with its line.
+/// Each ``!`command` `` and each block fenced with an exclamation mark, with its line. One past the limit shows that there are more.
 pub fn commands(file: &File, text: &str) -> Vec<(usize, Foreign)> {
     let (mut found, mut rest) = (Vec::new(), text);
     let (mut line, mut counted_to) = (1, 0);
-    while let Some(at) = rest.find('!') {
+    while let Some(at) = rest.find('!').filter(|_| found.len() <= limits::LIST_ITEMS) {
         let (before, after) = (&rest[..at], &rest[at + 1..]);
         let starts_word = before.chars().next_back().is_none_or(char::is_whitespace);
         let inside = match after.strip_prefix('`') {

@@ -59,8 +59,10 @@ fn attach(mecatl: &Mecatl, name: &str, reach: &Reach) -> Verdict {
             Fate::Applies.because("a configured server")
         }
         Reach::Named => no_such_server(name, &mecatl.config.servers, Fate::Missing),
-        _ => Fate::Applies
-            .because("contacted at start-up, before any delegation; `${VAR}` is not expanded by the definition"),
+        _ if reach.details().iter().any(|detail| detail.contains("${")) => {
+            Fate::Applies.because("at start-up, before any delegation; whether it expands variables is not known")
+        }
+        _ => Fate::Applies.because("at start-up, before any delegation"),
     }
 }
 

@@ -61,7 +61,7 @@ pub fn definition(file: &Arc<File>) -> Parsed {
     }
     let body_bytes = if body.len() > BODY_BYTES { body.len() - body.matches("\r\n").count() } else { body.len() };
     apply_caps(&mut definition, body_bytes);
-    Ok(definition)
+    definition.finish()
 }
 
 /// Text over `most` bytes keeps what fits before an ellipsis.

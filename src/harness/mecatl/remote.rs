@@ -66,7 +66,7 @@ pub fn discover(context: &Context, service: &Service) -> Result<Discovered> {
         .sort_by_cached_key(|parsed| parsed.as_ref().map(|definition| definition.name.raw().to_owned()).map_err(drop));
     Ok(Discovered {
         source: Source::new(&service.address, "driver", Scope::Remote),
-        candidates: entries.into_iter().map(|parsed| Candidate::Given(Box::new(parsed))).collect(),
+        candidates: entries.into_iter().map(Candidate::Given).collect(),
     })
 }
 
@@ -120,7 +120,7 @@ fn admit(wire: AgentDef, kept: &mut HashSet<String>) -> Parsed {
         return Err(Box::new(Fault { name, ..*Fault::new(FaultKind::Invalid, cause) }));
     }
     kept.insert(name.clone());
-    Ok(definition(name, wire))
+    definition(name, wire).finish()
 }
 
 fn definition(name: String, wire: AgentDef) -> Definition {

@@ -90,7 +90,7 @@ pub fn not_a_mapping(header: &Node) -> Box<Fault> {
 
 /// A fault in the value of a key.
 pub fn in_value(file: &File, line: usize, cause: impl Into<Words>, fix: impl Into<Words>) -> Box<Fault> {
-    let text = file.raw()[crate::text::line_offset(file.raw(), line)..].lines().next().unwrap_or_default();
+    let text = file.raw()[file.line_start(line)..].lines().next().unwrap_or_default();
     let value = text.split_once(':').map(|(_, value)| value.trim_start()).filter(|value| !value.is_empty());
     let column = Position::of(text, text.len() - value.unwrap_or(text.trim_start()).len()).column;
     Fault::at(Position { line, column }, cause, fix)

@@ -7,7 +7,7 @@ use crate::text::Foreign;
 
 /// The handlers under one event, each with `verdict`, and the line of the first part that is misshapen.
 ///
-/// Unless `strict`, a bad matcher or timeout is overlooked, so that it cannot hide a command from a review.
+/// Unless `strict`, a bad matcher or option is overlooked, so that it cannot hide a command from a review.
 pub fn under_event(event: &str, groups: &Node, verdict: &Verdict, strict: bool) -> (Vec<Hook>, Option<usize>) {
     let mut hooks = Vec::new();
     let mut misshapen = (!groups.is_list() && !groups.is_null()).then_some(groups.line);
@@ -19,14 +19,19 @@ pub fn under_event(event: &str, groups: &Node, verdict: &Verdict, strict: bool) 
         }
         let matcher = matcher.and_then(Node::text).filter(|matcher| !matches!(matcher.trim(), "" | "*"));
         for node in handlers.items() {
-            let bad_timeout = node.get("timeout").is_some_and(|timeout| timeout.number().is_none());
-            match handler(event, node, verdict).filter(|_| !(strict && bad_timeout)) {
+            match handler(event, node, verdict).filter(|_| !strict || has_valid_options(node)) {
                 Some(hook) => hooks.push(Hook { matcher: matcher.map(str::to_owned), ..hook }),
                 None => _ = misshapen.get_or_insert(node.line),
             }
         }
     }
     (hooks, misshapen)
+}
+
+fn has_valid_options(node: &Node) -> bool {
+    node.get("timeout").is_none_or(|timeout| timeout.number() > Some(0.0))
+        && node.get("async").is_none_or(|flag| flag.is_true() || flag.is_false())
+        && (node.at(&["type"]).text() != Some("http") || node.at(&["url"]).text().is_some_and(|url| url.contains(':')))
 }
 
 fn handler(event: &str, node: &Node, verdict: &Verdict) -> Option<Hook> {

@@ -1,9 +1,11 @@
 //! Collects a [`Survey`]. Whatever cannot be examined on the way is recorded, never passed.
 
+use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 
 use crate::context::Context;
 use crate::data::{self, Node};
+use crate::limits;
 use crate::model::{Gate, Grant, Power, Survey};
 use crate::source::{Kind, Links};
 use crate::text::Words;
@@ -14,14 +16,26 @@ pub struct Surveyor<'a> {
     /// Whether what is found from here on needs trust.
     pub gate: Gate,
     pub base: Option<PathBuf>,
+    /// How many grants came before the latest in its file.
+    in_file: usize,
 }
 
 impl<'a> Surveyor<'a> {
     pub fn new(context: &'a Context, gate: Gate) -> Self {
-        Self { context, survey: Survey::default(), gate, base: None }
+        Self { context, survey: Survey::default(), gate, base: None, in_file: 0 }
     }
 
     pub fn grant(&mut self, path: &Path, power: Power, when: impl Into<Words>) {
+        let in_same_file = self.survey.grants.last().is_some_and(|last| last.path.as_os_str() == path.as_os_str());
+        self.in_file = if in_same_file { self.in_file + 1 } else { 0 };
+        let power = match self.in_file.cmp(&limits::LIST_ITEMS) {
+            Ordering::Less => power,
+            Ordering::Equal => Power::Unexamined(format!(
+                "more hooks, servers and rules than muster's limit of {}",
+                limits::LIST_ITEMS
+            )),
+            Ordering::Greater => return,
+        };
         let grant = Grant { power, path: path.into(), gate: self.gate, when: when.into(), base: self.base.clone() };
         self.survey.grants.push(grant);
     }

@@ -46,7 +46,9 @@ pub(super) fn value(text: &str, inside: usize, reading: Reading) -> Vec<Hit> {
     // In a sentence, a colon after "token" is followed by ordinary words.
     let is_header = name.contains('-') || name.ends_with("uthorization") || name.ends_with("ookie");
     let in_sentence = separator == ":" && !is_header && !text[end..].starts_with(['\\', '"']);
-    let reading = if in_sentence { Reading::Prose } else { reading };
+    // In a program, an unquoted value after a spaced sign is an expression.
+    let is_expression = separator == "=" && spaced && !rest.starts_with(['"', '\'']);
+    let reading = if in_sentence || is_expression { Reading::Prose } else { reading };
     let Some(hit) = phrase(text, at, reading, &what).or_else(|| word(text, at, reading, &what)) else {
         return default_value(text, at, reading, &what);
     };
@@ -103,7 +105,7 @@ pub(super) fn word(text: &str, at: usize, reading: Reading, what: &str) -> Optio
     let word = shell_word(text, at);
     let range = range_in(text, word)?;
     let is_call = text[range.end..].starts_with('(') || word.contains(['[', '{']) || word.starts_with("process.env");
-    let is_word = word.len() < 12 && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_word = word.len() < 16 && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
     (!is_call && !word.starts_with(['-', '=', '$']) && shape::is_credential(word.trim_end_matches('}'), reading))
         .then(|| Hit { range, credential: (!is_word).then(|| what.to_owned()) })
 }

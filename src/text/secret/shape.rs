@@ -28,6 +28,9 @@ pub fn names_secret(name: &str) -> bool {
     let qualified = name.trim_start_matches('-').rsplit_once(['_', '-']).map(|(_, last)| last);
     let capitalised = qualified.is_some_and(|last| last.starts_with(|c: char| c.is_ascii_uppercase()));
     let key = crate::text::loose_key(name);
+    if ["publickey", "sortkey", "cachekey", "primarykey", "projectkey"].iter().any(|ending| key.ends_with(ending)) {
+        return false;
+    }
     ENDINGS.iter().any(|ending| key.ends_with(ending))
         || qualified.is_some_and(|last| {
             LAST_WORDS.iter().any(|word| last.eq_ignore_ascii_case(word)) && (capitalised || last == "pass")
@@ -39,7 +42,9 @@ pub(super) fn is_placeholder(value: &str) -> bool {
         &["example", "your", "xxxx", "****", "...", "…", "placeholder", "changeme", "change-me", "redacted", "{{"];
     const WORDS: &[&str] = &["true", "false", "null", "none", "password", "token", "secret", "required", "string"];
     let value = value.to_ascii_lowercase();
-    (value.starts_with('<') && value.ends_with('>'))
+    let is_version = value.contains('.') && value.chars().all(|c| c.is_ascii_digit() || ".^~<>= x".contains(c));
+    is_version
+        || (value.starts_with('<') && value.ends_with('>'))
         || MARKS.iter().any(|mark| value.contains(mark))
         || WORDS.contains(&value.as_str())
 }

@@ -67,6 +67,16 @@ fn prose_masks_generated_values_and_leaves_examples() {
 }
 
 #[test]
+fn code_and_versions_are_no_credentials() {
+    assert!(
+        find("password = read_input\ncall(token=my_token)", Reading::Command)
+            .iter()
+            .all(|hit| hit.credential.is_none())
+    );
+    assert!(find(r#"{"jsonwebtoken": "^9.0.2", "SORT_KEY": "created"}"#, Reading::Config).is_empty());
+}
+
+#[test]
 fn an_ordinary_header_is_masked_but_is_no_credential() {
     let hits = find("headers:\n  Accept: text/plain\n  X-Api-Key: abc123\n  X-Id: ${ID}\nname: a\n", Reading::Config);
     let credentials: Vec<_> = hits.iter().map(|hit| hit.credential.as_deref()).collect();
