@@ -1,0 +1,3 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| muster_fuzz::load(Some("agent-v"), muster_fuzz::fenced("", bytes)));

@@ -1,0 +1,159 @@
+//! The inspector's screens and actions, on a test backend.
+
+use crossterm::event::{KeyCode, MouseButton, MouseEventKind};
+use muster::context::Context;
+use ratatui::style::{Color, Modifier};
+
+use crate::support::{Driver, Sandbox, agent};
+
+fn demo(harness: &str, width: u16, height: u16) -> Driver {
+    Driver::new(Context::demo().unwrap(), harness, width, height)
+}
+
+/// A context whose paths do not differ from run to run.
+fn in_home(sandbox: &mut Sandbox) -> Context {
+    let root = sandbox.root.display().to_string();
+    sandbox.set("HOME", root).context()
+}
+
+#[test]
+fn screens() {
+    insta::assert_snapshot!("wide", demo("claude-code", 140, 34).screen());
+    insta::assert_snapshot!("narrow", demo("mecatl", 80, 24).screen());
+    insta::assert_snapshot!("broken_file", demo("claude-code", 100, 24).keys("/planner\n").screen());
+    insta::assert_snapshot!("review", demo("claude-code", 140, 24).keys("rj").screen());
+    insta::assert_snapshot!("empty", Driver::new(in_home(&mut Sandbox::new()), "mecatl", 100, 30).screen());
+    Driver::loading(Context::demo().unwrap(), "mecatl", 80, 24).shows(&["Loading…"]);
+    demo("mecatl", 30, 6).shows(&["Too small"]);
+}
+
+#[test]
+fn it_opens_on_the_first_active_file_and_keeps_it_across_harnesses() {
+    demo("mecatl", 140, 30).shows(&["▶ ✓ tester"]);
+    demo("claude-code", 140, 30)
+        .keys("j")
+        .shows(&["▶ ✓ docs-writer"])
+        .keys("2")
+        .shows(&["▶ ⊘ docs-writer"])
+        .keys("H")
+        .shows(&["[3 Agent V]", "▶ ✓ docs-writer"]);
+}
+
+#[test]
+fn trust_flips_as_a_what_if_and_an_untrusted_file_is_still_shown() {
+    let mut driver = demo("mecatl", 140, 40);
+    driver
+        .keys("g")
+        .shows(&["▶ ⊘ release", "Raise the version"])
+        .keys("t")
+        .shows(&["trusted (what-if)", "▶ ✓ release"]);
+    driver.keys("t").shows(&["▶ ⊘ release"]).keys("3t").shows(&["has no trust gate"]);
+}
+
+#[test]
+fn a_shadowed_file_compares_with_its_winner_and_leads_to_it() {
+    let mut driver = demo("claude-code", 140, 40);
+    driver
+        .keys("jjj")
+        .shows(&["▶ ↷ reviewer", "w winner"])
+        .keys("c")
+        .shows(&["Against its winner", "≠ can"])
+        .keys("w")
+        .shows(&["▶ ✓ reviewer"]);
+}
+
+#[test]
+fn the_filter_marks_its_matches_and_can_be_cleared() {
+    let mut driver = demo("claude-code", 140, 30);
+    let (column, row) = driver.keys("/dcw").find("▶ ✓ docs-writer");
+    let is_marked = |offset| driver.buffer()[(column + 4 + offset, row)].modifier.contains(Modifier::UNDERLINED);
+    assert_eq!([0, 1, 2].map(is_marked), [true, false, true]);
+    assert!(!driver.screen().contains("tester"));
+    driver
+        .press(KeyCode::Esc)
+        .shows(&["tester"])
+        .keys("/explains failure\n")
+        .shows(&["▶ ✓ tester"])
+        .keys("/zzz")
+        .shows(&["Nothing matches"]);
+}
+
+#[test]
+fn the_mouse_selects_switches_and_scrolls() {
+    let mut driver = demo("claude-code", 140, 20);
+    for (target, result) in
+        [("tester", "▶ ✓ tester"), ("Preview", "[Preview]"), ("2 Mecatl", "[2 Mecatl]"), ("1 Claude", "accepted")]
+    {
+        let (column, row) = driver.find(target);
+        driver.mouse(MouseEventKind::Down(MouseButton::Left), column, row).shows(&[result]);
+    }
+    assert!(!driver.mouse(MouseEventKind::ScrollDown, 70, 8).screen().contains("accepted"));
+}
+
+#[test]
+fn zoom_help_and_paging() {
+    let mut driver = demo("claude-code", 80, 24);
+    assert!(!driver.press(KeyCode::Tab).keys("z").screen().contains("Sources"));
+    driver
+        .keys("G")
+        .shows(&["order.total()"])
+        .press(KeyCode::Home)
+        .shows(&["a hook on"])
+        .keys("?")
+        .shows(&["Flip trust"]);
+    driver.press(KeyCode::Esc).press(KeyCode::Esc).shows(&["Sources"]);
+}
+
+#[test]
+fn the_preview_follows_the_call_and_marks_what_changed() {
+    let mut driver = demo("mecatl", 150, 60);
+    driver.keys("p").shows(&["read-only call"]).keys("m").shows(&["▌works in  the real workspace", "▌✓ Edit"]);
+    driver
+        .keys("Mbig-1\n")
+        .shows(&["refused"])
+        .keys("o")
+        .shows(&["team-member", "▌✓ accepted"])
+        .keys("iShip it.\n")
+        .shows(&["│ Ship it."]);
+    assert!(driver.keys("y").copied.as_ref().unwrap().contains("Ship it."));
+}
+
+#[test]
+fn bodies_are_highlighted_with_their_fenced_code_and_hidden_text_stands_out() {
+    let mut driver = demo("claude-code", 140, 40);
+    driver.highlights = true;
+    driver.keys("jk");
+    let cell = |text| &driver.buffer()[driver.find(text)];
+    assert_ne!(cell(">= Money").fg, Color::Reset);
+    assert_ne!(cell("Review\u{20}\u{20}").fg, Color::Reset);
+    assert!(cell("⟨hidden").modifier.contains(Modifier::REVERSED));
+}
+
+#[test]
+fn review_leads_to_the_line_and_approves_only_after_a_yes() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write(".mecatl/agents/a.md", agent("a", &format!("{}hooks:\n  Stop: sh a.sh", "# filler\n".repeat(60))))
+        .write("a.sh", "echo script\n");
+    let mut driver = Driver::new(sandbox.context(), "mecatl", 140, 30);
+    driver
+        .keys("rj")
+        .shows(&["echo script"])
+        .keys("\n")
+        .shows(&["65 ▶   Stop: sh a.sh"])
+        .keys("a")
+        .shows(&["Record this as approved?"])
+        .keys("n");
+    assert_eq!(sandbox.run("review").code, 1);
+    driver.keys("ay").shows(&["Approved.", "Nothing has changed"]);
+    assert_eq!(sandbox.run("review").code, 0);
+}
+
+#[test]
+fn a_repair_is_written_only_after_a_yes() {
+    let (sandbox, text) = (Sandbox::new(), "\n---\nname: a\ndescription: d\n---\n");
+    let mut driver = Driver::new(sandbox.write(".claude/agents/a.md", text).context(), "claude-code", 100, 30);
+    driver.keys("x").shows(&["Write this repair?", "remove the blank lines"]).press(KeyCode::Esc);
+    assert_eq!(sandbox.read(".claude/agents/a.md"), text);
+    driver.keys("xy").shows(&["Repaired", "▶ ✓ a"]);
+}

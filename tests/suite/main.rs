@@ -1,0 +1,17 @@
+//! All integration tests, as one program so that it is linked once.
+
+mod commands;
+mod conformance;
+mod design;
+mod docs;
+mod faults;
+mod fix;
+mod inspector;
+mod platforms;
+mod preview;
+mod problems;
+mod properties;
+mod pty;
+mod remote;
+mod review;
+mod support;

@@ -1,0 +1,114 @@
+//! The inspector on a test backend, with its jobs run at once.
+
+use crossterm::event::{Event, KeyCode, KeyModifiers, MouseEvent, MouseEventKind};
+use muster::context::Context;
+use muster::harness::Harness;
+use muster::tui::{App, Effect, Job, Message, Start};
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::buffer::Buffer;
+
+pub struct Driver {
+    app: App,
+    terminal: Terminal<TestBackend>,
+    pub copied: Option<String>,
+    pub highlights: bool,
+}
+
+impl Driver {
+    pub fn new(context: Context, harness: &str, width: u16, height: u16) -> Self {
+        let mut driver = Self::loading(context, harness, width, height);
+        driver.settle();
+        driver
+    }
+
+    /// Before the first load has run.
+    pub fn loading(context: Context, harness: &str, width: u16, height: u16) -> Self {
+        let tree = context.files.tree().clone();
+        let app =
+            App::new(Start { context, harness: Harness::named(harness).unwrap(), colour: true }, move || tree.clone());
+        let mut driver = Self {
+            app,
+            terminal: Terminal::new(TestBackend::new(width, height)).unwrap(),
+            copied: None,
+            highlights: false,
+        };
+        driver.draw();
+        driver
+    }
+
+    fn draw(&mut self) {
+        self.terminal.draw(|frame| self.app.draw(frame)).unwrap();
+    }
+
+    /// Runs jobs until there are none, then draws.
+    pub fn settle(&mut self) -> &mut Self {
+        while let Some(effects) = Some(self.app.take_effects()).filter(|effects| !effects.is_empty()) {
+            for effect in effects {
+                match effect {
+                    Effect::Run(Job::Highlight { .. }) if !self.highlights => {}
+                    Effect::Run(job) => job.perform(&mut |message| _ = self.app.update(message)),
+                    Effect::Copy(text) => self.copied = Some(text),
+                    Effect::Edit { .. } | Effect::Quit => {}
+                }
+            }
+        }
+        self.draw();
+        self
+    }
+
+    /// The frame that answers an event, before any job has run.
+    pub fn frame_for(&mut self, event: Event) -> &mut Self {
+        self.receive(Message::Terminal(event))
+    }
+
+    pub fn receive(&mut self, message: Message) -> &mut Self {
+        self.app.update(message);
+        self.draw();
+        self
+    }
+
+    pub fn press(&mut self, key: KeyCode) -> &mut Self {
+        self.frame_for(Event::Key(key.into())).settle()
+    }
+
+    /// One key for each character. A line feed is Enter.
+    pub fn keys(&mut self, keys: &str) -> &mut Self {
+        keys.chars().fold(self, |driver, c| driver.press(if c == '\n' { KeyCode::Enter } else { KeyCode::Char(c) }))
+    }
+
+    pub fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) -> &mut Self {
+        self.frame_for(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE })).settle()
+    }
+
+    pub fn resize(&mut self, width: u16, height: u16) -> &mut Self {
+        self.terminal.backend_mut().resize(width, height);
+        self.frame_for(Event::Resize(width, height))
+    }
+
+    pub fn buffer(&self) -> &Buffer {
+        self.terminal.backend().buffer()
+    }
+
+    pub fn screen(&self) -> String {
+        let rows = self.buffer().content.chunks(usize::from(self.buffer().area.width).max(1));
+        rows.map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>().trim_end().to_owned() + "\n").collect()
+    }
+
+    /// The column and row at which `text` is drawn.
+    #[track_caller]
+    pub fn find(&self, text: &str) -> (u16, u16) {
+        let screen = self.screen();
+        let found = screen
+            .lines()
+            .zip(0..)
+            .find_map(|(line, row)| Some((line[..line.find(text)?].chars().count() as u16, row)));
+        found.unwrap_or_else(|| panic!("no {text:?} in:\n{screen}"))
+    }
+
+    #[track_caller]
+    pub fn shows(&mut self, wanted: &[&str]) -> &mut Self {
+        wanted.iter().for_each(|text| _ = self.find(text));
+        self
+    }
+}

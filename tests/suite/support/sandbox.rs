@@ -1,0 +1,172 @@
+//! A scratch workspace and home, and the real binary run in them with nothing else in its environment.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+
+use muster::context::Context;
+use muster::environment::Environment;
+use muster::platform::Os;
+use muster::source::Disk;
+use serde_json::Value;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_muster");
+
+pub struct Sandbox {
+    _folder: tempfile::TempDir,
+    pub root: PathBuf,
+    pub variables: Vec<(String, String)>,
+}
+
+pub struct Run {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+/// A definition with these further frontmatter lines.
+pub fn agent(name: &str, fields: &str) -> String {
+    format!(
+        "---\nname: {name}\ndescription: About {name}.\n{fields}{}---\nDo the work.\n",
+        if fields.is_empty() { "" } else { "\n" }
+    )
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().canonicalize().unwrap();
+        ["workspace", "home"].iter().for_each(|name| fs::create_dir(root.join(name)).unwrap());
+        let variables = vec![
+            ("HOME".into(), root.join("home").display().to_string()),
+            ("ENABLE_TOOL_SEARCH".into(), "false".into()),
+        ];
+        Self { _folder: folder, root, variables }
+    }
+
+    /// `~/x` is in the home, `/x` at the sandbox's root, and anything else in the workspace.
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        let name = name.as_ref();
+        let in_home = name.strip_prefix("~").map(|rest| self.root.join("home").join(rest));
+        in_home
+            .or(name.strip_prefix("/").map(|rest| self.root.join(rest)))
+            .unwrap_or_else(|_| self.root.join("workspace").join(name))
+    }
+
+    fn prepare(&self, name: impl AsRef<Path>) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        path
+    }
+
+    pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
+        fs::write(self.prepare(name), content).unwrap();
+        self
+    }
+
+    /// Writes `.claude/agents/NAME.md`.
+    pub fn agent(&self, name: &str, fields: &str) -> &Self {
+        self.write(format!(".claude/agents/{name}.md"), agent(name, fields))
+    }
+
+    pub fn link(&self, name: &str, target: impl AsRef<Path>) -> &Self {
+        std::os::unix::fs::symlink(target, self.prepare(name)).unwrap();
+        self
+    }
+
+    pub fn pipe(&self, name: &str) -> &Self {
+        assert!(Command::new("mkfifo").arg(self.prepare(name)).status().unwrap().success());
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn set(&mut self, name: &str, value: impl AsRef<str>) -> &mut Self {
+        self.variables.retain(|(known, _)| known != name);
+        self.variables.push((name.to_owned(), value.as_ref().to_owned()));
+        self
+    }
+
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(self.variables.clone()).current_dir(self.path("")).stdin(Stdio::null());
+        command
+    }
+
+    pub fn run_words(&self, words: &[impl AsRef<std::ffi::OsStr>]) -> Run {
+        Run::of(self.program(BINARY).args(words))
+    }
+
+    /// Runs a command line, split as a shell would.
+    pub fn run(&self, line: &str) -> Run {
+        self.run_words(&shlex::split(line).unwrap())
+    }
+
+    pub fn json(&self, line: &str) -> Value {
+        self.run(&format!("{line} --format json")).json()
+    }
+
+    #[track_caller]
+    pub fn git(&self, line: &str) -> String {
+        let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "init.defaultBranch=main"];
+        let run = Run::of(
+            self.program("git")
+                .env("PATH", std::env::var_os("PATH").unwrap())
+                .args(identity)
+                .args(shlex::split(line).unwrap()),
+        );
+        assert_eq!(run.code, 0, "git {line}: {}", run.err);
+        run.out
+    }
+
+    pub fn context(&self) -> Context {
+        self.context_on(Os::Linux)
+    }
+
+    pub fn context_on(&self, os: Os) -> Context {
+        let variables = self.variables.iter().map(|(name, value)| (name.into(), value.into()));
+        Context::new(Environment::new(os, self.path(""), variables), Arc::new(Disk), Path::new(".")).unwrap()
+    }
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {}{}", self.out, self.err))
+    }
+
+    #[track_caller]
+    pub fn says(&self, code: i32, wanted: &[&str]) -> &Self {
+        assert_eq!(self.code, code, "{}{}", self.out, self.err);
+        super::assert_has(&self.out, wanted);
+        self
+    }
+
+    /// Exit 2, with one line on stderr.
+    #[track_caller]
+    pub fn fails(&self, cause: &str) -> &Self {
+        assert_eq!((self.code, self.err.lines().count()), (2, 1), "{}{}", self.out, self.err);
+        super::assert_has(&self.err, &[cause]);
+        self
+    }
+
+    #[track_caller]
+    pub fn omits(&self, unwanted: &str) -> &Self {
+        assert!(
+            !self.out.contains(unwanted) && !self.err.contains(unwanted),
+            "{unwanted:?} in:\n{}{}",
+            self.out,
+            self.err
+        );
+        self
+    }
+}
