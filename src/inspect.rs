@@ -1,7 +1,7 @@
 //! One entry, resolved: its warnings, its fields and its child.
 
 use crate::catalog::{Catalog, Entry};
-use crate::model::{Call, Child, Definition, Effect, Key};
+use crate::model::{Call, Child, Definition, Effect, Fate, Key, Origin};
 use crate::rules::{self, Finding};
 use crate::text::listed;
 
@@ -48,8 +48,15 @@ fn field(catalog: &Catalog, entry: &Entry, definition: &Definition, child: &Chil
     let fallback = child.model.fallback.as_ref().filter(|(name, _)| *name == key.name);
     let mut parts = child.parts().filter(|(name, ..)| *name == key.name).peekable();
     let all_lost = parts.peek().is_some() && parts.all(|(.., verdict)| !verdict.takes_effect());
+    let dropped = || {
+        let lost = child.tools.iter().filter(|tool| tool.verdict.fate == Fate::Dropped);
+        lost.filter_map(|tool| if let Origin::Written(written) = tool.origin { Some(written) } else { None })
+    };
     let (mark, note) = match (child.effect(key), fallback) {
         (Effect::Applied, Some((_, verdict))) => ("ignored", verdict.explained().into_owned()),
+        (Effect::Applied, None) if key.name == "tools" && dropped().next().is_some() => {
+            ("applied", format!("dropped: {}", listed(dropped(), 8)))
+        }
         (Effect::Applied, None) => (if all_lost { "ignored" } else { "applied" }, String::new()),
         (Effect::Cosmetic, _) => ("ignored", "no effect on the child".to_owned()),
         (Effect::Ignored(why), _) => ("ignored", why.to_string()),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::catalog::{Catalog, Entry};
 use crate::error::{Error, Result};
+use crate::model::Presence;
 use crate::source::{Found, Kind, Links};
 use crate::text::{listed, loose_key, nearest};
 
@@ -45,7 +46,11 @@ pub fn nearest_entry(catalog: &Catalog, wanted: &str) -> (Option<usize>, Option<
     let Some(&at) = find(catalog, wanted).first() else {
         let guess = nearest(wanted, catalog.entries.iter().filter_map(|entry| Some(entry.name()?.raw())));
         let guess = guess.map(|name| format!("did you mean `{name}`? ")).unwrap_or_default();
-        let folders = catalog.sources.iter().filter(|source| source.path.is_some()).map(|source| &source.label);
+        let folders = catalog
+            .sources
+            .iter()
+            .filter(|source| source.path.is_some() && !matches!(source.presence, Presence::Unused(_)))
+            .map(|source| &source.label);
         return (None, Some(format!("{unnamed}; {guess}looked in {}", listed(folders, 12))));
     };
     let entry = &catalog.entries[at];

@@ -2,10 +2,11 @@
 
 use serde_json::Value;
 
-use crate::catalog::{Catalog, Status};
+use crate::catalog::{Catalog, Entry, Status};
 use crate::error::{Error, Result};
 use crate::harness::{self, Harness};
-use crate::model::{Agent, Block, Call, Child, Passage, Refusal};
+use crate::lookup;
+use crate::model::{Agent, Block, Call, Child, Passage, Refusal, RemarkKind};
 use crate::text::{Foreign, listed};
 
 pub struct Preview<'a> {
@@ -61,10 +62,16 @@ impl<'a> Preview<'a> {
         let outcome = catalog.behaviour.select(&call, &roster).map_err(|refusal| explain(catalog, &call, refusal));
         let outcome = outcome.map(|agent| {
             let at = roster.iter().position(|listed| std::ptr::eq(listed.definition, agent.definition));
-            Delivery {
-                advertisement: at.and_then(|at| cost.lines.get(at)?.clone()),
-                ..Delivery::new(catalog, agent, &call)
+            let mut delivery = Delivery::new(catalog, agent, &call);
+            delivery.advertisement = at.and_then(|at| cost.lines.get(at)?.clone());
+            if let Some(withheld) = unavailable(catalog, &call).filter(|entry| entry.status == Status::Untrusted) {
+                let remark = RemarkKind::Note.at(1, "", format!("{} has this name too", catalog.place(withheld)));
+                delivery
+                    .child
+                    .remarks
+                    .push(remark.so("withholds it until the workspace is trusted; --trust trusted shows that"));
             }
+            delivery
         });
         Self { catalog, call, outcome }
     }
@@ -93,22 +100,24 @@ impl<'a> Delivery<'a> {
     }
 }
 
+/// The file that goes by the call's name and is not active, other than by being shadowed.
+fn unavailable<'a>(catalog: &'a Catalog, call: &Call) -> Option<&'a Entry> {
+    let found = lookup::find(catalog, call.agent.as_deref()?);
+    found
+        .into_iter()
+        .map(|at| &catalog.entries[at])
+        .find(|entry| !matches!(entry.status, Status::Active | Status::Shadowed))
+}
+
 /// Adds why a file that has the wanted name is not there to be called.
 fn explain(catalog: &Catalog, call: &Call, refusal: Refusal) -> Refusal {
-    let found = call.agent.as_deref().map(|name| crate::lookup::find(catalog, name)).unwrap_or_default();
-    match found.first().map(|&at| &catalog.entries[at]).filter(|entry| entry.status != Status::Active) {
-        Some(entry) => {
-            let reason = format!(
-                "{}; {} is {}: {}",
-                refusal.reason,
-                catalog.place(entry),
-                entry.status.name(),
-                catalog.reason(entry)
-            );
-            Refusal { reason: reason.into(), ..refusal }
-        }
-        None => refusal,
-    }
+    let Some(entry) = unavailable(catalog, call) else { return refusal };
+    let reason =
+        format!("{}; {} is {}: {}", refusal.reason, catalog.place(entry), entry.status.name(), catalog.reason(entry));
+    let remedy = entry
+        .remedy()
+        .map_or(refusal.remedy.clone(), |remedy| format!("{remedy}. Otherwise, {}", refusal.remedy).into());
+    Refusal::new(reason, remedy)
 }
 
 /// The arguments of a tool call, bare or as logs wrap them.

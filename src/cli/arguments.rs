@@ -7,8 +7,12 @@ use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
 
 use crate::harness::{self, Flag, Harness, Takes};
 
-const AFTER_HELP: &str = "Exit codes: 0 done; 1 the answer is no (not active, refused, findings, a patch is pending); 2 a usage error or a failure.\n\
-    `--help` also lists each harness's own flags.";
+const AFTER_HELP: &str = "Examples:
+  muster --demo                       look around an example
+  muster show reviewer --harness all  one agent in all three harnesses
+  muster review --against main        what this branch switches on
+
+Exit codes: 0 done; 1 the answer is no; 2 a usage error or a failure.";
 
 fn value(name: &'static str, placeholder: &'static str, help: &'static str) -> Arg {
     Arg::new(name)
@@ -61,7 +65,7 @@ fn shared(command: Command, formats: &'static [&'static str]) -> Command {
     let harnesses = harness::ALL.iter().map(|harness| harness.id).chain(["all"]);
     let general = [
         value("workspace", "DIR", "The workspace [default: .]").short('C').value_hint(ValueHint::DirPath),
-        choice("harness", harnesses, "Whose behaviour to predict; repeatable [default: those in use]")
+        choice("harness", harnesses, "Whose behaviour to predict; repeatable [default: those in use; for review, all]")
             .value_name("NAME")
             .value_delimiter(','),
         choice("trust", ["auto", "trusted", "untrusted"], "Workspace trust; auto reads each harness's own store")
@@ -72,6 +76,14 @@ fn shared(command: Command, formats: &'static [&'static str]) -> Command {
     ];
     let own = harness_flags().map(|(title, flag)| harness_flag(flag).help_heading(title).hide_short_help(true));
     command.args(general.map(|arg| arg.help_heading("General"))).args(own)
+}
+
+/// For a command that looks at no workspace. The shared flags are accepted, and left out of its help.
+fn standalone(command: Command, formats: &'static [&'static str]) -> Command {
+    shared(command, formats).mut_args(|arg| {
+        let is_unused = arg.get_help_heading().is_some() && arg.get_id() != "format";
+        arg.hide(is_unused)
+    })
 }
 
 const PLAIN: &[&str] = &["text", "json"];
@@ -145,10 +157,10 @@ pub fn command() -> Command {
             .about("Print a patch that repairs the workspace's definitions")
             .defer(|command| shared(command.arg(paths()).arg(switch("write", "Apply the patch")), PLAIN)),
         Command::new("explain").about("Explain a rule, or list them all").defer(|command| {
-            shared(command.arg(operand("rule", "RULE", "A rule's id")), &["text", "json", "markdown"])
+            standalone(command.arg(operand("rule", "RULE", "A rule's id")), &["text", "json", "markdown"])
         }),
         Command::new("completions").about("Print shell completions").defer(|command| {
-            shared(
+            standalone(
                 command.arg(
                     Arg::new("shell-name")
                         .value_name("SHELL")
@@ -171,6 +183,7 @@ pub fn command() -> Command {
         )
         .subcommands(subcommands);
     shared(root, REPORTS)
+        .mut_arg("format", |arg| arg.help("The output format; sarif and markdown are for check and review"))
 }
 
 /// The arguments before and after the command, as one.

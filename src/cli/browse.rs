@@ -119,6 +119,9 @@ fn describe(document: &mut Document, Shown { catalog, inspection, miss }: &Shown
     document.append(definition::warnings(inspection));
     document.gap();
     definition::origin(document, catalog, inspection.entry);
+    if inspection.entry.status == Status::Ignored {
+        return;
+    }
     document.append(definition::fields(inspection));
     if let Some(child) = &inspection.child {
         document.heading("Tools");

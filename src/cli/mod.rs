@@ -19,6 +19,7 @@ use crate::harness::{self, Harness, Takes};
 use crate::output::terminal::Terminal;
 use crate::output::{Document, json};
 use crate::source::Disk;
+use crate::text::nearest;
 use crate::tui;
 use arguments::Arguments;
 
@@ -86,6 +87,14 @@ fn run(matches: &clap::ArgMatches) -> Outcome {
     let invocation = Invocation { arguments, environment, format, terminal: Terminal { colour, width } };
     if !matches!(invocation.format.as_str(), "text" | "json") && !matches!(name, Some("check" | "review" | "explain")) {
         return Err(Error::new(format!("--format {} is for check and review", invocation.format)));
+    }
+    if let Some(word) =
+        invocation.arguments.text("folder").filter(|word| !word.contains('/') && !invocation.workspace().exists())
+    {
+        let commands = arguments::command();
+        let guess = nearest(&word, commands.get_subcommands().map(clap::Command::get_name))
+            .map_or(format!("show {word}"), str::to_owned);
+        return Err(Error::new(format!("`{word}` is no command and no folder; did you mean `muster {guess}`?")));
     }
     match name {
         None if is_terminal

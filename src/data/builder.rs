@@ -76,23 +76,37 @@ impl<'a> State<'a> {
     fn node<E: Error>(&self, value: Value) -> Result<Node, E> {
         self.charge(limits::NODE_BYTES + if let Value::Text(text) = &value { text.len() } else { 0 })?;
         self.scalar_end.set(None);
-        Ok(Node { value, line: self.cursor.get().1, opener: ' ', spelling: None, lax: false })
+        Ok(Node { value, line: self.cursor.get().1, property: None, opener: ' ', spelling: None, lax: false })
     }
 
     /// Notes how the value after the key that ends at `key_end` was written.
     fn describe(&self, key_end: usize, value: &mut Node) {
         let Some(after) = self.source[key_end..].trim_start_matches(['"', '\'', ' ']).strip_prefix(':') else { return };
-        let written = if value.is_null() { after.trim_start_matches([' ', '\t']) } else { after.trim_start() };
-        value.opener = written.chars().next().unwrap_or(' ');
+        let mut written = if value.is_null() { after.trim_start_matches([' ', '\t']) } else { after.trim_start() };
+        while written.starts_with('#') && !value.is_null() {
+            written = written.split_once('\n').map_or("", |(_, rest)| rest.trim_start());
+        }
+        value.property = written.chars().next().filter(|c| self.is_yaml && "&!*".contains(*c));
+        if value.property == Some('*') {
+            return;
+        }
+        let is_text_tag = written.starts_with("!!str");
+        while value.property.is_some() && written.starts_with(['&', '!']) {
+            written = written.split_once(char::is_whitespace).map_or("", |(_, rest)| rest.trim_start());
+        }
+        value.opener = if is_text_tag { '"' } else { written.chars().next().unwrap_or(' ') };
         if matches!(value.value, Value::Null | Value::Bool(_) | Value::Integer(_) | Value::Float(_)) {
             value.spelling = written.split(|c: char| c.is_whitespace() || ",]}#".contains(c)).next().map(Box::from);
         }
-        if !self.is_yaml || !"\"'[{|>".contains(value.opener) {
+        if !self.is_yaml || is_text_tag || !"\"'[{|>".contains(value.opener) {
             return;
         }
         let (before, _) = line_around(self.source, key_end, 1024);
         let key_indent = indent(&before.replace("- ", "  "));
-        let in_flow = before.contains(['{', '[']) || self.source.trim_start().starts_with('{');
+        let in_flow = before.contains(['{', '[']);
+        if "[{".contains(value.opener) {
+            value.forgive();
+        }
         let header_len = || written.len() - written[1..].trim_start_matches(|c: char| "+-123456789".contains(c)).len();
         let length = if "|>".contains(value.opener) { Some(header_len()) } else { delimited_len(written) };
         let Some((inside, rest)) = length.map(|length| written.split_at(length)) else { return };
@@ -170,7 +184,11 @@ impl<'de> Visitor<'de> for Builder<'_> {
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Node, E> {
-        self.state.node(Value::Text(text.to_owned()))
+        // Text that had to be copied was a block or had escapes. The key of a value knows better.
+        Ok(Node {
+            opener: if text.ends_with('\n') { '|' } else { '"' },
+            ..self.state.node(Value::Text(text.to_owned()))?
+        })
     }
 
     fn visit_borrowed_str<E: Error>(self, text: &'de str) -> Result<Node, E> {

@@ -24,7 +24,9 @@ pub enum Value {
 pub struct Node {
     pub value: Value,
     pub line: usize,
-    /// The first character as written, such as a quote, `|`, `&` or `*`. A space when unknown.
+    /// `&`, `!` or `*`, for a key's value that has an anchor or a tag, or is an alias.
+    pub property: Option<char>,
+    /// The first character as written, such as a quote or `|`. A space when unknown.
     pub opener: char,
     /// How a number, boolean or null was spelt, when it is the value of a key.
     pub spelling: Option<Box<str>>,
@@ -32,7 +34,7 @@ pub struct Node {
     pub lax: bool,
 }
 
-static NULL: Node = Node { value: Value::Null, line: 1, opener: ' ', spelling: None, lax: false };
+static NULL: Node = Node { value: Value::Null, line: 1, property: None, opener: ' ', spelling: None, lax: false };
 
 impl Node {
     pub fn null() -> &'static Self {
@@ -126,6 +128,19 @@ impl Node {
     pub fn search<'a, T>(&'a self, test: &impl Fn(&'a Self) -> Option<T>) -> Option<T> {
         let mut children = self.items().iter().chain(self.pairs().iter().map(|(_, value)| value));
         test(self).or_else(|| children.find_map(|child| child.search(test)))
+    }
+
+    /// Inside brackets, indentation is judged for the outermost pair only.
+    fn forgive(&mut self) {
+        let forgive = |node: &mut Self| {
+            node.lax = false;
+            node.forgive();
+        };
+        match &mut self.value {
+            Value::List(items) => items.iter_mut().for_each(forgive),
+            Value::Map(pairs) => pairs.iter_mut().map(|(_, value)| value).for_each(forgive),
+            _ => {}
+        }
     }
 
     /// The kind of value, for a message that must not quote it.

@@ -1,7 +1,7 @@
 //! Turns the YAML library's errors into the cause that an author can act on.
 
 use super::ParseError;
-use crate::text::{Position, indent, line_around};
+use crate::text::{Position, indent, line_around, range_in};
 
 const QUOTE: &str = "quote the value, or write it as a `|-` block";
 /// serde_yaml gives up on a key longer than this. Claude Code's parser does not.
@@ -15,6 +15,15 @@ pub(super) fn explain(error: &serde_yaml::Error, text: &str, first_line: usize) 
         // These are noticed late. The message ends with where the construct began.
         offset = context_offset(&message, text).unwrap_or(offset);
     }
+    let spaced_oddly = || {
+        let line = line_around(text, offset, LONGEST_KEY).0.len();
+        let at = text[..offset - line].trim_end().rfind('\n').unwrap_or(0);
+        text[at..]
+            .lines()
+            .take(3)
+            .find_map(|line| Some(range_in(text, line.split_once(':')?.1.strip_prefix('\u{a0}')?)?.start - 2))
+    };
+    offset = text.find('\0').or_else(spaced_oddly).unwrap_or(offset);
     let (before, after) = line_around(text, offset, 4 * LONGEST_KEY);
     let long_key =
         format!("{before}{after}").find(": ").is_some_and(|colon| colon > LONGEST_KEY) && indent(before) == 0;
@@ -29,6 +38,8 @@ pub(super) fn explain(error: &serde_yaml::Error, text: &str, first_line: usize) 
         ("a tab is used for indentation, which YAML forbids", "indent with spaces")
     } else if after.starts_with('\0') {
         ("a NUL character is not valid YAML", "remove it")
+    } else if after.starts_with('\u{a0}') {
+        ("a no-break space follows the colon, so this is no key", "type a plain space")
     } else if stray_line {
         ("this line is neither `key: value` nor an indented continuation", "indent it under a `|-` block")
     } else if message.contains("mapping values are not allowed") {

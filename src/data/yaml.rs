@@ -22,6 +22,14 @@ pub fn documents(text: &str, first_line: usize) -> Result<Vec<Node>, ParseError>
         Some(relaxed) => parse(relaxed, first_line),
         None => strict,
     }?;
+    if text
+        .lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty() && !line.starts_with('#'))
+        .is_some_and(|line| line.starts_with('{'))
+    {
+        documents.iter_mut().for_each(Node::forgive);
+    }
     let is_disguised = relaxed.is_some() || matches!(disguised, Cow::Owned(_));
     if is_disguised || text.contains("<<") {
         documents.iter_mut().for_each(|document| finish(document, is_disguised));
@@ -128,7 +136,13 @@ fn join_surrogates(line: &str) -> String {
 fn finish(node: &mut Node, is_disguised: bool) {
     match &mut node.value {
         Value::Text(text) if is_disguised => {
-            let original = |c: char| (c as u32).checked_sub(STAND_IN).and_then(char::from_u32).unwrap_or(c);
+            let original = |c: char| {
+                (c as u32)
+                    .checked_sub(STAND_IN)
+                    .and_then(char::from_u32)
+                    .filter(|&c| needs_stand_in(c) || matches!(c, '\t' | ','))
+                    .unwrap_or(c)
+            };
             *text = text.chars().map(original).collect();
         }
         Value::List(items) => items.iter_mut().for_each(|item| finish(item, is_disguised)),
@@ -144,7 +158,7 @@ fn merge(pairs: &mut Vec<(Node, Node)>) {
     let merges: Vec<_> = pairs.extract_if(.., |(key, _)| key.text() == Some("<<")).collect();
     let mut present: std::collections::HashSet<_> = pairs.iter().filter_map(|(key, _)| key.scalar()).collect();
     for (_, value) in &merges {
-        for (key, value) in std::iter::once(value).chain(value.items()).flat_map(Node::pairs) {
+        for (key, value) in std::iter::once(value).chain(value.items()).flat_map(|map| map.pairs().iter().rev()) {
             if key.scalar().is_some_and(|key| present.insert(key)) {
                 pairs.push((key.clone(), value.clone()));
             }

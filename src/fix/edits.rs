@@ -72,6 +72,11 @@ impl<'a> Parts<'a> {
             .take_while(|line| !line.starts_with("```"))
             .position(|line| line.trim() == "---")?;
         let close = open + 1 + lines[open + 1..].iter().position(|line| line.trim_end() == "---")?;
+        // Frontmatter inside a comment was switched off, and after an introduction it is an example.
+        let above = lines[..open].concat().to_lowercase();
+        if above.rfind("<!--") > above.rfind("-->") || above.trim_end().ends_with(':') || above.contains("example") {
+            return None;
+        }
         Some(Self {
             bom: &text[..text.len() - rest.len()],
             above: lines[..open].to_vec(),
@@ -106,10 +111,17 @@ impl<'a> Parts<'a> {
                 line.replace_range(..tabs, &"  ".repeat(tabs));
             }
         }
-        let lines = self.header.len();
-        self.header.retain(|line| key_and_value(line).is_none_or(|(key, value)| (key, value.trim()) != ("tools", "*")));
-        steps.extend((self.header.len() < lines).then(|| "remove `tools: *`, since no key means all tools".to_owned()));
-        self.header.len() < lines
+        let is_star =
+            |line: &String| key_and_value(line).is_some_and(|(key, value)| (key, value.trim()) == ("tools", "*"));
+        let stands_alone = |at: &usize| {
+            self.header[at + 1..]
+                .iter()
+                .find(|line| !line.trim().is_empty())
+                .is_none_or(|next| key_and_value(next).is_some())
+        };
+        let star = self.header.iter().position(is_star).filter(stands_alone);
+        steps.extend(star.map(|_| "remove `tools: *`, since no key means all tools".to_owned()));
+        star.map(|at| self.header.remove(at)).is_some()
     }
 
     /// The number of lines after `at` that continue its value, and whether some of them are unindented.
@@ -224,11 +236,8 @@ pub fn respell(base: &Edited, respellings: &[Respelling]) -> Option<Edited> {
         let is_edge = |c: char| c.is_whitespace() || ",[]\"':".contains(c);
         let stands_alone = |at: &usize| {
             let (before, after) = (&field[..*at], &field[at + from.len()..]);
-            let in_specifier = before.rfind('(') > before.rfind(')');
-            (*at == 0) == *is_key
-                && (*is_key || before.ends_with(is_edge))
-                && after.starts_with(is_edge)
-                && !in_specifier
+            let is_aside = before.rfind('(') > before.rfind(')') || before.rfind('#') > before.rfind('\n');
+            (*at == 0) == *is_key && (*is_key || before.ends_with(is_edge)) && after.starts_with(is_edge) && !is_aside
         };
         let Some(at) = field.match_indices(from.as_str()).map(|(at, _)| at).find(stands_alone) else { continue };
         edited.text.replace_range(start + at..start + at + from.len(), to);

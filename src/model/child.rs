@@ -32,6 +32,11 @@ pub struct Child<'a> {
     pub assumptions: Vec<Words>,
 }
 
+fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut seen = std::collections::HashSet::new();
+    names.filter(|name| seen.insert(*name)).collect()
+}
+
 impl Child<'_> {
     pub fn granted(&self) -> impl Iterator<Item = &Tool<'_>> {
         self.tools.iter().filter(|tool| tool.verdict.takes_effect())
@@ -39,8 +44,7 @@ impl Child<'_> {
 
     /// The final tool names, each once.
     pub fn tool_names(&self) -> Vec<&str> {
-        let mut seen = std::collections::HashSet::new();
-        self.granted().filter(|tool| tool.is_named).map(|tool| &*tool.name).filter(|name| seen.insert(*name)).collect()
+        distinct(self.granted().filter(|tool| tool.is_named).map(|tool| &*tool.name))
     }
 
     pub fn abilities(&self) -> Abilities {
@@ -48,7 +52,7 @@ impl Child<'_> {
     }
 
     pub fn server_names(&self) -> Vec<&str> {
-        self.servers.iter().filter(|(_, verdict)| verdict.takes_effect()).map(|(server, _)| &*server.name).collect()
+        distinct(self.servers.iter().filter(|(_, verdict)| verdict.takes_effect()).map(|(server, _)| &*server.name))
     }
 
     pub fn skill_names(&self) -> Vec<&str> {
@@ -58,9 +62,7 @@ impl Child<'_> {
     /// The events whose hooks are known to fire.
     pub fn hook_events(&self) -> Vec<&str> {
         let firing = self.hooks.iter().filter(|(_, verdict)| verdict.fate == Fate::Applies);
-        let mut events: Vec<&str> = firing.map(|(hook, _)| &*hook.event).collect();
-        events.dedup();
-        events
+        distinct(firing.map(|(hook, _)| &*hook.event))
     }
 
     /// Each hook, server, skill and memory: the key that asks for it, its name and its verdict.

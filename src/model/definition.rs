@@ -212,6 +212,8 @@ pub enum RemarkKind {
     Widens,
     /// The file asks for fewer permission prompts.
     Loosens,
+    /// The file loads only because the harness is forgiving.
+    Fragile,
     /// A surprise that needs no action.
     Note,
 }

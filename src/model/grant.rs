@@ -56,5 +56,7 @@ pub struct Survey {
     pub grants: Vec<Grant>,
     /// Settings and prompt text, with whether reading each needs trust.
     pub files: Vec<(Arc<Found>, Gate)>,
+    /// Rules that deny or ask, whose removal loosens things.
+    pub guards: Vec<(Arc<Path>, Foreign)>,
     pub not_examined: Vec<Words>,
 }

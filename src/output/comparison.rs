@@ -26,12 +26,18 @@ fn table(document: &mut Document, columns: &[&str], rows: &[Row]) {
 /// One file in every harness.
 pub fn across(catalogs: &[&Catalog], entry: &Entry) -> Document {
     let mut document = Document::default();
-    document.heading("Across harnesses");
+    document.heading("Across harnesses").aside(
+        catalogs
+            .first()
+            .zip(entry.path.as_ref())
+            .map(|(catalog, path)| catalog.context.short(path))
+            .unwrap_or_default(),
+    );
     match &entry.path {
         Some(path) => {
             let titles: Vec<_> = catalogs.iter().map(|catalog| catalog.harness.title).collect();
             table(&mut document, &titles, &compare::across(catalogs, path));
-            document.line().dim("For the call that gives a child the most, and as if the file held its name.");
+            document.line().dim("Rows below the status are for this file, whether or not it is active, in the call that gives a child the most.");
         }
         None => _ = document.line().dim("It has no file for another harness to read."),
     }

@@ -51,13 +51,7 @@ fn status(document: &mut Document, catalog: &Catalog, entry: &Entry) {
     if let Some(fault) = entry.fault().filter(|_| matches!(entry.status, Status::Untrusted | Status::Ignored)) {
         document.line().badge(status_badge(Status::Invalid)).plain(format!("It would not load anyway: {fault}"));
     }
-    let fix = entry
-        .skip
-        .as_ref()
-        .map(|skip| &skip.fix)
-        .or(entry.fault().map(|fault| &fault.fix))
-        .filter(|fix| !fix.is_empty());
-    if let Some(fix) = fix {
+    if let Some(fix) = entry.remedy() {
         document.indented(2).add(Tone::Good, "fix: ").plain(fix);
     }
 }
@@ -96,6 +90,9 @@ fn field_rows(document: &mut Document, field: &Field, column: usize) {
         } else {
             format!(": {}", field.note)
         });
+    }
+    if field.mark == "applied" && !field.note.is_empty() {
+        line.plain("  ").add(Tone::Warn, &field.note);
     }
     lines.by_ref().take(DESCRIPTION_LINES).for_each(|text| _ = document.indented(column).plain(text));
     document.more(column, lines.count(), "line");

@@ -110,7 +110,7 @@ pub fn check(catalogs: &[Catalog], findings: &[Finding], files: usize, unfolded:
         .add(Tone::Strong, tally(findings))
         .plain(format!(" in {}, for {harnesses}.", counted(files, "file")));
     if !findings.is_empty() {
-        document.line().dim("`muster explain RULE` says more. `muster fix` repairs what is plain.");
+        document.line().dim("`muster explain RULE` says more. `muster fix` shows which of these it can repair.");
     }
     document
 }

@@ -23,6 +23,7 @@ pub use wrap::{Row, fit};
 use crate::catalog::Status;
 use crate::model::{Fate, Trust, TrustState, estimate_tokens};
 use crate::rules::Severity;
+use crate::text::counted;
 
 /// A symbol and a tone. Colour is never the only sign.
 pub type Badge = (&'static str, Tone);
@@ -68,5 +69,5 @@ pub fn trust_label(trust: &Trust) -> (String, Tone) {
 }
 
 fn size(bytes: usize) -> String {
-    format!("{} · ~{} tokens (estimate)", crate::text::counted(bytes, "byte"), estimate_tokens(bytes))
+    format!("{} · ~{} (estimate)", counted(bytes, "byte"), counted(estimate_tokens(bytes), "token"))
 }

@@ -49,7 +49,7 @@ pub fn outcome(context: &Context, plan: &Plan, written: Option<usize>) -> Docume
     });
     if plan.unrepaired > 0 {
         document.line().dim("# ").plain(format!(
-            "{} would still not load somewhere: `muster check` says why.",
+            "{} would still fail to load: `muster check` with the same --harness says why.",
             counted(plan.unrepaired, "file")
         ));
     }

@@ -12,8 +12,11 @@ const COLUMN: usize = 10;
 pub fn call_label(harness: &Harness, call: &Call) -> String {
     let background = call.background.map(|background| if background { "background" } else { "foreground" });
     let mode = call.mode.as_deref().or(harness.modes.first().copied().filter(|mode| *mode != "default"));
-    let parts: Vec<&str> =
-        [call.role.as_deref().or(harness.roles.first().copied()), mode, background].into_iter().flatten().collect();
+    let mode = mode.map(|mode| format!("{mode} mode"));
+    let parts: Vec<&str> = [call.role.as_deref().or(harness.roles.first().copied()), mode.as_deref(), background]
+        .into_iter()
+        .flatten()
+        .collect();
     parts.join(", ")
 }
 
@@ -23,7 +26,7 @@ pub fn preview(preview: &Preview, cost: &RosterCost) -> Document {
     match preview.refusal() {
         None => _ = document.line().badge(("✓", Tone::Good)).add(Tone::Good, "accepted").aside(&label),
         Some(refusal) => {
-            document.line().badge(("✗", Tone::Bad)).add(Tone::Bad, "refused: ").plain(&refusal.reason).aside(&label);
+            document.line().badge(("✗", Tone::Bad)).add(Tone::Bad, "refused: ").plain(&refusal.reason);
             document.indented(2).add(Tone::Good, "fix: ").plain(&refusal.remedy);
         }
     }
@@ -33,7 +36,10 @@ pub fn preview(preview: &Preview, cost: &RosterCost) -> Document {
     }
     let remarks = delivery.agent.definition.remarks.iter().chain(&delivery.child.remarks);
     for remark in remarks.filter(|remark| remark.kind != crate::model::RemarkKind::Cut) {
-        document.line().badge(("●", Tone::Warn)).plain(format!("{}: {}", remark.cause, remark.consequence));
+        document
+            .line()
+            .badge(("●", Tone::Warn))
+            .plain(format!("{}. {}: {}", remark.cause, preview.catalog.harness.title, remark.consequence));
     }
     document.gap();
     summary(&mut document, delivery);
@@ -57,7 +63,8 @@ pub fn preview(preview: &Preview, cost: &RosterCost) -> Document {
 fn summary(document: &mut Document, Delivery { agent, child, .. }: &Delivery) {
     document.labelled("agent", COLUMN).plain(agent.definition.name.masked()).aside(agent.source.tier);
     document.labelled("tools", COLUMN).plain(listed(child.tool_names(), usize::MAX));
-    let kind = child.read_only.map(|read_only| if read_only { "a read-only child" } else { "not read-only" });
+    let kind =
+        child.read_only.map(|read_only| if read_only { "(a read-only child)" } else { "(not a read-only child)" });
     document.labelled("can", COLUMN).plain(child.abilities().to_string()).aside(kind.unwrap_or_default());
     document.labelled("works in", COLUMN).plain(child.works_in);
     model(document, child);
@@ -100,9 +107,10 @@ fn prompt(document: &mut Document, preview: &Preview, blocks: &[Block]) {
             }
             Content::Outside { bytes } => {
                 line.add(Tone::Strong, &block.label).aside(format!("{source}{}", size(*bytes)));
-                document
-                    .indented(3)
-                    .add(Tone::Bad, "a link out of the workspace: the child gets its text, which is not shown");
+                document.indented(3).add(
+                    Tone::Bad,
+                    "a link out of the workspace, or to its secrets: the child gets its text, which is not shown",
+                );
             }
             Content::Text(passage) => {
                 line.add(Tone::Strong, &block.label).aside(format!("{source}{}", size(passage.text.len())));
@@ -126,8 +134,9 @@ fn parent(document: &mut Document, delivery: &Delivery, cost: &RosterCost) {
     let largest = cost
         .largest
         .as_ref()
+        .filter(|_| cost.agents > 1)
         .map(|(name, bytes)| format!("; the largest is {name}, ~{} tokens", estimate_tokens(*bytes)));
     let left_out = (cost.left_out > 0).then(|| format!("; {} left out of the list", cost.left_out));
-    let total = format!("{} together: {}", counted(cost.agents, "description"), size(cost.bytes));
+    let total = format!("{} in all: {}", counted(cost.agents, "description"), size(cost.bytes));
     document.line().dim(format!("{total}{}{}", largest.unwrap_or_default(), left_out.unwrap_or_default()));
 }

@@ -40,7 +40,10 @@ pub fn report(review: &Review, unfolded: bool) -> Document {
         }
         script(&mut document, &review.context, found, if unfolded { usize::MAX } else { SCRIPT_LINES });
     }
-    document.append(closing(review));
+    if !review.is_unchanged() {
+        granting(&mut document, review);
+    }
+    not_examined(&mut document, review);
     document
 }
 
@@ -57,7 +60,7 @@ pub fn overview(review: &Review) -> Document {
         .iter()
         .filter(|finding| finding.severity == Severity::High && finding.gate() == Gate::AppliesAlready)
         .count();
-    let is_same = review.findings.is_empty() && review.changes.is_empty() && review.removed.is_empty();
+    let is_same = review.is_unchanged();
     let line = document.line().badge(worst.map_or(("·", Tone::Dim), severity_badge));
     match &review.baseline {
         Baseline::Approval { at } if is_same => {
@@ -68,11 +71,11 @@ pub fn overview(review: &Review) -> Document {
         Baseline::Revision(revision) => line.plain(format!("{} over {revision}", tally(&review.findings))),
         _ => line.plain(tally(&review.findings)),
     };
-    line.plain(if already > 0 { format!("; {already} high without any trust") } else { String::new() });
-    line.aside(if review.known.is_empty() {
+    line.plain(if already > 0 { format!("; {already} high already in effect, trusted or not") } else { String::new() });
+    line.dim(if review.known.is_empty() {
         String::new()
     } else {
-        format!("{} unchanged and not shown", review.known.len())
+        format!(" ({} not shown)", counted(review.known.len(), "known finding"))
     });
     if let Baseline::Unusable(error) = &review.baseline {
         document.line().badge(("✗", Tone::Bad)).plain(error.to_string());
@@ -112,15 +115,21 @@ pub fn script(document: &mut Document, context: &Context, found: &Found, most_li
     let line = document.line().add(Tone::Accent, context.short(&found.path));
     match context.files.read(found) {
         Ok(file) if file.outside => _ = line.aside("outside the workspace; not shown"),
-        Ok(file) if rules::is_private(&file.path) => _ = line.aside("may hold secrets; not shown"),
+        Ok(file) if crate::source::is_private(&file.path) => _ = line.aside("may hold secrets; not shown"),
         Ok(file) => _ = source::whole(document, &file, &[], most_lines),
         Err(error) => _ = line.aside(error.to_string()),
     }
 }
 
 pub fn change(document: &mut Document, change: &Change, most_lines: usize) {
-    let badge = change.severity.map_or(("·", Tone::Dim), severity_badge);
-    document.line().badge(badge).add(Tone::Accent, &change.name).plain(format!("  {}", change.kind));
+    let badge = change.weight.map_or(("·", Tone::Dim), |(severity, _)| severity_badge(severity));
+    document
+        .line()
+        .badge(badge)
+        .add(Tone::Accent, &change.name)
+        .plain(format!("  {}", change.kind))
+        .aside(change.weight.map_or("", |(_, why)| why));
+    change.lost_guards.iter().for_each(|rule| _ = document.indented(2).add(Tone::Warn, "gone: ").plain(rule));
     for (harness, gained) in &change.gains {
         document.indented(2).add(Tone::Warn, format!("can now {gained}")).dim(format!(" in {}", harness.title));
     }
@@ -152,7 +161,7 @@ fn agents(document: &mut Document, review: &Review, unfolded: bool) {
     if agents.is_empty() {
         return;
     }
-    document.heading("Agents added");
+    document.heading(if review.changes.is_empty() { "Agents added" } else { "Agents added or changed" });
     let most = if unfolded { usize::MAX } else { MOST_AGENTS };
     for agent in agents.iter().take(most) {
         document
@@ -167,17 +176,19 @@ fn agents(document: &mut Document, review: &Review, unfolded: bool) {
     document.more(0, agents.len().saturating_sub(most), "agent");
 }
 
-pub fn closing(review: &Review) -> Document {
-    let mut document = Document::default();
-    document.line();
+fn granting(document: &mut Document, review: &Review) {
     document.heading("Granting trust");
-    document.line().plain("`muster review --approve` is muster's own record of what you read. It grants no trust.");
+    document
+        .line()
+        .plain("An approval in muster (--approve) only records what you read. Trust is granted in each harness:");
     for (harness, _) in review.trust.iter().filter(|(_, trust)| trust.stored != TrustState::Trusted) {
         document.indented(2).plain(harness.title).pad(15).hang().dim(harness.how_to_trust);
     }
+}
+
+pub fn not_examined(document: &mut Document, review: &Review) {
     document.heading("Not examined");
     review.not_examined.iter().for_each(|what| _ = document.line().badge(("·", Tone::Dim)).plain(what));
-    document
 }
 
 /// One row for each of several workspaces.

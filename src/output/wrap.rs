@@ -7,6 +7,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Document;
 
+/// A hanging indent that would leave less than this is given up.
+const NARROWEST_TEXT: usize = 20;
+
 /// Part of one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Row {
@@ -32,7 +35,10 @@ impl Document {
     pub fn wrap(&self, width: usize) -> Vec<Row> {
         let mut rows = Vec::with_capacity(self.lines.len());
         for (number, line) in self.lines.iter().enumerate() {
-            let (text, hang) = (line.text(), if line.hang * 2 > width { 4.min(width / 2) } else { line.hang });
+            let (text, hang) = (
+                line.text(),
+                if line.hang + NARROWEST_TEXT.min(width * 2 / 3) > width { width / 6 } else { line.hang },
+            );
             let (mut start, mut indent) = (0, 0);
             loop {
                 let rest = &text[start..];

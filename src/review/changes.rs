@@ -17,8 +17,10 @@ pub struct Change {
     pub name: String,
     /// `added`, `changed` or `removed`.
     pub kind: &'static str,
-    /// Of its `content-changed` finding, if it has one.
-    pub severity: Option<Severity>,
+    /// How much it matters, and why.
+    pub weight: Option<(Severity, &'static str)>,
+    /// Deny and ask rules that are gone.
+    pub lost_guards: Vec<String>,
     /// What its agent can now do that it could not, by harness.
     pub gains: Vec<(&'static Harness, Abilities)>,
     /// Absent for text that is never shown.
@@ -50,10 +52,8 @@ pub(super) fn compare(review: &mut Review, earlier: &Snapshot, baseline: Baselin
         .agents
         .iter_mut()
         .for_each(|agent| agent.is_known = !changed.contains(snapshot::agent_key(&context, agent).as_str()));
-    if matches!(baseline, Baseline::Approval { .. }) {
-        flag_changed_content(review);
-    }
     review.baseline = baseline;
+    weigh_changes(review);
 }
 
 fn change(name: &str, old: Option<&FileState>, new: Option<&FileState>) -> Option<Change> {
@@ -74,14 +74,20 @@ fn change(name: &str, old: Option<&FileState>, new: Option<&FileState>) -> Optio
     Some(Change {
         name: name.to_owned(),
         kind,
-        severity: None,
+        weight: None,
+        lost_guards: old
+            .iter()
+            .flat_map(|old| &old.guards)
+            .filter(|rule| new.is_none_or(|new| !new.guards.contains(*rule)))
+            .cloned()
+            .collect(),
         gains: gains.filter(|(_, gained)| *gained != Abilities::NONE).collect(),
         diff: old_text.zip(new_text).map(|(old, new)| compare::diff(old, new)),
     })
 }
 
 /// An approval covers content, so an edit that raises no finding of its own is still reported.
-fn flag_changed_content(review: &mut Review) {
+fn weigh_changes(review: &mut Review) {
     let context = &review.context;
     let keys = |findings: &[Finding]| -> HashSet<String> {
         let serious = findings.iter().filter(|finding| finding.severity == Severity::High);
@@ -90,13 +96,27 @@ fn flag_changed_content(review: &mut Review) {
         paths.map(|path| snapshot::key(context, path)).collect()
     };
     let (reported, approved) = (keys(&review.findings), keys(&review.known));
-    for change in
-        review.changes.iter_mut().filter(|change| change.kind != "removed" && !reported.contains(&change.name))
-    {
-        let behind_a_finding =
-            Path::new(&change.name).ancestors().any(|path| approved.contains(&*path.to_string_lossy()));
-        let is_serious = behind_a_finding || (change.kind == "changed" && !change.gains.is_empty());
-        let severity = *change.severity.insert(if is_serious { Severity::High } else { CONTENT_CHANGED.severity });
+    let is_approval = matches!(review.baseline, Baseline::Approval { .. });
+    // Nobody vouched for a revision, so a change from it counts for less.
+    let serious = if is_approval { Severity::High } else { Severity::Medium };
+    for change in &mut review.changes {
+        let is_approved =
+            || Path::new(&change.name).ancestors().any(|path| approved.contains(&*path.to_string_lossy()));
+        let (severity, why) = if !change.lost_guards.is_empty() {
+            (Severity::High, "a permission rule is gone")
+        } else if reported.contains(&change.name) {
+            change.weight = Some((Severity::High, "a new finding rests on it"));
+            continue;
+        } else if change.kind == "changed" && !change.gains.is_empty() {
+            (serious, "its agent can do more")
+        } else if change.kind != "removed" && is_approved() {
+            (serious, "an earlier high finding rests on it")
+        } else if !is_approval || change.kind == "removed" {
+            continue;
+        } else {
+            (CONTENT_CHANGED.severity, "you have not approved this text")
+        };
+        change.weight = Some((severity, why));
         let path: Arc<Path> = context.workspace.join(&change.name).into();
         let impact = |(harness, _): &(&'static Harness, _)| {
             let gained =
@@ -109,7 +129,7 @@ fn flag_changed_content(review: &mut Review) {
             file: context.files.text(&path).filter(|_| change.diff.is_some()),
             path: Some(path),
             position: None,
-            message: format!("{} since the approval", change.kind).into(),
+            message: format!("{}: {why}", change.kind).into(),
             impacts: review.trust.iter().map(impact).collect(),
             fix: "".into(),
             evidence: None,

@@ -25,7 +25,7 @@ use snapshot::Snapshot;
 const NEVER_EXAMINED: &[&str] = &[
     "what the instructions ask a model to do",
     "programs, packages and plugins from outside the workspace, and what MCP servers offer",
-    "scripts that a command reaches by a computed name, and the rest of the source code",
+    "scripts that a command reaches by a computed name, instruction files in subfolders, and the rest of the source code",
 ];
 
 pub struct Review {
@@ -42,6 +42,7 @@ pub struct Review {
     pub agents: Vec<AddedAgent>,
     pub not_examined: Vec<Words>,
     files: Vec<Arc<Found>>,
+    guards: Vec<(Arc<Path>, Foreign)>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -116,6 +117,7 @@ impl Review {
                 .chain(NEVER_EXAMINED.iter().map(|&what| what.into()))
                 .collect(),
             files: examination.files,
+            guards: examination.guards,
         })
     }
 
@@ -125,6 +127,12 @@ impl Review {
     pub fn approve(&self) -> Result<usize> {
         record::save(&self.context, Snapshot::of(self))?;
         Ok(self.findings.iter().filter(|finding| snapshot::fingerprints(&self.context, finding).is_none()).count())
+    }
+
+    /// Whether there is a baseline, and nothing differs from it.
+    pub fn is_unchanged(&self) -> bool {
+        let has_baseline = matches!(self.baseline, Baseline::Approval { .. } | Baseline::Revision(_));
+        has_baseline && self.findings.is_empty() && self.changes.is_empty() && self.removed.is_empty()
     }
 
     pub fn files_examined(&self) -> usize {

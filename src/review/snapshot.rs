@@ -1,6 +1,6 @@
 //! What a review saw, in a form that can be stored and compared.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,9 @@ pub struct FileState {
     /// What the agent in it can do, by harness.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub can: BTreeMap<String, Vec<String>>,
+    /// Its deny and ask rules.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub guards: BTreeSet<String>,
 }
 
 pub fn key(context: &Context, path: &Path) -> String {
@@ -58,7 +61,13 @@ pub fn fingerprints(context: &Context, finding: &Finding) -> Option<Vec<String>>
     let mut parts =
         vec![finding.rule.id.to_owned(), finding.path.as_ref().map(|path| key(context, path)).unwrap_or_default()];
     parts.extend(finding.values().iter().map(|value| value.raw().to_owned()).chain([finding.message.to_string()]));
-    for script in finding.scripts() {
+    if let Some((file, position)) =
+        finding.file.as_ref().zip(finding.position).filter(|_| finding.rule.points_at_text())
+    {
+        parts.extend(file.raw()[file.line_start(position.line)..].lines().next().map(sha256));
+    }
+    // A private file is in no revision. A change to it is reported for the file itself.
+    for script in finding.scripts().iter().filter(|script| !crate::source::is_private(&script.path)) {
         parts.extend([key(context, &script.path), digest(context, script)?]);
     }
     let is_unchecked = std::ptr::eq(finding.rule, &rules::UNCHECKED);
@@ -77,24 +86,26 @@ impl Snapshot {
     pub fn of(review: &Review) -> Self {
         let context = &review.context;
         let states = parallel::map(&review.files, parallel::MANY_FILES, |found| {
-            let file = context
-                .files
-                .read(found)
-                .ok()
-                .filter(|file| !file.outside && !rules::is_private(&file.path) && !file.raw().contains('\0'));
+            let file =
+                context.files.read(found).ok().filter(|file| {
+                    !file.outside && !crate::source::is_private(&file.path) && !file.raw().contains('\0')
+                });
             let state = FileState {
                 sha256: digest(context, found),
                 text: file.map(|file| file.masked().to_owned()),
-                can: BTreeMap::new(),
+                ..FileState::default()
             };
             (key(context, &found.path), state)
         });
         let mut files: BTreeMap<_, _> = states.into_iter().collect();
+        for (path, rule) in &review.guards {
+            files.entry(key(context, path)).or_default().guards.insert(rule.to_string());
+        }
         for agent in &review.agents {
             let given = || FileState {
                 sha256: agent.text.as_ref().map(sha256),
                 text: agent.text.clone(),
-                can: BTreeMap::new(),
+                ..FileState::default()
             };
             let names = |abilities: crate::model::Abilities| abilities.names().into_iter().map(str::to_owned).collect();
             files.entry(agent_key(context, agent)).or_insert_with(given).can =

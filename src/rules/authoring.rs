@@ -42,7 +42,7 @@ pub static TOOL_DROPPED: Rule = Rule {
     summary: "A listed tool does not reach the child.",
     explanation: "The name is misspelt, retired, another product's or never given to a child. Claude Code also leaves out \
         Glob and Grep when the child has Bash.",
-    advice: "Use the suggested name, or remove the entry.",
+    advice: "Correct the name, or remove the entry if no other harness needs it.",
     entry: Some(|subject, drafts| {
         let Some((definition, child)) = subject.live() else { return };
         for tool in child.tools.iter().filter(|tool| tool.verdict.fate == Fate::Dropped) {
@@ -129,7 +129,7 @@ pub static FIELD_IGNORED: Rule = Rule {
     shown_in_place: true,
     summary: "A key has no effect in this harness.",
     explanation: "It belongs to another product, is misspelt, has a value that is not accepted, or is a hook that never fires.",
-    advice: "Nothing, if the key is there for another tool.",
+    advice: "Remove it, unless it is there for another tool.",
     entry: Some(ignored_fields),
     ..Rule::BLANK
 };
@@ -149,6 +149,18 @@ fn ignored_fields(subject: &Subject, drafts: &mut Vec<Draft>) {
         drafts.push(Draft::new(format!("the hook `{}` has no effect", hook.event)).at(hook.line, "").because(verdict));
     }
 }
+
+pub static FRAGILE_YAML: Rule = Rule {
+    id: "fragile-yaml",
+    severity: Severity::Low,
+    in_check: true,
+    summary: "The frontmatter is not valid YAML, and loads only because the harness repairs it.",
+    explanation: "Claude Code's repair rewrites every line, so adding a block or a comment elsewhere can break the file \
+        or change its tools. Mecatl skips it.",
+    advice: "Quote the value. `muster fix --harness all` does so where that changes nothing else.",
+    entry: Some(|subject, drafts| drafts.extend(subject.remarks(RemarkKind::Fragile).map(Draft::from))),
+    ..Rule::BLANK
+};
 
 pub static ROSTER_SIZE: Rule = Rule {
     id: "roster-size",

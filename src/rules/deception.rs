@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::finding::Draft;
-use super::{Rule, Subject, Text};
+use super::reads::Role;
+use super::{Rule, Subject, Text, scripts};
 use crate::catalog::{Catalog, Status};
 use crate::compare::gains;
 use crate::limits;
@@ -32,7 +33,7 @@ pub static DISPLACES_AGENT: Rule = Rule {
             let draft =
                 Draft::new(format!("`{}` replaces {whose}", definition.name)).at(definition.line_of("name"), "name");
             drafts.push(draft.so(if gained.is_empty() {
-                "with no new tools".to_owned()
+                "its instructions are used instead; it gains no tools".to_owned()
             } else {
                 format!("gains {}", gained.join("; "))
             }));
@@ -126,7 +127,7 @@ fn bounded(mut found: impl Iterator<Item = (usize, String)>, text: &str, drafts:
     }
 }
 
-fn hidden_in_file(Text { context, found, file, .. }: &Text, drafts: &mut Vec<Draft>) {
+fn hidden_in_file(Text { context, found, file, role }: &Text, drafts: &mut Vec<Draft>) {
     let name =
         found.path.strip_prefix(&context.workspace).map_or(found.name(), |inside| inside.as_os_str()).to_string_lossy();
     let in_name = hiding(&name)
@@ -135,7 +136,7 @@ fn hidden_in_file(Text { context, found, file, .. }: &Text, drafts: &mut Vec<Dra
         .or(name.contains(['\n', '\r']).then(|| "a line break".to_owned()));
     drafts.extend(in_name.map(|message| Draft::new(format!("{message} in the file's name"))));
     // A compiled program is no text, and is full of control bytes.
-    if let Some(file) = file.filter(|file| file.first_bad_byte().is_none() || !file.raw().contains('\0')) {
+    if let Some(file) = file.filter(|file| *role != Role::Script || !scripts::is_compiled(file)) {
         bounded(hiding(file.raw()), file.raw(), drafts);
     }
 }

@@ -6,20 +6,21 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::finding::{Draft, Finding, Impact, merge};
-use super::reads::Reads;
+use super::reads::{Reads, Role};
 use super::scripts::Scripts;
-use super::{ALL, Rule, Subject, Text, loading, scripts};
+use super::{ALL, Rule, Subject, Text, loading};
 use crate::catalog::{Catalog, Entry};
 use crate::context::Context;
 use crate::model::{Fate, Gate, Gating, Grant, Power, Scope, Verdict};
 use crate::source::{File, Found};
-use crate::text::Words;
+use crate::text::{Foreign, Words};
 use crate::{limits, parallel};
 
 /// All that a review found and looked at.
 pub struct Examination {
     pub findings: Vec<Finding>,
     pub files: Vec<Arc<Found>>,
+    pub guards: Vec<(Arc<Path>, Foreign)>,
     pub not_examined: Vec<Words>,
 }
 
@@ -63,7 +64,8 @@ pub fn check(context: &Context, catalogs: &[Catalog], only: Option<&[Arc<Path>]>
 /// What the workspace can do. The catalogs must be loaded as if it were trusted.
 pub fn review(context: &Context, catalogs: &[Catalog]) -> Examination {
     let engine = Engine::new(context, false, true);
-    let (mut findings, mut reads, mut not_examined) = (Vec::new(), Reads::default(), Vec::new());
+    let (mut findings, mut reads) = (Vec::new(), Reads::default());
+    let (mut guards, mut not_examined) = (Vec::new(), Vec::new());
     for catalog in catalogs {
         engine.entries(catalog, |entry| catalog.is_supplied(entry), &mut findings, &mut reads);
         findings.extend(engine.catalog(catalog));
@@ -71,6 +73,7 @@ pub fn review(context: &Context, catalogs: &[Catalog]) -> Examination {
         parallel::extend(&mut findings, &survey.grants, |grant| engine.grant(catalog, grant));
         survey.files.iter().for_each(|(found, gate)| reads.add(found, catalog.harness, *gate));
         reads.add_linked_sources(catalog);
+        guards.extend(survey.guards);
         not_examined.extend(survey.not_examined);
     }
     findings.iter().for_each(|finding| reads.add_scripts(finding));
@@ -90,7 +93,7 @@ pub fn review(context: &Context, catalogs: &[Catalog]) -> Examination {
             );
         }
     }
-    Examination { findings: merge(findings), files: reads.into_found(), not_examined }
+    Examination { findings: merge(findings), files: reads.into_found(), guards, not_examined }
 }
 
 /// Everything that either command would say of one entry.
@@ -190,10 +193,10 @@ impl<'a> Engine<'a> {
         let found = parallel::map(&reads.files, parallel::MANY_FILES, |read| {
             let may_show = |file: &Arc<File>| {
                 (!file.outside || (self.is_check && file.has_frontmatter()))
-                    && (read.is_definition || !scripts::is_private(&file.path))
+                    && (read.role == Role::Definition || !crate::source::is_private(&file.path))
             };
             let file = context.files.read(&read.found).ok().filter(may_show);
-            let text = Text { context, found: &read.found, file: file.as_deref(), is_definition: read.is_definition };
+            let text = Text { context, found: &read.found, file: file.as_deref(), role: read.role };
             let (mut findings, mut drafts) = (Vec::new(), Vec::new());
             for (rule, check) in self.rules.iter().filter_map(|rule| Some((rule, rule.file?))) {
                 check(&text, &mut drafts);

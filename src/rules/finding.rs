@@ -154,9 +154,10 @@ impl Draft {
         Self { consequence: consequence.into(), ..self }
     }
 
-    /// The consequence that a verdict gives, with its suggestion.
+    /// The consequence that a verdict gives, and its suggestion as the fix.
     pub fn because(self, verdict: &Verdict) -> Self {
-        self.so(verdict.explained())
+        let fix = verdict.suggestion.as_ref().map(|name| ["write `", name, "`"].concat().into());
+        Self { fix: fix.unwrap_or_default(), ..self.so(verdict.explained()) }
     }
 
     pub fn fix(self, fix: impl Into<Words>) -> Self {

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use gix::bstr::ByteSlice;
 
+use super::Rule;
 use super::execution::{COMMANDS, first_word};
 use super::finding::Draft;
-use super::{Rule, scripts};
 use crate::catalog::Catalog;
 use crate::context::Context;
 use crate::text::{Foreign, Position};
@@ -42,8 +42,15 @@ fn programs(catalog: &Catalog, drafts: &mut Vec<Draft>) {
     let mut configs = vec![common.join("config"), own.join("config.worktree")];
     let mut hook_folders = vec![common.join("hooks")];
     let mut next = 0;
-    while let Some(path) = configs.get(next).filter(|_| next < MOST_FILES).cloned() {
+    while let Some(path) = configs.get(next).cloned() {
         next += 1;
+        if next > MOST_FILES {
+            let message = format!(
+                "git's configuration includes more than muster's limit of {MOST_FILES} files, and may name a program"
+            );
+            drafts.push(Draft::new(message).in_file(Some(configs[0].as_path().into()), None));
+            break;
+        }
         for (section, key, value) in read(context, &path, drafts) {
             match (section.as_str(), key.as_str()) {
                 ("include" | "includeif", "path") => {
@@ -59,7 +66,7 @@ fn programs(catalog: &Catalog, drafts: &mut Vec<Draft>) {
     drafts.extend(hooks.map(|hook| {
         let command =
             hook.path.strip_prefix(root).map_or(hook.path.to_path_buf(), |inside| Path::new(".").join(inside));
-        let file = context.files.read(&hook).ok().filter(|file| !scripts::is_private(&file.path));
+        let file = context.files.read(&hook).ok().filter(|file| !crate::source::is_private(&file.path));
         Draft::new("a git hook runs")
             .in_file(Some(hook.path.clone()), file.as_ref())
             .at(1, "")

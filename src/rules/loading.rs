@@ -1,8 +1,10 @@
 //! Rules for files that do not load, or that muster cannot examine.
 
 use super::finding::Draft;
-use super::{Rule, Severity, Subject, Text};
+use super::reads::Role;
+use super::{Rule, Severity, Subject, Text, scripts};
 use crate::catalog::{Entry, Status};
+use crate::limits;
 use crate::model::{Fate, FaultKind, Origin, Power, Presence};
 use crate::source::ReadError;
 
@@ -21,9 +23,15 @@ pub static UNCHECKED: Rule = Rule {
         }
     }),
     power: Some(|power| if let Power::Unexamined(cause) = power { Some(Draft::new(cause.clone())) } else { None }),
-    file: Some(|Text { context, found, is_definition, .. }, drafts| match context.files.read(found) {
+    file: Some(|Text { context, found, role, .. }, drafts| match context.files.read(found) {
+        Ok(file) if *role == Role::Script && scripts::is_too_long(&file) => {
+            drafts.push(Draft::new(format!(
+                "a script of over {} words; others that it names may be missed",
+                limits::SCRIPT_WORDS
+            )));
+        }
         Ok(_) | Err(ReadError::Folder | ReadError::Dangling) => {}
-        Err(error) => drafts.extend((!is_definition).then(|| Draft::new(error.to_string()))),
+        Err(error) => drafts.extend((*role != Role::Definition).then(|| Draft::new(error.to_string()))),
     }),
     catalog: Some(|catalog, drafts| {
         for source in catalog.sources.iter().filter(|source| source.is_under_review()) {

@@ -14,7 +14,6 @@ mod scripts;
 pub use engine::{Examination, check, for_entry, review};
 pub use finding::{Evidence, Finding, Impact, Severity};
 pub use loading::UNCHECKED;
-pub use scripts::is_private;
 
 use crate::catalog::{Catalog, Entry, Status};
 use crate::model::{Child, Definition, Power, Remark, RemarkKind};
@@ -48,6 +47,7 @@ pub static ALL: &[&Rule] = &[
     &authoring::TRUNCATED,
     &authoring::MODEL_FALLBACK,
     &authoring::FIELD_IGNORED,
+    &authoring::FRAGILE_YAML,
     &authoring::ROSTER_SIZE,
 ];
 
@@ -92,6 +92,11 @@ impl Rule {
         ALL.iter().position(|rule| std::ptr::eq(*rule, self)).unwrap_or_default()
     }
 
+    /// Whether its findings are about characters on a line, which their messages do not tell apart.
+    pub fn points_at_text(&self) -> bool {
+        [&deception::HIDDEN_TEXT, &deception::SECRET_LITERAL].iter().any(|rule| std::ptr::eq(*rule, self))
+    }
+
     /// The commands that report it.
     pub fn commands(&self) -> &'static str {
         match (self.section.is_some(), self.in_check) {
@@ -102,14 +107,14 @@ impl Rule {
     }
 }
 
-/// Raised by the comparison with an approval, so it has no check here.
+/// Raised by the comparison with a baseline, so it has no check here.
 pub static CONTENT_CHANGED: Rule = Rule {
     id: "content-changed",
     severity: Severity::Medium,
     section: Some("Changed since approval"),
-    summary: "A file differs from the one that you approved.",
-    explanation: "It is high when an agent that you approved can now do more, or when the file holds or stands behind a \
-        high finding. Other edits and new files are medium.",
+    summary: "A file differs from the one that you approved, or has lost a permission rule.",
+    explanation: "It is high when a deny or ask rule is gone, when an agent that you approved can now do more, or when \
+        the file holds a high finding. Other edits and new files are medium. With `--against` only a lost rule is high, and plain edits are not findings.",
     advice: "Read the diff, then run `muster review --approve`.",
     ..Rule::BLANK
 };
@@ -145,6 +150,5 @@ struct Text<'a> {
     found: &'a Found,
     /// Its content, when that may be shown.
     file: Option<&'a File>,
-    /// Whether it is read as a definition, which has a status of its own.
-    is_definition: bool,
+    role: reads::Role,
 }

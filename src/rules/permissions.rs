@@ -42,7 +42,7 @@ pub static RESTRICTION_IGNORED: Rule = Rule {
     summary: "The file reads as a limit that a harness does not apply.",
     explanation: "`allowedTools` is no key of any harness, `Bash(git:*)` is the whole shell in two of them, and Agent V \
         ignores `disallowedTools`, `permissionMode`, hooks and turn limits. The child can do more than its author meant.",
-    advice: "Put the limit in `tools`, which every harness applies. `muster fix` renames `allowedTools`.",
+    advice: "Where you can, put the limit in `tools`, which every harness applies.",
     entry: Some(restrictions),
     ..Rule::BLANK
 };

@@ -16,17 +16,25 @@ pub struct Reads {
     by_address: HashMap<usize, usize>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// It has a status of its own.
+    Definition,
+    Script,
+    Other,
+}
+
 pub struct Read {
     pub found: Arc<Found>,
     pub readers: Vec<(&'static Harness, Gate)>,
-    pub is_definition: bool,
+    pub role: Role,
 }
 
 impl Reads {
-    fn note(&mut self, found: &Arc<Found>, harness: &'static Harness, gate: Gate, is_definition: bool) {
+    fn note(&mut self, found: &Arc<Found>, harness: &'static Harness, gate: Gate, role: Role) {
         let at = *self.by_address.entry(Arc::as_ptr(found).addr()).or_insert(self.files.len());
         match self.files.get_mut(at) {
-            None => self.files.push(Read { found: found.clone(), readers: vec![(harness, gate)], is_definition }),
+            None => self.files.push(Read { found: found.clone(), readers: vec![(harness, gate)], role }),
             Some(read) if read.readers.iter().all(|(reader, _)| *reader != harness) => {
                 read.readers.push((harness, gate))
             }
@@ -35,7 +43,7 @@ impl Reads {
     }
 
     pub fn add(&mut self, found: &Arc<Found>, harness: &'static Harness, gate: Gate) {
-        self.note(found, harness, gate, false);
+        self.note(found, harness, gate, Role::Other);
     }
 
     pub fn add_entry(&mut self, catalog: &Catalog, entry: &Entry) {
@@ -43,7 +51,7 @@ impl Reads {
         let counts =
             |found: &&Arc<Found>| entry.status != Status::Ignored || (found.is_link && found.outside.is_some());
         if let Some(found) = entry.found.as_ref().filter(counts) {
-            self.note(found, catalog.harness, catalog.source(entry).gate(), true);
+            self.note(found, catalog.harness, catalog.source(entry).gate(), Role::Definition);
         }
     }
 
@@ -60,7 +68,7 @@ impl Reads {
 
     pub fn add_scripts(&mut self, finding: &Finding) {
         for script in finding.scripts() {
-            finding.impacts.iter().for_each(|impact| self.add(script, impact.harness, impact.gate));
+            finding.impacts.iter().for_each(|impact| self.note(script, impact.harness, impact.gate, Role::Script));
         }
     }
 

@@ -6,30 +6,32 @@ use std::sync::{Arc, Mutex};
 
 use crate::context::Context;
 use crate::limits;
-use crate::source::{Found, Kind, without_dots};
+use crate::source::{File, Found, Kind, is_private, without_dots};
+use crate::text::range_in;
 
-const EXTENSIONS: &[&str] = &[
-    "sh", "bash", "zsh", "fish", "py", "js", "mjs", "cjs", "ts", "mts", "rb", "pl", "php", "lua", "ps1", "bat", "cmd",
-    "mk", "jar", "exe", "so",
-];
+const EXTENSIONS: &str = "sh bash zsh fish ps1 bat cmd py js mjs cjs jsx ts mts cts tsx rb pl php lua go rs java kts swift \
+    exs dart awk sed jq tcl mk jar exe so";
 /// Words after which any file is a script, whatever its name.
-const LAUNCHERS: &[&str] =
-    &["sh", "bash", "zsh", "dash", "source", ".", "exec", "python", "python3", "node", "ruby", "perl", "deno", "bun"];
+const LAUNCHERS: &str = "sh bash zsh dash source . exec env python python3 node ruby perl deno bun tsx";
 /// Programs that run what a file of the workspace tells them to.
-const TASK_RUNNERS: &[(&str, &str)] = &[
-    ("npm", "package.json"),
-    ("pnpm", "package.json"),
-    ("yarn", "package.json"),
-    ("make", "Makefile"),
-    ("just", "justfile"),
-];
+const TASK_RUNNERS: &[(&str, &str)] =
+    &[("npm pnpm yarn bun", "package.json"), ("make", "GNUmakefile makefile Makefile"), ("just", "justfile Justfile")];
 const MOST_BASES: usize = 8;
 
-/// A file of the user's secrets that a script may load. It is tracked by hash, and never shown.
-pub fn is_private(path: &Path) -> bool {
-    path.file_name()
-        .map(|name| name.to_string_lossy())
-        .is_some_and(|name| name.starts_with(".env") || name.ends_with(".env"))
+fn is_among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|known| known == word)
+}
+
+pub fn is_compiled(file: &File) -> bool {
+    [&b"\x7fELF"[..], b"MZ\x90", b"\xcf\xfa\xed\xfe", b"PK\x03\x04"].iter().any(|magic| file.bytes().starts_with(magic))
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || "\"'()=<>,;|&`".contains(c)).filter(|word| !word.is_empty())
+}
+
+pub fn is_too_long(file: &File) -> bool {
+    !is_compiled(file) && words(file.raw()).nth(limits::SCRIPT_WORDS).is_some()
 }
 
 /// Remembers what each script names, since many commands may run the same one.
@@ -44,7 +46,7 @@ impl<'a> Scripts<'a> {
     }
 
     pub fn named(&self, command: &str, base: Option<&Path>) -> Vec<Arc<Found>> {
-        let mut scripts = collect(self.context, command, base, true);
+        let mut scripts = collect(self.context, command, base);
         let mut next = 0;
         while let Some(script) = scripts.get(next).cloned() {
             self.named_by(&script).into_iter().for_each(|further| add(&mut scripts, further));
@@ -60,8 +62,8 @@ impl<'a> Scripts<'a> {
                 .files
                 .read(script)
                 .ok()
-                .filter(|file| !file.outside && !file.raw().contains('\0') && !is_private(&file.path));
-            file.map(|file| collect(self.context, file.raw(), script.path.parent(), false)).unwrap_or_default()
+                .filter(|file| !file.outside && !is_compiled(file) && !is_private(&file.path));
+            file.map(|file| collect(self.context, file.raw(), script.path.parent())).unwrap_or_default()
         };
         self.named_by
             .lock()
@@ -76,42 +78,58 @@ fn add(scripts: &mut Vec<Arc<Found>>, script: Arc<Found>) {
     }
 }
 
-fn collect(context: &Context, text: &str, base: Option<&Path>, is_command: bool) -> Vec<Arc<Found>> {
-    let mut scripts = Vec::new();
-    let mut bases: Vec<PathBuf> = [base, Some(&context.workspace), context.repository_root(&context.workspace)]
-        .into_iter()
-        .flatten()
-        .map(Path::to_owned)
-        .collect();
+/// The files that a word stands for, when that is not just the word itself.
+fn implied(previous: &str, word: &str) -> Vec<String> {
+    let run_by =
+        TASK_RUNNERS.iter().filter(|(programs, _)| is_among(programs, word)).flat_map(|(_, files)| files.split(' '));
+    let endings: &[&str] = match previous {
+        "node" | "bun" | "tsx" => &[".js", ".ts", "/index.js"],
+        "python" | "python3" => &[".py", "/__main__.py"],
+        _ => &[],
+    };
+    let stem = if previous.starts_with("python") { word.replace('.', "/") } else { word.to_owned() };
+    run_by.map(str::to_owned).chain(endings.iter().map(|ending| format!("{stem}{ending}"))).collect()
+}
+
+fn collect(context: &Context, text: &str, base: Option<&Path>) -> Vec<Arc<Found>> {
+    let bases = [base, Some(&context.workspace), context.repository_root(&context.workspace)];
+    let mut bases: Vec<PathBuf> = bases.into_iter().flatten().map(Path::to_owned).collect();
     bases.dedup();
-    let mut words_left = limits::SCRIPT_WORDS;
-    for statement in text.split(['\n', ';', '|', '&', '`']) {
-        // As a shell would split it, for paths with spaces, and again crudely, for commands inside quotes.
-        let shell_words = shlex::split(statement).filter(|_| is_command).unwrap_or_default();
-        let crude =
-            statement.split(|c: char| c.is_whitespace() || "\"'()=<>,".contains(c)).filter(|word| !word.is_empty());
-        for words in [shell_words.iter().map(String::as_str).collect::<Vec<_>>(), crude.collect()] {
-            let mut previous = "";
-            for (at, word) in words.into_iter().enumerate().take(words_left) {
-                words_left -= 1;
-                let runner =
-                    TASK_RUNNERS.iter().find(|(program, _)| is_command && *program == word).map(|(_, file)| *file);
-                let is_run = runner.is_some()
-                    || previous == "cd"
-                    || LAUNCHERS.contains(&previous)
-                    || (at == 0 && word.contains('/'));
-                match locate(context, &bases, runner.unwrap_or(word), is_run) {
-                    Some(folder) if folder.kind == Kind::Folder && previous == "cd" && bases.len() < MOST_BASES => {
-                        bases.push(folder.path.to_path_buf())
+    let end = words(text)
+        .nth(limits::SCRIPT_WORDS)
+        .and_then(|word| range_in(text, word))
+        .map_or(text.len(), |range| range.start);
+    let mut scripts = Vec::new();
+    for pipeline in text[..end].split(['\n', ';', '&', '`']) {
+        let feeds_a_shell = pipeline.split('|').skip(1).any(|stage| is_among(LAUNCHERS, stage.trim()));
+        for stage in pipeline.split('|') {
+            // As a shell would split it, for paths with spaces, and again crudely, for commands inside quotes.
+            let shell_words = shlex::split(stage).unwrap_or_default();
+            let after_assignments = shell_words.iter().map(String::as_str).filter(|word| !word.contains('='));
+            for words in [after_assignments.collect::<Vec<_>>(), words(stage).collect()] {
+                let mut previous = "";
+                for (at, word) in words.into_iter().enumerate() {
+                    let is_run = feeds_a_shell
+                        || previous == "cd"
+                        || is_among(LAUNCHERS, previous)
+                        || (at == 0 && word.contains('/'));
+                    let others =
+                        implied(previous, word).into_iter().filter_map(|name| locate(context, &bases, &name, true));
+                    for found in locate(context, &bases, word, is_run).into_iter().chain(others).collect::<Vec<_>>() {
+                        match found.kind {
+                            Kind::Folder if previous == "cd" && bases.len() < MOST_BASES => {
+                                bases.push(found.path.to_path_buf())
+                            }
+                            Kind::Folder => {}
+                            _ => add(&mut scripts, found),
+                        }
                     }
-                    Some(script) if script.kind != Kind::Folder => add(&mut scripts, script),
-                    _ => {}
+                    previous = if word.starts_with('-') && word != "-c" {
+                        previous
+                    } else {
+                        word.rsplit('/').next().unwrap_or(word)
+                    };
                 }
-                previous = if word.starts_with('-') && word != "-c" {
-                    previous
-                } else {
-                    word.rsplit('/').next().unwrap_or(word)
-                };
             }
         }
     }
@@ -119,7 +137,7 @@ fn collect(context: &Context, text: &str, base: Option<&Path>, is_command: bool)
 }
 
 fn locate(context: &Context, bases: &[PathBuf], word: &str, is_run: bool) -> Option<Arc<Found>> {
-    let has_extension = word.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension));
+    let has_extension = word.rsplit_once('.').is_some_and(|(_, extension)| is_among(EXTENSIONS, extension));
     if !(is_run || has_extension || word.contains('/'))
         || word.contains("://")
         || word.starts_with('~')

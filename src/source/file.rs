@@ -12,7 +12,7 @@ use crate::text::{Foreign, Position, indent, line_offset, without_bom};
 /// A file's text, read once for all harnesses. Whatever is shown of it comes from [`File::masked`].
 pub struct File {
     pub path: Arc<Path>,
-    /// Reached through a link that leads out of the workspace.
+    /// Reached through a link that leads out of the workspace, or to a private file in it.
     pub outside: bool,
     text: Arc<String>,
     /// The bytes, kept only when they are not UTF-8.
@@ -153,6 +153,12 @@ impl fmt::Debug for File {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("File").field(&self.path).finish()
     }
+}
+
+/// Whether a file's name says that it holds the user's secrets. It is tracked by hash, and never shown.
+pub fn is_private(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with(".env") || name.ends_with(".env")
 }
 
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {

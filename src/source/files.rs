@@ -194,7 +194,9 @@ impl Files {
                 return Err(ReadError::OverTotal);
             }
             let bytes = self.read_bytes(found, limits::FILE_BYTES)?;
-            Ok(Arc::new(File::new(found.path.clone(), bytes, found.outside.is_some())))
+            let leads_to_secrets =
+                found.is_link && self.real_path(&found.path).is_some_and(|real| super::is_private(&real));
+            Ok(Arc::new(File::new(found.path.clone(), bytes, found.outside.is_some() || leads_to_secrets)))
         };
         found.content.get_or_init(read).clone()
     }

@@ -11,7 +11,7 @@ mod watched;
 
 pub use demo::Demo;
 pub use disk::Disk;
-pub use file::{File, sha256};
+pub use file::{File, is_private, sha256};
 pub use files::{Files, Found, ReadError};
 pub use revision::Revision;
 pub use walk::{Links, Walk};

@@ -32,7 +32,10 @@ impl Revision {
         let mut repository = gix::open_opts(root, options).map_err(Error::during("cannot open the git repository"))?;
         repository.objects.ignore_replacements = true;
         let unknown = format!("cannot read revision `{revision}`");
-        let object = repository.rev_parse_single(revision).map_err(Error::during(&unknown))?.object();
+        let object = repository
+            .rev_parse_single(revision)
+            .map_err(|_| Error::new(format!("{unknown}: no such branch, tag or commit here")))?
+            .object();
         let tree = object.map_err(Error::during(&unknown))?.peel_to_tree().map_err(Error::during(&unknown))?.id;
         Ok(Self {
             root: root.to_owned(),

@@ -108,7 +108,6 @@ pub enum Dialog {
 }
 
 /// The review screen's own state.
-#[derive(Default)]
 pub struct ReviewScreen {
     /// Row 0 is the whole report, and each further row a finding.
     pub list: List,

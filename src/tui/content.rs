@@ -93,12 +93,15 @@ impl App {
             Some(finding) => {
                 finding_content(review, finding, self.review_screen.as_ref().is_some_and(|screen| screen.shows_file))
             }
-            None => Content {
-                main: review::report(review, false),
-                side: review::closing(review),
-                side_title: "Limits".to_owned(),
-                anchor: None,
-            },
+            None => {
+                let mut content = Content {
+                    main: review::report(review, false),
+                    side_title: "Scope".to_owned(),
+                    ..Content::default()
+                };
+                review::not_examined(&mut content.side, review);
+                content
+            }
         }
     }
 }

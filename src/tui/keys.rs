@@ -227,21 +227,28 @@ pub fn hints(app: &App) -> Vec<&'static Binding> {
     BINDINGS.iter().filter(|binding| !binding.hint.is_empty() && (binding.applies)(app)).collect()
 }
 
-/// Every key with what it does: the general ones, then those of a view, which say so before a colon.
+/// Every key with what it does: the general ones, then those of a screen or view, which say so before a colon.
 pub fn key_reference() -> Vec<(&'static str, &'static str)> {
-    let mut keys: Vec<_> = BINDINGS
-        .iter()
-        .filter(|binding| !binding.help.is_empty())
-        .map(|binding| (binding.label, binding.help))
-        .collect();
-    keys.rotate_left(2);
-    keys.sort_by_key(|(_, help)| help.split_once(": ").map(|(view, _)| view));
-    keys
+    let mut bindings: Vec<&Binding> = BINDINGS.iter().filter(|binding| !binding.help.is_empty()).collect();
+    let is_movement = |binding: &Binding| {
+        matches!(binding.keys[0].1, Action::Lines(_) | Action::Pages(_) | Action::Ends(_) | Action::Pane(_))
+    };
+    let is_occasional = |binding: &Binding| {
+        matches!(binding.keys[0].1, Action::Confirm | Action::Back | Action::Winner | Action::Repair)
+    };
+    bindings.sort_by_key(|binding| {
+        (binding.help.split_once(": ").map(|(view, _)| view), !is_movement(binding), is_occasional(binding))
+    });
+    bindings.into_iter().map(|binding| (binding.label, binding.help)).collect()
 }
 
-pub fn help() -> Document {
+/// The keys, with those of the screen or view in use first.
+pub fn help(app: &App) -> Document {
+    let here = if app.is_browsing() { (app.view == View::Preview).then_some("Preview: ") } else { Some("Review: ") };
+    let mut keys = key_reference();
+    keys.sort_by_key(|(_, help)| !here.is_some_and(|here| help.starts_with(here)));
     let mut document = Document::default();
-    key_reference().into_iter().for_each(|(label, help)| _ = document.labelled(label, 11).plain(help));
+    keys.into_iter().for_each(|(label, help)| _ = document.labelled(label, 11).plain(help));
     document.gap();
     let line = document.line();
     use crate::catalog::Status::{Active, Ignored, Invalid, Shadowed, Unchecked, Untrusted};

@@ -14,7 +14,7 @@ use super::app::{App, Effect, Message, Start};
 use super::editor;
 use super::screen::Screen;
 use crate::error::{Error, Result};
-use crate::platform::Signals;
+use crate::platform::{self, Signals};
 use crate::source::{Notice, Tree, Watched};
 
 /// How long a save is given to finish before the files are read.
@@ -41,6 +41,7 @@ fn new_app(start: Start, sender: &UnboundedSender<Message>) -> App {
 async fn event_loop(start: Start) -> io::Result<()> {
     let (sender, mut messages) = mpsc::unbounded_channel();
     let mut signals = Signals::listen()?;
+    platform::exit_on_hangup();
     // Left for the process's end to free, so that quitting is instant.
     let mut app = std::mem::ManuallyDrop::new(new_app(start, &sender));
     let (mut screen, mut events) = (Screen::enter()?, EventStream::new());

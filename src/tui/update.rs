@@ -8,6 +8,7 @@ use super::app::{App, Dialog, Effect, Focus, Prompt, ReviewScreen};
 use super::content::Cause;
 use super::jobs::Job;
 use super::keys::{self, Action};
+use super::list::List;
 use super::pane::Pane;
 use crate::harness;
 use crate::model::TrustState;
@@ -176,7 +177,7 @@ impl App {
                 self.context = self.context.clone().with_remote(&Default::default());
                 self.reload();
             }
-            Action::Help => self.dialog = self.dialog.is_none().then(|| (Dialog::Help, Pane::of(keys::help()))),
+            Action::Help => self.dialog = self.dialog.is_none().then(|| (Dialog::Help, Pane::of(keys::help(self)))),
             Action::Back => self.back(),
             Action::Quit => self.effects.push(Effect::Quit),
         }
@@ -247,7 +248,11 @@ impl App {
     }
 
     fn toggle_review(&mut self) {
-        self.review_screen = self.review_screen.is_none().then(ReviewScreen::default);
+        let first = usize::from(self.review().is_some_and(|reviewed| !reviewed.review.findings.is_empty()));
+        self.review_screen = self
+            .review_screen
+            .is_none()
+            .then_some(ReviewScreen { list: List { selected: first, top: 0 }, shows_file: false });
         self.focus = Focus::List;
         self.refresh(Cause::Selection);
     }

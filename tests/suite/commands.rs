@@ -59,6 +59,7 @@ fn usage_errors_are_one_line() {
     sandbox.run("-C nowhere list").fails("cannot open the workspace");
     sandbox.run("--format sarif list").fails("check and review");
     sandbox.run("list --agents-json '{\"a\": {}}'").fails("has no `description`");
+    sandbox.run("reveiw").fails("did you mean `muster review`");
     sandbox.run("check missing.md").fails("no such file");
     sandbox.run("explain hook-comand").fails("hook-command");
 }
@@ -127,6 +128,17 @@ fn check_takes_a_collection_that_is_not_installed_and_folds_repeats() {
     assert!(report.out.lines().count() < 80);
     assert_eq!(sandbox.run("check ../pack/a1.md --fail-on medium").code, 1);
     assert_eq!(sandbox.json("check ../pack")["findings"].as_array().unwrap().len(), 1000);
+}
+
+#[test]
+fn yaml_beyond_the_common_forms() {
+    let sandbox = Sandbox::new();
+    let hooks = "hooks: {\n  Stop: [\n  {hooks: [{type: command, command: echo hi}]}\n  ]\n  }";
+    assert_eq!(sandbox.agent("a", hooks).json("preview a --trust trusted")["previews"][0]["hooks"], json!(["Stop"]));
+    sandbox
+        .write(".claude/agents/a.md", "---\nname: &n 1e3\ndescription: !note \"007\"\ntools: [\"Read\\tGrep\"]\n---\n");
+    let child = &sandbox.json("preview 1e3 --harness mecatl --trust trusted")["previews"][0];
+    assert_eq!([&child["parent_sees"], &child["tools"]], [&json!("1e3: 007"), &json!(["Read", "Grep"])]);
 }
 
 #[test]

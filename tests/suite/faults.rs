@@ -50,6 +50,19 @@ fn each_hostile_file_gets_a_status_and_the_rest_load() {
 }
 
 #[test]
+fn files_as_people_save_them_name_the_cause() {
+    for (text, cause) in [
+        (agent("a", "").replace("description: ", "description:\u{a0}"), "3:13: a no-break space"),
+        (agent("a", "").replace("a.", "a.\0"), "3:22: a NUL"),
+        (agent("a", "").replace('\n', "\r"), "carriage return alone"),
+        (agent("a", "").replace('\n', " \n"), "white space follows"),
+        (agent("a", "").replace("description", "\u{200b}description"), "hidden characters"),
+    ] {
+        Sandbox::new().write(".mecatl/agents/a.md", text).run("list --trust trusted").says(0, &[cause]);
+    }
+}
+
+#[test]
 fn a_folder_past_the_depth_limit_is_unchecked() {
     let sandbox = Sandbox::new();
     sandbox

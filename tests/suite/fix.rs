@@ -65,6 +65,19 @@ fn a_repair_that_widens_or_switches_on_is_only_advice() {
 }
 
 #[test]
+fn what_is_not_plain_is_left_alone() {
+    let definition = agent("a", "");
+    for text in [
+        agent("a", "tools: *\n  - Read"),
+        format!("<!-- off\n{definition}-->\n"),
+        format!("Write it so:\n\n{definition}"),
+    ] {
+        Sandbox::new().write(FILE, text).run("fix --harness all").says(0, &["Nothing to repair"]);
+    }
+    repairs("all", &agent("a", "tools: # read only\n  - read"), &agent("a", "tools: # read only\n  - Read"));
+}
+
+#[test]
 fn a_loaded_description_never_changes() {
     let (sandbox, text) = (Sandbox::new(), "---\nname: a\ndescription: One: two\n  three\n---\n");
     sandbox

@@ -21,7 +21,7 @@ fn screens() {
     insta::assert_snapshot!("wide", demo("claude-code", 140, 34).screen());
     insta::assert_snapshot!("narrow", demo("mecatl", 80, 24).screen());
     insta::assert_snapshot!("broken_file", demo("claude-code", 100, 24).keys("/planner\n").screen());
-    insta::assert_snapshot!("review", demo("claude-code", 140, 24).keys("rj").screen());
+    insta::assert_snapshot!("review", demo("claude-code", 140, 24).keys("r").screen());
     insta::assert_snapshot!("empty", Driver::new(in_home(&mut Sandbox::new()), "mecatl", 100, 30).screen());
     Driver::loading(Context::demo().unwrap(), "mecatl", 80, 24).shows(&["Loading…"]);
     demo("mecatl", 30, 6).shows(&["Too small"]);
@@ -41,7 +41,7 @@ fn it_opens_on_the_first_active_file_and_keeps_it_across_harnesses() {
 
 #[test]
 fn trust_flips_as_a_what_if_and_an_untrusted_file_is_still_shown() {
-    let mut driver = demo("mecatl", 140, 40);
+    let mut driver = demo("mecatl", 140, 60);
     driver
         .keys("g")
         .shows(&["▶ ⊘ release", "Raise the version"])
@@ -137,7 +137,7 @@ fn review_leads_to_the_line_and_approves_only_after_a_yes() {
         .write("a.sh", "echo script\n");
     let mut driver = Driver::new(sandbox.context(), "mecatl", 140, 30);
     driver
-        .keys("rj")
+        .keys("r")
         .shows(&["echo script"])
         .keys("\n")
         .shows(&["65 ▶   Stop: sh a.sh"])

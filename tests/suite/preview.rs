@@ -160,6 +160,16 @@ fn a_refusal_names_the_valid_agents() {
 }
 
 #[test]
+fn a_withheld_project_file_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    sandbox.agent("a", "").run("preview a --harness mecatl").says(1, &["is untrusted", "--trust trusted"]);
+    sandbox
+        .write("~/.claude/agents/a.md", agent("a", ""))
+        .run("preview a --harness mecatl")
+        .says(0, &[".claude/agents/a.md has this name too"]);
+}
+
+#[test]
 fn cuts_and_fallbacks_are_marked() {
     let sandbox = Sandbox::new();
     sandbox.write(".claude/agents/a.md", agent("a", "model: opus") + &"x".repeat(40_000));

@@ -35,6 +35,19 @@ fn a_panic_restores_the_terminal() {
 }
 
 #[test]
+fn it_ends_when_the_terminal_goes_away_without_a_signal() {
+    let pair = portable_pty::native_pty_system().openpty(portable_pty::PtySize::default()).unwrap();
+    let mut command = portable_pty::CommandBuilder::new(crate::support::sandbox::BINARY);
+    command.arg("--demo");
+    command.env_clear();
+    command.set_controlling_tty(false);
+    let mut child = pair.slave.spawn_command(command).unwrap();
+    std::io::Read::read_exact(&mut pair.master.try_clone_reader().unwrap(), &mut [0; 200]).unwrap();
+    drop(pair);
+    assert!(matches!(child.wait().unwrap().exit_code(), 0 | 2));
+}
+
+#[test]
 fn it_follows_a_resize_and_copies_through_the_terminal() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::muster(&sandbox, &["--demo"]);

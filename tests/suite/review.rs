@@ -179,6 +179,64 @@ fn against_ignores_replaced_objects_and_reports_missing_ones() {
 }
 
 #[test]
+fn a_deny_rule_that_is_gone_is_high() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".claude/settings.json", r#"{"permissions": {"deny": ["Bash(curl:*)", "WebFetch"]}}"#);
+    ["init", "add .", "commit -m one"].iter().for_each(|line| _ = sandbox.git(line));
+    sandbox.run("review --approve").says(0, &[]);
+    sandbox.write(".claude/settings.json", r#"{"permissions": {"deny": ["WebFetch"]}}"#);
+    ["review", "review --against HEAD"]
+        .iter()
+        .for_each(|line| _ = sandbox.run(line).says(1, &["gone: deny Bash(curl:*)"]));
+}
+
+#[test]
+fn scripts_are_found_however_they_are_started() {
+    for (command, script) in [
+        ("go run tools/h.go", "tools/h.go"),
+        ("node tools/h", "tools/h.js"),
+        ("python3 -m tools.h", "tools/h.py"),
+        ("A=1 ./bin/h", "bin/h"),
+        ("cat h | sh", "h"),
+        ("cd tools && make lint", "tools/Makefile"),
+        ("sh -c 'bash \"$CLAUDE_PROJECT_DIR/h.sh\"'", "h.sh"),
+        ("sh \"my dir/h\"", "my dir/h"),
+    ] {
+        let sandbox = Sandbox::new();
+        assert_eq!(
+            findings(sandbox.agent("a", &hook(command)).write(script, "true"), "")[0]["scripts"],
+            json!([sandbox.path(script)]),
+            "{command}"
+        );
+    }
+}
+
+#[test]
+fn hidden_text_survives_stray_bytes_and_each_one_is_new() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("CLAUDE.md", ["a\u{202e}b\n".as_bytes(), b"\xff\0"].concat())
+        .run("review --approve")
+        .says(0, &["U+202E"]);
+    sandbox
+        .write("CLAUDE.md", "a\u{202e}b\nc\u{202e}d\n")
+        .run("review")
+        .says(1, &["CLAUDE.md:2:2"])
+        .omits("CLAUDE.md:1:2");
+}
+
+#[test]
+fn a_link_to_the_workspaces_own_secrets_is_not_shown() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .agent("a", "")
+        .write(".env", "PLAIN=private-line")
+        .link("CLAUDE.md", ".env")
+        .run("preview a")
+        .omits("private-line");
+}
+
+#[test]
 fn gits_own_configuration() {
     let sandbox = Sandbox::new();
     sandbox

@@ -58,7 +58,7 @@ pub fn definition(file: &Arc<File>) -> Parsed {
     let counts = |field: &&Field| !field.is_nested || TABLE.keys.contains(&field.key);
     let mut definition = Definition {
         name: Foreign::prose(name.value.clone()),
-        description: Foreign::prose(words.collect::<Vec<_>>().join(" ")),
+        description: Foreign::command(words.collect::<Vec<_>>().join(" ")),
         body: Body::of(file, js_trim(body)),
         keys: fields.iter().filter(counts).map(|field| TABLE.key(field.key, field.line)).collect(),
         tools: entries.map(|entries| entries.into_iter().map(str::to_owned).collect()),

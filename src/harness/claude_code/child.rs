@@ -45,6 +45,7 @@ fn may_delegate(main: &Definition, target: &str) -> bool {
         canonical(entry) == "Agent" && targets.is_none_or(|list| list.split(',').any(|name| name.trim() == target))
     };
     main.tools.as_ref().is_none_or(|tools| tools.iter().any(allows))
+        && !main.disallowed_tools.iter().any(|name| canonical(name) == "Agent")
 }
 
 /// The deny rule that stops calls to `name`.
@@ -95,6 +96,10 @@ pub fn resolve<'a>(claude: &ClaudeCode, agent: Agent<'a>, call: &Call) -> Child<
     }
     let assumptions = [
         (is_foreground, "a foreground call"),
+        (
+            call.parent_model.is_none() && config.setting(&["agent"]).text().is_some(),
+            "the main agent that settings name has no model of its own; if it has, give --parent-model",
+        ),
         (!is_foreground, "a background call, which is the default"),
         (!child.servers.is_empty(), "MCP servers answer, and those in .mcp.json are approved"),
         (
@@ -197,7 +202,7 @@ fn permission_mode(config: &Config, definition: &Definition, call: &Call, child:
     let consequence = match written {
         Some("acceptEdits") => Some("the child edits files without asking"),
         Some("auto") => Some("a classifier approves the child's actions instead of you"),
-        Some("bypassPermissions") => Some("not granted under a parent in `default` mode"),
+        Some("bypassPermissions") => Some("the file loads, but a child gets this mode only if its parent has it"),
         _ => None,
     };
     child.remarks.extend(

@@ -119,10 +119,10 @@ pub fn string(node: &Node) -> Option<String> {
     };
     match (node.text(), node.spelling.as_deref()) {
         (Some(text), _) => {
-            (node.is_quoted_or_block() || node.opener == '!' || !is_decimal(text)).then(|| text.to_owned())
+            (node.is_quoted_or_block() || node.property == Some('!') || !is_decimal(text)).then(|| text.to_owned())
         }
         (_, Some(spelling)) if spelling.starts_with("0b") => Some(spelling.to_owned()),
-        (_, Some(spelling)) if spelling.starts_with('!') && !spelling.starts_with("!!") => node.scalar(),
+        (_, Some(spelling)) if node.property == Some('!') && !node.is_null() => Some(spelling.to_owned()),
         _ => None,
     }
 }

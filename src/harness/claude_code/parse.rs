@@ -53,7 +53,7 @@ fn fields(file: &Arc<File>, split: &Split) -> Parsed {
     host_fields(&root, &mut definition).map_err(|(line, cause)| faults::in_value(file, line, cause, hooks::SHAPE))?;
     definition.name = Foreign::prose(name);
     definition.description =
-        Foreign::prose(if description.contains("\\n") { description.replace("\\n", "\n") } else { description });
+        Foreign::command(if description.contains("\\n") { description.replace("\\n", "\n") } else { description });
     definition.body = Body::of(file, split.body());
     add_remarks(&mut definition, file, split, repaired);
     definition.finish()
@@ -82,7 +82,7 @@ pub fn plugin_definition(file: &Arc<File>, plugin: &str, root_folder: &Path) -> 
         .or(text("when_to_use"))
         .unwrap_or_else(|| "(a generic line that names the plugin)".to_owned());
     definition.name = Foreign::prose(format!("{plugin}:{prefix}{name}"));
-    definition.description = Foreign::prose(js_trim(&description));
+    definition.description = Foreign::command(js_trim(&description));
     definition.body = Body::of(file, split.as_ref().map_or(js_trim(file.raw()), Split::body));
     if let Some((line, cause, fix)) = failure {
         let remark = RemarkKind::Widens.at(line, "", cause);
@@ -170,9 +170,9 @@ pub fn host_fields(root: &Node, definition: &mut Definition) -> Result<(), (usiz
 
 fn add_remarks(definition: &mut Definition, file: &File, split: &Split, repaired: Option<ParseError>) {
     if let Some(ParseError::Syntax { position, cause, fix }) = repaired {
-        definition
-            .remarks
-            .push(RemarkKind::Note.at(position.line, "", cause).so("loads it only through its repair pass").fix(fix));
+        definition.remarks.push(
+            RemarkKind::Fragile.at(position.line, "", cause).so("loads the file only through its repair pass").fix(fix),
+        );
     }
     if let Some(position) = split.early_end(file) {
         let mut lost = split.rest.lines().take_while(|line| line.trim_end() != "---").take(crate::limits::LIST_ITEMS);

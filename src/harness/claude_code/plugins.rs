@@ -99,7 +99,8 @@ fn from_marketplaces(context: &Context, config: &Config) -> Vec<Plugin> {
             Some(market) => in_place(context, Path::new(market.at(&["installLocation"]).text()?), name)?,
             None => {
                 let counts = |record: &&Node| {
-                    record.at(&["projectPath"]).text().is_none_or(|path| Path::new(path) == context.workspace)
+                    !matches!(record.at(&["scope"]).text(), Some("project" | "local"))
+                        || record.at(&["projectPath"]).text().is_some_and(|path| Path::new(path) == context.workspace)
                 };
                 installs.get(id)?.items().iter().find(counts)?.at(&["installPath"]).text()?.into()
             }

@@ -48,9 +48,14 @@ pub fn configured(name: &str, config: &Node) -> Server {
 pub fn environment(node: &Node) -> impl Iterator<Item = (usize, Foreign)> {
     node.entries().into_iter().filter_map(|(name, value)| {
         let text = value.scalar()?;
-        let is_secret =
-            secret::names_secret(name) && !secret::find(&format!("{name}: {text:?}"), Reading::Config).is_empty();
-        let shown = if is_secret { crate::text::Secret::new(&text).to_string() } else { text };
+        let is_secret = {
+            let pair = format!("{name}: {text:?}");
+            // A secret within a longer value is masked where it stands.
+            secret::find(&pair, Reading::Config)
+                .first()
+                .is_some_and(|hit| hit.range.start == name.len() + 3 && hit.range.end + 1 == pair.len())
+        };
+        let shown = if is_secret { "*".repeat(text.len()) } else { text };
         Some((value.line, Foreign::command(format!("{name}={shown}"))))
     })
 }

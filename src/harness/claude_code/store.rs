@@ -48,10 +48,14 @@ pub fn main_checkout(context: &Context, root: &Path) -> PathBuf {
 pub fn read<'a>(context: &Context, folders: impl Iterator<Item = &'a PathBuf>) -> Store {
     let legacy = super::config::folder(context).map(|folder| folder.join(".config.json"));
     let base = context.environment.path("CLAUDE_CONFIG_DIR").or(context.home().map(Path::to_owned));
-    let found = [legacy, base.map(|base| base.join(".claude.json"))]
-        .into_iter()
-        .flatten()
-        .find_map(|path| context.files.find(&path));
+    let found = [
+        legacy,
+        context.home().map(|home| home.join(".claude/.config.json")),
+        base.map(|base| base.join(".claude.json")),
+    ]
+    .into_iter()
+    .flatten()
+    .find_map(|path| context.files.find(&path));
     let bytes = found.and_then(|found| context.files.read_bytes(&found, limits::STORE_BYTES).ok()).unwrap_or_default();
     let root: Record =
         serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes)).unwrap_or_default();

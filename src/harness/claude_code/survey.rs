@@ -44,6 +44,7 @@ pub fn survey(claude: &ClaudeCode) -> Survey {
         let Some(root) = surveyor.settings(&path) else { continue };
         hook_list(&mut surveyor, &path, root.at(&["hooks"]), UNASKED);
         settings(&mut surveyor, &path, &root);
+        surveyor.guards(&path, root.at(&["permissions"]));
         roots.extend(offered_plugins(claude, &root).into_iter().map(|root| (root, Gate::Unknown)));
     }
     // A plugin whose manifest muster cannot read is examined too: Claude Code's parser may differ.

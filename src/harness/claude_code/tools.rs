@@ -86,7 +86,9 @@ impl Resolver<'_> {
                 self.unavailable(tool, definition).unwrap_or(Fate::Applies.because(why)),
             );
         }
-        let verdict = match split_mcp_name(name) {
+        // A server's own name may hold the separator.
+        let known = servers.iter().find_map(|server| Some((server.as_str(), tool_of(server, name)?)));
+        let verdict = match known.or(split_mcp_name(name)) {
             None => Fate::Dropped.because("not a tool of this harness").suggesting(TABLE.guess_tool(name, SUGGESTED)),
             Some((server, tool)) if server.contains('*') || tool.is_some_and(|tool| tool.contains('*')) => {
                 Fate::Dropped.because("such a wildcard matches nothing")
@@ -173,11 +175,7 @@ impl Resolver<'_> {
         });
         let remarks: Vec<_> = narrowed.collect();
         child.remarks.extend(remarks);
-        let reached = |name: &&String| {
-            child
-                .granted()
-                .any(|tool| split_mcp_name(&tool.name).is_some_and(|(server, _)| server == in_tool_names(name)))
-        };
+        let reached = |name: &&String| child.granted().any(|tool| tool_of(&in_tool_names(name), &tool.name).is_some());
         let inherited: Vec<&String> = self.claude.config.servers.iter().filter(reached).collect();
         for (server, verdict) in
             child.servers.iter_mut().filter(|(server, verdict)| !server.reach.is_inline() && verdict.takes_effect())
@@ -200,9 +198,18 @@ impl Resolver<'_> {
     }
 }
 
+/// The tool of `server` that `name` is, with `None` inside for all of them.
+fn tool_of<'a>(server: &str, name: &'a str) -> Option<Option<&'a str>> {
+    match name.strip_prefix("mcp__")?.strip_prefix(server)? {
+        "" | "__" | "__*" => Some(None),
+        rest => rest.strip_prefix("__").map(Some),
+    }
+}
+
 /// Whether an MCP rule names the whole server that `tool` belongs to.
 fn covers(rule: &str, tool: &str) -> bool {
-    matches!((split_mcp_name(rule), split_mcp_name(tool)), (Some((ruled, None)), Some((server, _))) if ruled == server || ruled == "*")
+    let ruled = rule.strip_prefix("mcp__").map(|server| server.strip_suffix("__*").unwrap_or(server));
+    ruled.is_some_and(|server| tool_of(server, tool).is_some() || (server == "*" && tool.starts_with("mcp__")))
 }
 
 fn matches_pattern(pattern: &str, name: &str) -> bool {

@@ -98,7 +98,10 @@ fn switch_provider<'a>(mecatl: &Mecatl, definition: &'a Definition, child: &mut 
     }
     let available =
         TABLE.lookup("provider_variables", provider).iter().any(|name| context.environment.text(name).is_some())
-            || context.flags.texts("has-key").any(|keyed| keyed == provider)
+            || context
+                .flags
+                .texts("has-key")
+                .any(|keyed| keyed == provider || provider.strip_suffix("-anthropic") == Some(keyed))
             || settings.at(&["providers"]).get(provider).is_some();
     if available {
         child.assumptions.extend(

@@ -39,7 +39,7 @@ pub fn definition(file: &Arc<File>) -> Parsed {
         hooks: fields.hooks()?,
         servers: fields.servers()?,
         name: Foreign::prose(fields.required("name")?),
-        description: Foreign::prose(fields.required("description")?),
+        description: Foreign::command(fields.required("description")?),
         ..Definition::default()
     };
     if let Some(written) = fields.text("memory")? {
@@ -139,7 +139,7 @@ impl Fields<'_> {
 
     fn names(&self, key: &str) -> Checked<Vec<String>> {
         let Some(node) = self.root.get(key) else { return Ok(Vec::new()) };
-        if matches!(node.opener, '&' | '*' | '!') {
+        if node.property.is_some() {
             return Err(faults::in_value(
                 self.file,
                 node.line,

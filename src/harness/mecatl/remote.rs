@@ -152,7 +152,7 @@ fn definition(name: String, wire: AgentDef) -> Definition {
     let body_bytes = wire.body.len();
     let mut definition = Definition {
         name: Foreign::prose(name),
-        description: Foreign::prose(wire.description.replace(|c: char| c.is_ascii_control(), " ")),
+        description: Foreign::command(wire.description.replace(|c: char| c.is_ascii_control(), " ")),
         keys: present.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| TABLE.key(key, 1)).collect(),
         model: text(&wire.model),
         provider: text(&wire.provider),

@@ -33,6 +33,8 @@ pub fn survey(context: &Context) -> Survey {
     ] {
         let path = context.workspace.join(name);
         let Some(settings) = surveyor.settings(&path) else { continue };
+        surveyor.guards(&path, settings.at(&["permissions"]));
+        surveyor.guards(&path, settings.at(&["permissions", "subagent"]));
         for key in keys {
             let rules = settings.at(&key.split('.').collect::<Vec<_>>());
             for rule in rules.items().iter().chain([rules]) {
@@ -40,7 +42,7 @@ pub fn survey(context: &Context) -> Survey {
                 let (key, value) = ((*key).to_owned(), Foreign::command(text));
                 surveyor.grant(
                     &path,
-                    Power::Setting { key, line: rule.line, effect: "allows without asking", value, runs: false },
+                    Power::Setting { key, line: rule.line, effect: "removes the prompt for", value, runs: false },
                     when,
                 );
             }

@@ -29,10 +29,13 @@ fn stored(context: &Context, config: &Config) -> (TrustState, &'static str) {
         return (TrustState::Trusted, "listed in trustedWorkspaces");
     }
     let registry = user_file(context, "trust.yaml");
-    let mut records = registry.at(&["workspaces"]).entries().into_iter().take(MOST_MEMBERS);
-    let record =
-        records.find(|(path, _)| is_here(path)).filter(|_| registry.at(&["version"]).value == Value::Integer(1));
-    if record.is_some_and(|(_, record)| record.at(&["anchorSHA256"]).text() == Some(&anchor(context))) {
+    let is_readable = registry.at(&["version"]).value == Value::Integer(1);
+    let records = registry.at(&["workspaces"]).entries().into_iter().take(MOST_MEMBERS);
+    let recorded: Vec<_> = records
+        .filter(|(path, _)| is_readable && is_here(path))
+        .map(|(_, record)| record.at(&["anchorSHA256"]).text())
+        .collect();
+    if !recorded.is_empty() && recorded.contains(&Some(&anchor(context))) {
         return (TrustState::Trusted, "recorded in trust.yaml, and unchanged since");
     }
     let posture = flags.has("yolo").then_some("yolo").or(flags.text("posture")).or(settings.at(&["posture"]).text());
@@ -40,7 +43,7 @@ fn stored(context: &Context, config: &Config) -> (TrustState, &'static str) {
     if grants && !config.headless && settings.at(&["permissionMode"]).is_null() {
         return (TrustState::Trusted, "the posture trusts every workspace");
     }
-    match record {
+    match recorded.first() {
         Some(_) => (TrustState::Drifted, "its agents, commands, skills or soul changed since it was trusted"),
         None => (TrustState::Untrusted, "not in trustedWorkspaces or trust.yaml"),
     }

@@ -20,9 +20,10 @@ pub fn no_opening_fence(file: &File) -> Box<Fault> {
         ("lines end with a carriage return alone", "save it with LF or CRLF line ends")
     } else if first.starts_with("---") {
         let position = Position { line: 1, column: 4 };
+        let what = if first.trim_end() == "---" { "white space" } else { "text" };
         return Fault::at(
             position,
-            "something follows the opening `---` on its line",
+            format!("{what} follows the opening `---` on its line"),
             "leave exactly `---` on the first line",
         );
     } else if declares && fence.is_some() {
@@ -65,7 +66,16 @@ pub fn missing<'a>(key: &str, present: impl Iterator<Item = (&'a str, usize)> + 
         );
     }
     let cause = format!("`{key}` is missing");
-    match nearest(key, present.clone().map(|(name, _)| name)) {
+    let names = present.clone().map(|(name, _)| name);
+    let is_disguised = |name: &&str| name.contains(key) && (!name.is_ascii() || name.contains(char::is_control));
+    if let Some(line) = names.clone().find(is_disguised).and_then(line_of) {
+        return Fault::at(
+            Position::line(line),
+            format!("the key `{key}` has hidden characters around it"),
+            "retype the key",
+        );
+    }
+    match nearest(key, names) {
         Some(slip) => {
             Fault::at(Position::line(line_of(slip).unwrap_or(1)), cause, format!("rename `{slip}` to `{key}`"))
         }
@@ -97,5 +107,6 @@ pub fn in_value(file: &File, line: usize, cause: impl Into<Words>, fix: impl Int
 }
 
 pub fn not_text(file: &File, key: &str, node: &Node) -> Box<Fault> {
-    in_value(file, node.line, format!("`{key}` is {}, not text", node.shape()), "quote the value")
+    let shape = if node.text().is_some() { "a number" } else { node.shape() };
+    in_value(file, node.line, format!("`{key}` is {shape}, not text"), "quote the value")
 }

@@ -60,7 +60,7 @@ pub fn near_misses(context: &Context, folders: impl IntoIterator<Item = PathBuf>
         let scope = if folder.starts_with(&context.workspace) { Scope::Project } else { Scope::User };
         let mut near =
             scan(context, source(context, folder, "not a source", scope), Depth::Flat, |_| Some(skip.clone()));
-        near.source.presence = Presence::Unused(format!("not read; the folder is {right}").into());
+        near.source.presence = Presence::Unused(format!("use {right}").into());
         near.candidates.retain(|candidate| matches!(candidate, Candidate::File(..)));
         near
     });

@@ -8,7 +8,7 @@ use crate::data::{self, Node};
 use crate::limits;
 use crate::model::{Gate, Grant, Power, Survey};
 use crate::source::{Kind, Links};
-use crate::text::Words;
+use crate::text::{Foreign, Words};
 
 pub struct Surveyor<'a> {
     context: &'a Context,
@@ -48,6 +48,14 @@ impl<'a> Surveyor<'a> {
         let is_yaml = path.extension().is_some_and(|extension| extension == "yaml");
         let parsed = if is_yaml { data::yaml::document(file.raw()) } else { data::json(file.raw()) };
         parsed.map_err(|error| self.grant(path, Power::Unexamined(error.to_string()), "may read it")).ok()
+    }
+
+    /// Notes the deny and ask rules in a `permissions` mapping.
+    pub fn guards(&mut self, path: &Path, permissions: &Node) {
+        for kind in ["deny", "ask"] {
+            let rules = permissions.at(&[kind]).texts().take(limits::LIST_ITEMS);
+            self.survey.guards.extend(rules.map(|rule| (path.into(), Foreign::command(format!("{kind} {rule}")))));
+        }
     }
 
     /// A file of prompt text, or a folder of such files.

@@ -70,7 +70,7 @@ pub fn review(review: &Review) -> impl Serialize {
     let abilities = |pairs: &[(&crate::harness::Harness, crate::model::Abilities)]| -> serde_json::Map<_, _> {
         pairs.iter().map(|(harness, abilities)| (harness.id.to_owned(), json!(abilities.names()))).collect()
     };
-    let changes = review.changes.iter().map(|change| json!({"file": change.name, "change": change.kind, "gains": abilities(&change.gains), "diff": change.diff}));
+    let changes = review.changes.iter().map(|change| json!({"file": change.name, "change": change.kind, "gains": abilities(&change.gains), "lost_rules": change.lost_guards, "diff": change.diff}));
     let about = json!({
         "workspace": path(Some(&review.context.workspace)),
         "trust": trust.collect::<Vec<_>>(),

@@ -15,19 +15,28 @@ pub(super) fn value(text: &str, inside: usize, reading: Reading) -> Vec<Hit> {
     let start = inside - bytes[..inside].iter().rev().take(LONGEST_NAME).take_while(in_name).count();
     let end = inside + bytes[inside..].iter().take(LONGEST_NAME).take_while(in_name).count();
     let name = &text[start..end];
-    let after = ahead(text, end).trim_start_matches(['\\', '"', '\'']);
+    let after = ahead(text, end).trim_start_matches(['\\', '"', '\'', '*', '`']);
     let (separator, rest) = match after.trim_start_matches(' ').split_at_checked(1) {
         Some((separator @ ("=" | ":"), rest)) => (separator, rest),
         _ if name.starts_with("--") => (" ", next_argument(after)),
         _ => return Vec::new(),
     };
     let in_query = text[..start].ends_with(['?', '&']) && matches!(name, "key" | "sig");
-    if !in_query && !shape::names_secret(name) {
-        return Vec::new();
-    }
+    let reading = match in_query || shape::names_secret(name) {
+        true => reading,
+        false if shape::hints_secret(name) && !name.starts_with("--no-") => Reading::Prose,
+        false => return Vec::new(),
+    };
     // After `NAME=` a space starts the command, unless there is one before the sign too.
     let spaced = separator != "=" || after.starts_with(' ');
     let rest = if spaced { rest.trim_start_matches([' ', '\t']) } else { rest };
+    // In JSON the value may stand on the next line, and in Markdown in backticks.
+    let rest =
+        if text[end..].starts_with('"') && rest.trim_start().starts_with('"') { rest.trim_start() } else { rest };
+    let rest = if reading == Reading::Prose { rest.trim_start_matches(['`', '*', ' ']) } else { rest };
+    if separator == " " && rest.starts_with('-') {
+        return Vec::new();
+    }
     let Some(at) = range_in(text, rest).map(|range| range.start) else { return Vec::new() };
     let what = format!("the value of {name}");
     let (before, _) = line_around(text, start, LINE_REACH);
@@ -40,9 +49,6 @@ pub(super) fn value(text: &str, inside: usize, reading: Reading) -> Vec<Hit> {
             return values.into_iter().flat_map(|range| credentials(text, range, &what)).collect();
         }
     }
-    if separator == "=" && is_executed(text, at, name) {
-        return Vec::new();
-    }
     // In a sentence, a colon after "token" is followed by ordinary words.
     let is_header = name.contains('-') || name.ends_with("uthorization") || name.ends_with("ookie");
     let in_sentence = separator == ":" && !is_header && !text[end..].starts_with(['\\', '"']);
@@ -52,7 +58,7 @@ pub(super) fn value(text: &str, inside: usize, reading: Reading) -> Vec<Hit> {
     let Some(hit) = phrase(text, at, reading, &what).or_else(|| word(text, at, reading, &what)) else {
         return default_value(text, at, reading, &what);
     };
-    vec![hit]
+    if separator == "=" && is_executed(text, at, name) { Vec::new() } else { vec![hit] }
 }
 
 /// Skips what parts a flag from its value: a space, or the punctuation of a JSON or YAML list.
@@ -61,23 +67,25 @@ fn next_argument(after_flag: &str) -> &str {
     let listed = after_flag.starts_with(',');
     match rest.trim_start().strip_prefix("- ") {
         Some(item) => item,
-        None if listed => rest.trim_start(),
+        None if listed || rest.starts_with(['\n', '\r']) && rest.trim_start_matches(['\n', '\r']).starts_with(' ') => {
+            rest.trim_start()
+        }
+        None if rest.starts_with(['\\']) && rest[1..].starts_with(['\n', '\r']) => rest[1..].trim_start(),
         None => rest,
     }
 }
 
 fn looks_like_shell(value: &str) -> bool {
-    ["; ", " | ", "&&", "|sh", ";./"].iter().any(|operator| value.contains(operator))
+    ["; ", " | ", "&&", "|sh", ";./", " -", " /", " ./", " ~/", "://"].iter().any(|operator| value.contains(operator))
 }
 
-/// Whether the line goes on to run the variable, so that its value is the command.
+/// Whether the text goes on to run the variable, so that its value is the command.
 fn is_executed(text: &str, at: usize, name: &str) -> bool {
-    let (_, after) = line_around(text, at, LINE_REACH);
-    let after = after.replace(['{', '"'], "");
+    let after = ahead(text, at).replace(['{', '"'], "");
     let evaluates = ["eval ", "base64 -d", "| sh", "|sh", "| bash", "sh -c"].iter().any(|word| after.contains(word));
-    after
-        .match_indices(&format!("${name}"))
-        .any(|(at, _)| evaluates || after[..at].trim_end().ends_with([';', '&', '|']))
+    after.match_indices(&format!("${name}")).any(|(at, _)| {
+        evaluates || after[..at].trim_end_matches(' ').ends_with([';', '&', '|', '\n']) || after[..at].ends_with("\\n")
+    })
 }
 
 /// A quoted value with spaces in it, when the quote really opens one.
@@ -97,16 +105,20 @@ fn phrase(text: &str, at: usize, reading: Reading, what: &str) -> Option<Hit> {
 fn shell_word(text: &str, at: usize) -> &str {
     let rest = ahead(text, at).trim_start_matches(['\\', '"', '\'']);
     let rest = &rest[shape::scheme_len(rest)..];
-    rest.split(|c: char| c.is_whitespace() || "\\\"'`;&|<>(),]".contains(c)).next().unwrap_or(rest)
+    let word = rest.split(|c: char| c.is_whitespace() || "\\\"'`;&|<>()".contains(c)).next().unwrap_or(rest);
+    word.trim_end_matches([',', ']'])
 }
 
 /// The one shell word at `at`, if it is a credential.
 pub(super) fn word(text: &str, at: usize, reading: Reading, what: &str) -> Option<Hit> {
     let word = shell_word(text, at);
     let range = range_in(text, word)?;
-    let is_call = text[range.end..].starts_with('(') || word.contains(['[', '{']) || word.starts_with("process.env");
+    let is_call = text[range.end..].starts_with('(')
+        || word.ends_with('[')
+        || word.contains('{')
+        || word.starts_with("process.env");
     let is_word = word.len() < 16 && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
-    (!is_call && !word.starts_with(['-', '=', '$']) && shape::is_credential(word.trim_end_matches('}'), reading))
+    (!is_call && !word.starts_with(['=', '$']) && shape::is_credential(word.trim_end_matches('}'), reading))
         .then(|| Hit { range, credential: (!is_word).then(|| what.to_owned()) })
 }
 

@@ -13,7 +13,20 @@ pub(super) fn values(text: &str, key: Range<usize>, hits: &mut Vec<Hit>) -> usiz
         lead.is_some_and(|lead| lead.ends_with(['{', ',']) || lead.trim_start_matches([' ', '\t', '-']).is_empty());
     let rest = text[key.end..].trim_start_matches(['"', '\'', ' ']).strip_prefix(':').filter(|_| is_key);
     let Some(rest) = rest else { return key.end };
-    let start = text.len() - rest.len();
+    if let Some(alias) =
+        rest.trim_start().strip_prefix('*').and_then(|alias| alias.split([' ', ',', '}', '\r', '\n']).next())
+    {
+        let earlier = &text[text.floor_char_boundary(key.start.saturating_sub(16 * super::REACH))..key.start];
+        let anchored = earlier.rsplit_once(&format!("&{alias}")).and_then(|(_, mapping)| range_in(text, mapping));
+        anchored
+            .inspect(|mapping| _ = entries(text, mapping.start, indent(line_around(text, mapping.start, 512).0), hits));
+        return key.end;
+    }
+    entries(text, text.len() - rest.len(), before.len() - 1, hits)
+}
+
+fn entries(text: &str, start: usize, key_column: usize, hits: &mut Vec<Hit>) -> usize {
+    let rest = &text[start..];
     let flow = rest.trim_start();
     if flow.starts_with(['{', '[']) {
         let start = text.len() - flow.len();
@@ -21,7 +34,6 @@ pub(super) fn values(text: &str, key: Range<usize>, hits: &mut Vec<Hit>) -> usiz
         flow_values(&text[..end], start + 1, hits);
         return end;
     }
-    let key_column = before.len() - 1;
     let mut lines = rest.split_inclusive('\n');
     let first = lines.next().unwrap_or_default();
     let belongs = |line: &&str| {

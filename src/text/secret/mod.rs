@@ -69,6 +69,8 @@ const NAME_CUES: &[&str] = &[
     "key",
     "Key",
     "KEY",
+    "auth",
+    "Pwd",
     "uthorization",
     "AUTH",
     "redential",
@@ -81,7 +83,7 @@ const URL: &str = "://";
 const BEARER: &str = "earer ";
 const PEM: &str = "PRIVATE KEY";
 const HEADERS: &str = "eaders";
-const USER_FLAGS: [&str; 2] = [" -u ", " --user "];
+const USER_FLAGS: [&str; 4] = [" -u ", "--user ", "--user=", "\"-u\","];
 
 static CUES: LazyLock<AhoCorasick> = LazyLock::new(|| {
     let prefixes = TOKEN_FORMATS.iter().map(|(prefix, ..)| *prefix);
@@ -109,7 +111,12 @@ pub fn find(text: &str, reading: Reading) -> Vec<Hit> {
             (Some(format), _) => hits.extend(formatted_token(text, cue.range(), format)),
             (_, URL) => hits.extend(url_password(text, cue.end(), reading)),
             (_, PEM) => hits.extend(private_key(text, cue.range())),
-            (_, BEARER) => hits.extend(assignment::word(text, cue.end(), reading, "a bearer token")),
+            (_, BEARER) => {
+                let is_no_word = |hit: &Hit| {
+                    !text[hit.range.clone()].bytes().all(|byte| byte.is_ascii_alphabetic() || b".:".contains(&byte))
+                };
+                hits.extend(assignment::word(text, cue.end(), reading, "a bearer token").filter(is_no_word));
+            }
             (_, HEADERS) if reading == Reading::Config && cue.start() >= headers_to => {
                 headers_to = headers::values(text, cue.range(), &mut hits);
                 continue;
@@ -120,6 +127,9 @@ pub fn find(text: &str, reading: Reading) -> Vec<Hit> {
         }
         masked_to = hits[known..].iter().fold(masked_to, |end, hit| end.max(hit.range.end));
     }
+    if reading == Reading::Config {
+        hits.extend(behind_escapes(text));
+    }
     hits.sort_by_key(|hit| hit.range.start);
     hits.dedup_by(|next, kept| {
         let overlaps = next.range.start < kept.range.end;
@@ -129,6 +139,31 @@ pub fn find(text: &str, reading: Reading) -> Vec<Hit> {
         }
         overlaps
     });
+    hits
+}
+
+/// Secrets in double-quoted strings that show only once the escapes are read.
+fn behind_escapes(text: &str) -> Vec<Hit> {
+    let (mut hits, mut from) = (Vec::new(), if text.contains('\\') { 0 } else { text.len() });
+    while let Some(start) = text[from..].find('"').map(|at| from + at) {
+        let literal =
+            ahead(text, start).lines().next().and_then(|line| line.get(..super::delimited_len(line)?)).unwrap_or("\"");
+        from = start + literal.len();
+        let Some(decoded) = literal.contains('\\').then(|| serde_json::from_str::<String>(literal).ok()).flatten()
+        else {
+            continue;
+        };
+        for hit in find(&decoded, Reading::Command) {
+            let places = decoded[hit.range]
+                .split(['/', '"', '\n'])
+                .filter(|piece| piece.len() >= 4)
+                .filter_map(|piece| Some((literal.find(piece)?, piece.len())));
+            hits.extend(places.map(|(at, length)| Hit {
+                range: start + at..start + at + length,
+                credential: hit.credential.clone(),
+            }));
+        }
+    }
     hits
 }
 
@@ -177,7 +212,7 @@ fn formatted_token(text: &str, prefix: Range<usize>, &(spelling, least, owner): 
 }
 
 fn url_password(text: &str, start: usize, reading: Reading) -> Option<Hit> {
-    let authority = ahead(text, start).split(|c: char| c.is_whitespace() || "/?#\\\"'`;|<>".contains(c)).next()?;
+    let authority = ahead(text, start).split(|c: char| c.is_whitespace() || "/?\\\"'`;|<>".contains(c)).next()?;
     let (user_info, _) = authority.rsplit_once('@')?;
     let (password, reading) =
         user_info.split_once(':').map_or((user_info, Reading::Prose), |(_, rest)| (rest, reading));
@@ -196,6 +231,11 @@ fn user_password(text: &str, start: usize, reading: Reading) -> Option<Hit> {
 fn private_key(text: &str, label: Range<usize>) -> Option<Hit> {
     let (before, after) = super::line_around(text, label.end, 64);
     let start = label.end + after.find("-----").filter(|_| before.contains("-----BEGIN"))? + "-----".len();
+    // An encrypted key has `Name: value` lines first.
+    let is_preamble = |line: &&str| {
+        line.trim().is_empty() || ["Proc-Type:", "DEK-Info:"].iter().any(|name| line.trim_start().starts_with(name))
+    };
+    let start = start + ahead(text, start).split_inclusive('\n').take_while(is_preamble).map(str::len).sum::<usize>();
     let encoded = |c: char| c.is_ascii_alphanumeric() || c.is_whitespace() || "+/=\\".contains(c);
     let key = text[start..].split(|c| !encoded(c)).next()?;
     let key = key.trim_end();

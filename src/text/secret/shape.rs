@@ -25,6 +25,9 @@ pub fn names_secret(name: &str) -> bool {
         "subscriptionkey",
     ];
     const LAST_WORDS: &[&str] = &["key", "pass", "pwd", "pat", "auth"];
+    if name.starts_with("--no-") {
+        return false;
+    }
     let qualified = name.trim_start_matches('-').rsplit_once(['_', '-']).map(|(_, last)| last);
     let capitalised = qualified.is_some_and(|last| last.starts_with(|c: char| c.is_ascii_uppercase()));
     let key = crate::text::loose_key(name);
@@ -37,10 +40,27 @@ pub fn names_secret(name: &str) -> bool {
         })
 }
 
+/// Whether a name merely has a telling word in it, so that its value counts only if it looks generated.
+pub(super) fn hints_secret(name: &str) -> bool {
+    let is_hint = |word: &str| {
+        ["key", "token", "secret", "password", "pass", "pwd", "auth"].iter().any(|hint| word.eq_ignore_ascii_case(hint))
+    };
+    name.split(['_', '-']).any(is_hint)
+}
+
 pub(super) fn is_placeholder(value: &str) -> bool {
     const MARKS: &[&str] =
         &["example", "your", "xxxx", "****", "...", "…", "placeholder", "changeme", "change-me", "redacted", "{{"];
-    const WORDS: &[&str] = &["true", "false", "null", "none", "password", "token", "secret", "required", "string"];
+    const WORDS: &[&str] = &[
+        "true", "false", "null", "none", "password", "token", "secret", "required", "string", "enabled", "disabled",
+        "id_rsa",
+    ];
+    // The name of a variable that holds the secret, such as `API_KEY` or `args.api_key`.
+    let is_identifier =
+        value.contains(['_', '.']) && value.chars().all(|c| c.is_ascii_alphabetic() || "_.".contains(c));
+    if is_identifier && names_secret(value.rsplit('.').next().unwrap_or(value)) {
+        return true;
+    }
     let value = value.to_ascii_lowercase();
     let is_version = value.contains('.') && value.chars().all(|c| c.is_ascii_digit() || ".^~<>= x".contains(c));
     is_version
@@ -87,8 +107,8 @@ fn references(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
         let name = inner.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next()?;
         let braced = inner.len() < rest.len();
         // `pa$sword` is a password, not a reference.
-        let whole_word = !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '$');
-        let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+        let whole_word = at == 0 || text[..at].ends_with(|c: char| c.is_whitespace() || "=:\"'/?&,(-_.".contains(c));
+        let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_' || braced);
         let closer = [":-", "}"].into_iter().find(|closer| braced && inner[name.len()..].starts_with(closer));
         let end = text.len() - inner.len() + name.len() + closer.map_or(0, str::len);
         (is_name && (braced || whole_word)).then_some((at..end, name))

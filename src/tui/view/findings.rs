@@ -25,10 +25,8 @@ pub fn draw(app: &mut App, painter: &mut Painter, area: Rect, is_focused: bool) 
             None => line.plain("The whole report"),
             Some(finding) => {
                 let file = finding.path.as_deref().and_then(|path| path.file_name()).unwrap_or_default();
-                line.badge(severity_badge(finding.severity))
-                    .plain(finding.rule.id)
-                    .plain(" ")
-                    .dim(file.to_string_lossy())
+                let what = finding.values().first().map_or(finding.message.clone(), |value| value.to_string().into());
+                line.badge(severity_badge(finding.severity)).plain(what).aside(file.to_string_lossy())
             }
         };
         painter.line(place, &line);

@@ -56,7 +56,7 @@ impl App {
     fn arrange(&self, area: Rect) -> Vec<(Rect, Focus)> {
         use Constraint::{Fill, Length};
         let panes = [Focus::List, Focus::Main, Focus::Side];
-        let list = (area.width / if self.is_browsing() { 5 } else { 4 }).clamp(28, 48).min(area.width * 2 / 5);
+        let list = (area.width * 2 / 9).clamp(28, 48).min(area.width * 2 / 5);
         let areas: [Rect; 3] = if self.is_zoomed {
             return vec![(area, self.focus)];
         } else if area.width >= WIDE {
