@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::text::Shown;
+use crate::text::{Shown, counted};
 
 /// One line that names the cause. It prints escaped, since causes quote paths and servers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +13,15 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     pub fn new(cause: impl Into<String>) -> Self {
         Self(cause.into())
+    }
+
+    /// The first of several failures, with a count of the rest.
+    pub fn first_of(failures: Vec<Self>) -> Result<()> {
+        match failures.as_slice() {
+            [] => Ok(()),
+            [only] => Err(only.clone()),
+            [first, rest @ ..] => Err(Self::new(format!("{first} (and {})", counted(rest.len(), "more failure")))),
+        }
     }
 
     /// For `map_err`: says what was being done when the cause struck.

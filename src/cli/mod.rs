@@ -2,8 +2,11 @@
 
 mod arguments;
 mod browse;
+mod check;
+mod fix;
 mod reference;
 mod report;
+mod review;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
@@ -110,9 +113,9 @@ fn run(matches: &clap::ArgMatches) -> Outcome {
         None | Some("list") => browse::list(&invocation),
         Some("show") => browse::show(&invocation),
         Some("preview") => browse::preview(&invocation),
-        Some("check") => report::check(&invocation),
-        Some("review") => report::review(&invocation),
-        Some("fix") => report::fix(&invocation),
+        Some("check") => check::run(&invocation),
+        Some("review") => review::run(&invocation),
+        Some("fix") => fix::run(&invocation),
         Some("explain") => reference::explain(&invocation),
         Some("completions") => reference::completions(&invocation),
         Some("man") => reference::man(&invocation),

@@ -3,16 +3,22 @@
 mod call;
 mod child;
 mod definition;
+mod fault;
 mod grant;
+mod host;
 mod origin;
 mod prompt;
+mod remark;
 
 pub use call::*;
 pub use child::*;
 pub use definition::*;
+pub use fault::*;
 pub use grant::*;
+pub use host::*;
 pub use origin::*;
 pub use prompt::*;
+pub use remark::*;
 
 use crate::text::Words;
 

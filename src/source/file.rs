@@ -9,6 +9,11 @@ use sha2::{Digest, Sha256};
 use crate::text::secret::{self, Hit, Reading};
 use crate::text::{Foreign, Position, indent, line_offset, without_bom};
 
+struct Secrets {
+    hits: Vec<Hit>,
+    masked: String,
+}
+
 /// A file's text, read once for all harnesses. Whatever is shown of it comes from [`File::masked`].
 pub struct File {
     pub path: Arc<Path>,
@@ -17,8 +22,7 @@ pub struct File {
     text: Arc<String>,
     /// The bytes, kept only when they are not UTF-8.
     undecodable: Option<Vec<u8>>,
-    /// The secrets and the masked text, if there are any.
-    secrets: OnceLock<Option<Box<(Vec<Hit>, String)>>>,
+    secrets: OnceLock<Option<Box<Secrets>>>,
     /// Where each line starts. Built only for a line far down.
     line_starts: OnceLock<Box<[usize]>>,
 }
@@ -55,14 +59,14 @@ impl File {
 
     /// The text with its secrets masked, at the same offsets, for a sink that escapes it.
     pub(crate) fn masked(&self) -> &str {
-        self.scan().map_or(&self.text, |(_, masked)| masked)
+        self.scan().map_or(&self.text, |secrets| &secrets.masked)
     }
 
     pub fn secrets(&self) -> &[Hit] {
-        self.scan().map_or(&[], |(hits, _)| hits)
+        self.scan().map_or(&[], |secrets| &secrets.hits)
     }
 
-    fn scan(&self) -> Option<&(Vec<Hit>, String)> {
+    fn scan(&self) -> Option<&Secrets> {
         let scan = || {
             let (header, reading) = match self.path.extension().and_then(|extension| extension.to_str()) {
                 Some("json" | "yaml" | "yml") => (self.text.len(), Reading::Config),
@@ -74,7 +78,7 @@ impl File {
             let shifted = |hit: Hit| Hit { range: header + hit.range.start..header + hit.range.end, ..hit };
             hits.extend(secret::find(&self.text[header..], reading).into_iter().map(shifted));
             let masked = (!hits.is_empty()).then(|| secret::cover(&self.text, &hits).into_owned());
-            masked.map(|masked| Box::new((hits, masked)))
+            masked.map(|masked| Box::new(Secrets { hits, masked }))
         };
         self.secrets.get_or_init(scan).as_deref()
     }

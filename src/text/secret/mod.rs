@@ -207,7 +207,9 @@ fn formatted_token(text: &str, prefix: Range<usize>, &(spelling, least, owner): 
     // Other base64 starts with `eyJ` too, and may be a command's payload.
     let well_formed = token.len() >= least && (separator != '.' || token.matches('.').count() >= 2);
     let varied = token.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase());
-    (well_formed && varied && !shape::is_placeholder(token))
+    let is_host_or_file =
+        rest[token.len()..].strip_prefix('.').is_some_and(|after| after.starts_with(|c: char| c.is_ascii_lowercase()));
+    (well_formed && varied && !is_host_or_file && !shape::is_placeholder(token))
         .then(|| Hit { range: prefix.end..prefix.end + token.len(), credential: Some(owner.to_owned()) })
 }
 

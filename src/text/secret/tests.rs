@@ -49,6 +49,7 @@ fn masking_never_hides_a_command_or_a_destination() {
         "TOKEN=reboot\n$TOKEN",
         "X_KEY=\"curl host -d x\"\neval \"$X_KEY\"",
         "curl --no-token SomeHost",
+        "curl https://sk-0123456789abcdefghij01.test",
         "TOKEN=./payload.sh; sh $TOKEN",
         "TOKEN=drop.test; curl $TOKEN",
         "SECRET=shutdown; $SECRET",

@@ -1,101 +1,15 @@
-//! Precedence and status: which file holds each name, and why every other file does not.
+//! Reads every source and settles who holds each name.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Arc;
 
+use super::{Catalog, Entry, Status};
 use crate::context::Context;
 use crate::error::Result;
-use crate::harness::{Behaviour, Harness};
-use crate::model::{
-    Agent, Call, Candidate, Child, Definition, Discovered, Fault, FaultKind, Gating, Parsed, Presence, Scope, Skip,
-    Source,
-};
+use crate::harness::Harness;
+use crate::model::{Candidate, Discovered, Fault, FaultKind, Gating, Parsed, Presence, Scope, Skip, Source};
 use crate::source::{File, Found, Kind, ReadError};
-use crate::text::Foreign;
 use crate::{limits, parallel};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    Active,
-    Shadowed,
-    Untrusted,
-    Invalid,
-    Unchecked,
-    Lost,
-    Ignored,
-}
-
-impl Status {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Active => "active",
-            Self::Shadowed => "shadowed",
-            Self::Untrusted => "untrusted",
-            Self::Invalid => "invalid",
-            Self::Unchecked => "unchecked",
-            Self::Lost => "lost",
-            Self::Ignored => "ignored",
-        }
-    }
-}
-
-pub struct Entry {
-    /// An index into the catalog's sources.
-    pub source: usize,
-    pub path: Option<Arc<Path>>,
-    pub found: Option<Arc<Found>>,
-    pub file: Option<Arc<File>>,
-    pub status: Status,
-    /// What the harness makes of the text, or would if it read it. `None` for a file that is plainly something else.
-    pub parsed: Option<Parsed>,
-    pub skip: Option<Skip>,
-    /// Indexes into the catalog's entries.
-    pub shadowed_by: Option<usize>,
-    pub shadows: Vec<usize>,
-}
-
-impl Entry {
-    pub fn definition(&self) -> Option<&Definition> {
-        self.parsed.as_ref()?.as_deref().ok()
-    }
-
-    pub fn fault(&self) -> Option<&Fault> {
-        self.parsed.as_ref()?.as_ref().err().map(Box::as_ref)
-    }
-
-    pub fn name(&self) -> Option<&Foreign> {
-        self.definition().map(|definition| &definition.name).or_else(|| self.fault()?.name.as_ref())
-    }
-
-    /// What would get it loaded.
-    pub fn remedy(&self) -> Option<&str> {
-        let own = self
-            .skip
-            .as_ref()
-            .map(|skip| &*skip.fix)
-            .or(self.fault().map(|fault| &*fault.fix))
-            .filter(|fix| !fix.is_empty());
-        own.or((self.status == Status::Untrusted)
-            .then_some("review the workspace, then trust it in the harness; --trust trusted shows the result"))
-    }
-
-    /// The file, unless it is some private file that a link leads to. One that loads as an agent is no such file.
-    pub fn showable_file(&self) -> Option<&Arc<File>> {
-        self.file.as_ref().filter(|file| !file.outside || self.definition().is_some())
-    }
-}
-
-pub struct Catalog {
-    pub harness: &'static Harness,
-    pub behaviour: Box<dyn Behaviour>,
-    pub context: Context,
-    pub sources: Vec<Source>,
-    /// Grouped by source, in precedence order.
-    pub entries: Vec<Entry>,
-    /// Why the harness starts with no agents at all.
-    pub loss: Option<String>,
-}
 
 impl Catalog {
     pub fn load(context: &Context, harness: &'static Harness) -> Result<Self> {
@@ -236,98 +150,6 @@ impl Catalog {
         let fatal =
             self.entries.iter().filter(is_fatal).map(|entry| format!("{} crashes the loader", self.place(entry)));
         unlistable.chain(fatal).next().map(|cause| format!("{cause}, so {} starts with no agents", self.harness.title))
-    }
-
-    pub fn source(&self, entry: &Entry) -> &Source {
-        &self.sources[entry.source]
-    }
-
-    /// The indexes of a source's entries.
-    pub fn range_of(&self, source: usize) -> std::ops::Range<usize> {
-        self.entries.partition_point(|entry| entry.source < source)
-            ..self.entries.partition_point(|entry| entry.source <= source)
-    }
-
-    pub fn agent<'a>(&'a self, entry: &'a Entry) -> Option<Agent<'a>> {
-        Some(Agent { definition: entry.definition()?, source: self.source(entry), path: entry.path.as_deref() })
-    }
-
-    /// Whether the workspace or a remote source supplies the entry, so that it is under review.
-    pub fn is_supplied(&self, entry: &Entry) -> bool {
-        let source = self.source(entry);
-        let is_inside = || entry.path.as_ref().is_some_and(|path| path.starts_with(&self.context.workspace));
-        source.is_under_review() || (source.scope == Scope::Explicit && is_inside())
-    }
-
-    /// The child of the call that gives it the most.
-    pub fn fullest_child<'a>(&self, agent: Agent<'a>) -> Child<'a> {
-        self.behaviour.resolve(agent, &Call { mode: self.harness.fullest_mode.map(str::to_owned), ..Call::default() })
-    }
-
-    /// The entry's fullest child, whatever its status.
-    pub fn child<'a>(&'a self, entry: &'a Entry) -> Option<Child<'a>> {
-        Some(self.fullest_child(self.agent(entry)?))
-    }
-
-    pub fn roster(&self) -> Vec<Agent<'_>> {
-        self.entries
-            .iter()
-            .filter(|entry| entry.status == Status::Active)
-            .filter_map(|entry| self.agent(entry))
-            .collect()
-    }
-
-    pub fn entry_at(&self, path: &Path) -> Option<usize> {
-        self.entries.iter().position(|entry| entry.path.as_deref().map(Path::as_os_str) == Some(path.as_os_str()))
-    }
-
-    /// The entry's short path, or its source's label if it has no file.
-    pub fn place(&self, entry: &Entry) -> String {
-        entry.path.as_ref().map_or_else(|| self.source(entry).label.clone(), |path| self.context.short(path))
-    }
-
-    /// The entry's path within its source.
-    pub fn file_name<'a>(&self, entry: &'a Entry) -> Option<std::borrow::Cow<'a, str>> {
-        let path = entry.path.as_deref()?;
-        let folder = self.source(entry).path.as_deref().or(path.parent())?;
-        Some(
-            path.strip_prefix(folder)
-                .ok()
-                .filter(|name| !name.as_os_str().is_empty())
-                .unwrap_or(path)
-                .to_string_lossy(),
-        )
-    }
-
-    /// The rule by which `winner` holds the name against `loser`.
-    pub fn precedence(&self, winner: &Entry, loser: &Entry) -> String {
-        match (self.source(winner), self.source(loser)) {
-            _ if winner.source == loser.source && winner.path.is_none() => {
-                "the first entry with a name wins".to_owned()
-            }
-            _ if winner.source == loser.source => self.harness.twins.rule.to_owned(),
-            (strong, weak) if strong.tier == weak.tier => format!("{} comes before {}", strong.label, weak.label),
-            (strong, weak) => format!("{} comes before {}", strong.tier, weak.tier),
-        }
-    }
-
-    /// Why the entry has its status.
-    pub fn reason(&self, entry: &Entry) -> String {
-        let first_loser = entry.shadows.first().map(|&loser| self.place(&self.entries[loser]));
-        match (entry.status, entry.shadowed_by.map(|winner| &self.entries[winner])) {
-            (_, Some(winner)) => format!("{} holds the name: {}", self.place(winner), self.precedence(winner, entry)),
-            (Status::Ignored, _) => entry.skip.as_ref().map(|skip| skip.why.to_string()).unwrap_or_default(),
-            (Status::Untrusted, _) => {
-                format!("never opened, because the workspace is {}", self.behaviour.trust().effective().name())
-            }
-            (Status::Lost, _) => self.loss.clone().unwrap_or_default(),
-            (Status::Active, _) => match (first_loser, entry.shadows.len()) {
-                (Some(loser), 1) => format!("replaces {loser}"),
-                (Some(loser), count) => format!("replaces {loser} and {} more", count - 1),
-                (None, _) => "loads and holds its name".to_owned(),
-            },
-            _ => entry.fault().map(Fault::to_string).unwrap_or_default(),
-        }
     }
 }
 

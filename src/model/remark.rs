@@ -1,0 +1,45 @@
+//! Quirks of a harness that a definition meets.
+
+use crate::text::Words;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RemarkKind {
+    /// Text is cut.
+    Cut,
+    /// The file reads as a limit that is not applied.
+    Widens,
+    /// The file asks for fewer permission prompts.
+    Loosens,
+    /// The file loads only because the harness is forgiving.
+    Fragile,
+    /// A surprise that needs no action.
+    Note,
+}
+
+#[derive(Clone, Debug)]
+pub struct Remark {
+    pub kind: RemarkKind,
+    pub line: usize,
+    /// The word on that line to point at.
+    pub word: Words,
+    /// What the file says, in words that hold for any harness.
+    pub cause: Words,
+    pub consequence: Words,
+    pub fix: Words,
+}
+
+impl RemarkKind {
+    pub fn at(self, line: usize, word: impl Into<Words>, cause: impl Into<Words>) -> Remark {
+        Remark { kind: self, line, word: word.into(), cause: cause.into(), consequence: "".into(), fix: "".into() }
+    }
+}
+
+impl Remark {
+    pub fn so(self, consequence: impl Into<Words>) -> Self {
+        Self { consequence: consequence.into(), ..self }
+    }
+
+    pub fn fix(self, fix: impl Into<Words>) -> Self {
+        Self { fix: fix.into(), ..self }
+    }
+}
