@@ -5,6 +5,7 @@ use crate::harness;
 use crate::text::{indent, without_bom};
 
 const MOST_LINES_ABOVE: usize = 20;
+const MOST_HEADER_LINES: usize = 1_000;
 
 #[derive(Clone)]
 pub struct Edited {
@@ -71,7 +72,8 @@ impl<'a> Parts<'a> {
             .take(MOST_LINES_ABOVE)
             .take_while(|line| !line.starts_with("```"))
             .position(|line| line.trim() == "---")?;
-        let close = open + 1 + lines[open + 1..].iter().position(|line| line.trim_end() == "---")?;
+        let close =
+            open + 1 + lines[open + 1..].iter().take(MOST_HEADER_LINES).position(|line| line.trim_end() == "---")?;
         // Frontmatter inside a comment was switched off, and after an introduction it is an example.
         let above = lines[..open].concat().to_lowercase();
         if above.rfind("<!--") > above.rfind("-->") || above.trim_end().ends_with(':') || above.contains("example") {

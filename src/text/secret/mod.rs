@@ -102,10 +102,13 @@ pub fn find(text: &str, reading: Reading) -> Vec<Hit> {
         return hits;
     }
     let (mut masked_to, mut headers_to) = (0, 0);
-    for cue in CUES.find_iter(text) {
+    let cues: Vec<_> = CUES.find_iter(text).collect();
+    let whole = text;
+    for (at, cue) in cues.iter().enumerate() {
         if cue.start() < masked_to {
             continue;
         }
+        let text = cues.get(at + CUES_IN_REACH).map_or(whole, |far| &whole[..far.start()]);
         let known = hits.len();
         match (TOKEN_FORMATS.get(cue.pattern().as_usize()), &text[cue.range()]) {
             (Some(format), _) => hits.extend(formatted_token(text, cue.range(), format)),
@@ -118,7 +121,7 @@ pub fn find(text: &str, reading: Reading) -> Vec<Hit> {
                 hits.extend(assignment::word(text, cue.end(), reading, "a bearer token").filter(is_no_word));
             }
             (_, HEADERS) if reading == Reading::Config && cue.start() >= headers_to => {
-                headers_to = headers::values(text, cue.range(), &mut hits);
+                headers_to = headers::values(whole, cue.range(), &mut hits);
                 continue;
             }
             (_, HEADERS) => {}
@@ -146,8 +149,8 @@ pub fn find(text: &str, reading: Reading) -> Vec<Hit> {
 fn behind_escapes(text: &str) -> Vec<Hit> {
     let (mut hits, mut from) = (Vec::new(), if text.contains('\\') { 0 } else { text.len() });
     while let Some(start) = text[from..].find('"').map(|at| from + at) {
-        let literal =
-            ahead(text, start).lines().next().and_then(|line| line.get(..super::delimited_len(line)?)).unwrap_or("\"");
+        let line = ahead(text, start).lines().next().unwrap_or("\"");
+        let literal = &line[..super::delimited_len(line).unwrap_or(line.len())];
         from = start + literal.len();
         let Some(decoded) = literal.contains('\\').then(|| serde_json::from_str::<String>(literal).ok()).flatten()
         else {
@@ -186,8 +189,9 @@ pub fn cover<'a>(text: &'a str, hits: &[Hit]) -> Cow<'a, str> {
     Cow::Owned(masked)
 }
 
-/// How far a scan looks from a cue, which keeps a line of cues from costing quadratic time.
+/// How far a scan looks from a cue, in bytes and in further cues, which keeps a text of cues from being slow.
 const REACH: usize = 4096;
+const CUES_IN_REACH: usize = 32;
 
 fn ahead(text: &str, from: usize) -> &str {
     &text[from..text.floor_char_boundary(from + REACH)]
