@@ -81,6 +81,11 @@ impl Context {
         Self { files: Arc::new(Files::new(tree, self.workspace.clone())), ..self.clone() }
     }
 
+    /// The same, keeping what has been read of files that have not changed.
+    pub fn refreshed(&self, tree: Arc<dyn Tree>) -> Self {
+        Self { files: Arc::new(self.files.refreshed(tree)), ..self.clone() }
+    }
+
     pub fn with_trust(&self, trust: Option<bool>) -> Self {
         Self { trust, ..self.clone() }
     }

@@ -3,6 +3,7 @@
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 /// Injected rather than compiled in, so that every system's folders can be tested on any of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +36,18 @@ pub fn open_without_blocking(path: &Path) -> io::Result<File> {
         (rustix::fs::OFlags::NONBLOCK | rustix::fs::OFlags::NOCTTY).bits() as i32,
     );
     options.read(true).open(path)
+}
+
+/// A time that moves with every write or rename, and that a copy cannot set back where the system has one.
+pub fn change_time(metadata: &std::fs::Metadata) -> Option<SystemTime> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let since = std::time::Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?);
+        SystemTime::UNIX_EPOCH.checked_add(since)
+    }
+    #[cfg(not(unix))]
+    metadata.modified().ok()
 }
 
 pub fn create_private_folder(path: &Path) -> io::Result<()> {

@@ -41,6 +41,13 @@ fn report(label: &str, [small, large]: [f64; 2]) {
     println!("| {label} | {small:.1} | {large:.1} | {:.1} |", large / small);
 }
 
+/// Writing new files back to the disk would disturb the timings.
+fn settled<T>(sandboxes: T) -> T {
+    assert!(std::process::Command::new("sync").status().unwrap().success());
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    sandboxes
+}
+
 fn command(sandbox: &Sandbox, line: &str) -> f64 {
     let line = format!("exec \"$0\" {line}");
     median(|| {
@@ -54,7 +61,7 @@ fn command(sandbox: &Sandbox, line: &str) -> f64 {
 fn commands(shape: &str, build: impl Fn(usize) -> Sandbox, sizes: [usize; 2], lines: &[&str]) {
     let label = |line: &str| format!("{shape}: `{line}`");
     if lines.iter().any(|line| is_wanted(&label(line))) {
-        let sandboxes = sizes.map(build);
+        let sandboxes = settled(sizes.map(build));
         for line in lines.iter().filter(|line| is_wanted(&label(line))) {
             report(&label(line), sandboxes.each_ref().map(|sandbox| command(sandbox, line)));
         }
@@ -66,7 +73,7 @@ fn inspector(shape: &str, build: impl Fn(usize) -> Sandbox, sizes: [usize; 2], a
     if !is_wanted(&format!("inspector, {shape}")) {
         return;
     }
-    let sandboxes = sizes.map(build);
+    let sandboxes = settled(sizes.map(build));
     let mut drivers = sandboxes.each_ref().map(|sandbox| Driver::new(sandbox.context(), "claude-code", 150, 45));
     for (action, before, key, after) in actions {
         let has_job = ['t', 'R', 'x'].contains(key);

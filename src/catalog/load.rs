@@ -11,13 +11,29 @@ use crate::model::{Candidate, Discovered, Fault, FaultKind, Gating, Parsed, Pres
 use crate::source::{File, Found, Kind, ReadError};
 use crate::{limits, parallel};
 
+/// An earlier catalog's entries, by the address of what was found.
+type Known<'a> = HashMap<usize, (&'a Source, &'a Entry)>;
+
 impl Catalog {
     pub fn load(context: &Context, harness: &'static Harness) -> Result<Self> {
+        Self::load_after(context, harness, None)
+    }
+
+    /// Loads without parsing again the files that an earlier catalog of this harness had as they are now.
+    pub fn load_after(context: &Context, harness: &'static Harness, earlier: Option<&Self>) -> Result<Self> {
+        let known: Known = earlier
+            .iter()
+            .flat_map(|earlier| {
+                earlier.entries.iter().filter_map(|entry| {
+                    Some((Arc::as_ptr(entry.found.as_ref()?).addr(), (earlier.source(entry), entry)))
+                })
+            })
+            .collect();
         let behaviour = (harness.open)(context)?;
         let discovered = without_repeats(context, behaviour.discover()?);
         let mut catalog =
             Self { harness, behaviour, context: context.clone(), sources: Vec::new(), entries: Vec::new(), loss: None };
-        discovered.into_iter().for_each(|found| catalog.add(found));
+        discovered.into_iter().for_each(|found| catalog.add(found, &known));
         catalog.settle(0);
         catalog.loss = catalog.find_loss();
         if catalog.loss.is_some() {
@@ -33,12 +49,12 @@ impl Catalog {
             let first = self.entries.len();
             let label = self.context.short(folder[0].path.parent().unwrap_or(&folder[0].path));
             let candidates = folder.iter().map(|found| Candidate::File(found.clone(), None)).collect();
-            self.add(Discovered { source: Source::new(label, "named", Scope::Explicit), candidates });
+            self.add(Discovered { source: Source::new(label, "named", Scope::Explicit), candidates }, &Known::new());
             self.settle(first);
         }
     }
 
-    fn add(&mut self, Discovered { source, candidates }: Discovered) {
+    fn add(&mut self, Discovered { source, candidates }: Discovered, known: &Known) {
         let is_worth_reading = |found: &Found, skip: &Option<Skip>| skip.is_none() || could_be_a_definition(found);
         let wanted: Vec<Option<&Arc<Found>>> = candidates
             .iter()
@@ -48,7 +64,15 @@ impl Catalog {
             })
             .collect();
         wanted.iter().flatten().for_each(|found| _ = self.context.files.reserve(found));
-        let read = parallel::map(&wanted, parallel::MANY_FILES, |found| found.map(|found| self.read(&source, found)));
+        let read = parallel::map(&wanted, parallel::MANY_FILES, |found| {
+            let before = |found: &Arc<Found>| {
+                known.get(&Arc::as_ptr(found).addr()).filter(|(old, _)| old.package == source.package)
+            };
+            let reused = |found: &Arc<Found>| {
+                before(found).and_then(|(_, entry)| Some((entry.file.clone(), entry.parsed.clone()?)))
+            };
+            found.map(|found| reused(found).unwrap_or_else(|| self.read(&source, found)))
+        });
         let withheld = source.gating == Gating::Everything && !source.trusted;
         self.entries.reserve_exact(candidates.len());
         for (candidate, read) in candidates.into_iter().zip(read) {
@@ -107,9 +131,7 @@ impl Catalog {
         if let Some(fault) = self.oversize(file.bytes().len() as u64) {
             return Err(fault);
         }
-        let mut definition = self.behaviour.parse(source, file)?;
-        let line = definition.line_of("description");
-        file.share(&mut definition.description, line);
+        let definition = self.behaviour.parse(source, file)?;
         if definition.longest_list() > limits::LIST_ITEMS {
             return Err(Fault::new(
                 FaultKind::Unchecked,

@@ -52,12 +52,14 @@ impl Definition {
         }
     }
 
-    /// Boxed and without spare capacity, since thousands are kept.
+    /// Without spare capacity or a second copy of the description, since thousands are kept.
     pub fn finish(mut self) -> Parsed {
+        let line = self.line_of("description");
+        self.body.file.iter().for_each(|file| file.share(&mut self.description, line));
         self.keys.shrink_to_fit();
         self.tools.iter_mut().for_each(Vec::shrink_to_fit);
         self.remarks.shrink_to_fit();
-        Ok(Box::new(self))
+        Ok(Arc::new(self))
     }
 
     /// The length of its longest list.
@@ -124,4 +126,4 @@ pub enum Effect {
     Unknown(Words),
 }
 
-pub type Parsed = Result<Box<Definition>, Box<Fault>>;
+pub type Parsed = Result<Arc<Definition>, Box<Fault>>;

@@ -34,7 +34,9 @@ impl Tree for Demo {
     }
 
     fn kind(&self, path: &Path) -> io::Result<Kind> {
-        Ok(Self::entry(path)?.as_file().map_or(Kind::Folder, |file| Kind::File { size: file.contents().len() as u64 }))
+        Ok(Self::entry(path)?
+            .as_file()
+            .map_or(Kind::Folder, |file| Kind::File { size: file.contents().len() as u64, changed: None }))
     }
 
     fn link_target(&self, _: &Path) -> Option<PathBuf> {

@@ -18,7 +18,9 @@ impl Tree for Disk {
 
     fn kind(&self, path: &Path) -> io::Result<Kind> {
         Ok(match fs::metadata(path)? {
-            metadata if metadata.is_file() => Kind::File { size: metadata.len() },
+            metadata if metadata.is_file() => {
+                Kind::File { size: metadata.len(), changed: platform::change_time(&metadata) }
+            }
             metadata if metadata.is_dir() => Kind::Folder,
             _ => Kind::Special,
         })

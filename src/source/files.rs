@@ -7,6 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::time::{Duration, SystemTime};
 
 use super::{File, Kind, Tree};
 use crate::{limits, parallel};
@@ -55,8 +56,19 @@ impl Found {
         matches!(self.kind, Kind::File { .. })
     }
 
+    /// Whether it is unchanged. A change just before `opened` could have been followed by another in the same tick.
+    fn is_still(&self, now: Kind, opened: SystemTime) -> bool {
+        const COARSEST_TICK: Duration = Duration::from_secs(2);
+        let is_settled = matches!(now, Kind::File { changed: Some(changed), .. } if changed + COARSEST_TICK < opened);
+        is_settled
+            && self.kind == now
+            && !self.is_link
+            && self.outside.is_none()
+            && matches!(self.content.get(), Some(Ok(_)))
+    }
+
     pub fn size(&self) -> u64 {
-        if let Kind::File { size } = self.kind { size } else { 0 }
+        if let Kind::File { size, .. } = self.kind { size } else { 0 }
     }
 }
 
@@ -84,11 +96,25 @@ pub struct Files {
     workspace: PathBuf,
     folders: Mutex<HashMap<PathBuf, Folder>>,
     bytes_left: AtomicU64,
+    opened: SystemTime,
+    /// The listings of the view before this one, and when that was opened.
+    earlier: Option<(HashMap<PathBuf, Arc<Listing>>, SystemTime)>,
 }
 
 impl Files {
     pub fn new(tree: Arc<dyn Tree>, workspace: PathBuf) -> Self {
-        Self { tree, workspace, folders: Mutex::default(), bytes_left: AtomicU64::new(limits::TOTAL_BYTES) }
+        let bytes_left = AtomicU64::new(limits::TOTAL_BYTES);
+        Self { tree, workspace, folders: Mutex::default(), bytes_left, opened: SystemTime::now(), earlier: None }
+    }
+
+    /// A fresh view that does not read again what has not changed.
+    pub fn refreshed(&self, tree: Arc<dyn Tree>) -> Self {
+        let listings = self
+            .folders()
+            .iter()
+            .filter_map(|(path, folder)| Some((path.clone(), folder.listing.clone()?.ok()?)))
+            .collect();
+        Self { earlier: Some((listings, self.opened)), ..Self::new(tree, self.workspace.clone()) }
     }
 
     pub fn tree(&self) -> &Arc<dyn Tree> {
@@ -137,7 +163,7 @@ impl Files {
                 return Kind::Dangling;
             }
             content.get_or_init(|| Err(ReadError::Io(error.to_string())));
-            Kind::File { size: 0 }
+            Kind::File { size: 0, changed: None }
         });
         let outside = (linked || is_link).then(|| self.escape(&path)).flatten();
         Arc::new(Found { path, kind, is_link, outside, reserved: OnceLock::new(), content })
@@ -164,11 +190,20 @@ impl Files {
             let left_out = names.len().saturating_sub(limits::FILE_COUNT);
             names.truncate(limits::FILE_COUNT);
             let linked = self.escape(folder).is_some();
+            let earlier = self.earlier.as_ref().and_then(|(listings, opened)| Some((listings.get(folder)?, *opened)));
             let entries = parallel::map(&names, parallel::MANY_FILES, |(name, is_link)| {
                 probed.get(name).cloned().flatten().unwrap_or_else(|| {
                     let path = folder.join(name);
                     let kind = self.tree.kind(&path);
-                    self.found(path.into(), kind, *is_link, linked)
+                    let before = earlier
+                        .filter(|_| !is_link && !linked)
+                        .and_then(|(listing, opened)| Some((listing.named(name)?, opened)));
+                    match before
+                        .filter(|(found, opened)| kind.as_ref().is_ok_and(|kind| found.is_still(*kind, *opened)))
+                    {
+                        Some((found, _)) => found.clone(),
+                        None => self.found(path.into(), kind, *is_link, linked),
+                    }
                 })
             });
             Arc::new(Listing { entries, left_out })
@@ -184,8 +219,11 @@ impl Files {
     /// Counts a file against the total. Doing so in order, before reading in parallel, keeps results repeatable.
     pub fn reserve(&self, found: &Found) -> bool {
         let size = if found.size() > limits::FILE_BYTES { 0 } else { found.size() };
-        let take = |left: u64| left.checked_sub(size);
-        *found.reserved.get_or_init(|| self.bytes_left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).is_ok())
+        *found.reserved.get_or_init(|| self.take(size))
+    }
+
+    fn take(&self, bytes: u64) -> bool {
+        self.bytes_left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(bytes)).is_ok()
     }
 
     pub fn read(&self, found: &Found) -> Result<Arc<File>, ReadError> {
@@ -196,7 +234,10 @@ impl Files {
             let bytes = self.read_bytes(found, limits::FILE_BYTES)?;
             let leads_to_secrets =
                 found.is_link && self.real_path(&found.path).is_some_and(|real| super::is_private(&real));
-            Ok(Arc::new(File::new(found.path.clone(), bytes, found.outside.is_some() || leads_to_secrets)))
+            let file = File::new(found.path.clone(), bytes, found.outside.is_some() || leads_to_secrets);
+            // Bytes that are not UTF-8 are kept beside their text, which is up to three times as long.
+            let extra = file.first_bad_byte().map_or(0, |_| file.raw().len() as u64);
+            if self.take(extra) { Ok(Arc::new(file)) } else { Err(ReadError::OverTotal) }
         };
         found.content.get_or_init(read).clone()
     }
@@ -218,7 +259,9 @@ impl Files {
     /// The first `most` bytes.
     pub fn read_start(&self, found: &Found, most: u64) -> Result<Vec<u8>, ReadError> {
         match found.kind {
-            Kind::File { size } => self.tree.read(&found.path, size, most).map_err(|e| ReadError::Io(e.to_string())),
+            Kind::File { size, .. } => {
+                self.tree.read(&found.path, size, most).map_err(|e| ReadError::Io(e.to_string()))
+            }
             Kind::Folder => Err(ReadError::Folder),
             Kind::Special => Err(ReadError::Special),
             Kind::Dangling => Err(ReadError::Dangling),

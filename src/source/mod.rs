@@ -20,11 +20,14 @@ pub use watched::{Notice, Watched};
 use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    /// `changed` is when its content or its place last changed, where that is known.
     File {
         size: u64,
+        changed: Option<SystemTime>,
     },
     Folder,
     /// A named pipe, socket or device. Never opened.

@@ -142,7 +142,7 @@ impl Tree for Revision {
             (real, None) => Disk.kind(&real),
             (_, Some((EntryKind::Tree | EntryKind::Commit, _))) => Ok(Kind::Folder),
             (_, Some((_, id))) => self.with_repository(|repository| {
-                Ok(Kind::File { size: repository.find_header(id).map_err(unreadable)?.size() })
+                Ok(Kind::File { size: repository.find_header(id).map_err(unreadable)?.size(), changed: None })
             }),
         }
     }

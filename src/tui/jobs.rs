@@ -56,6 +56,7 @@ pub enum Job {
         ticket: Ticket,
         context: Context,
         first: usize,
+        earlier: Vec<Option<Arc<Loaded>>>,
     },
     Highlight {
         ticket: Ticket,
@@ -78,7 +79,7 @@ pub enum Job {
 impl Job {
     pub fn perform(self, send: &mut dyn FnMut(Message)) {
         match self {
-            Self::Load { ticket, context, first } => load(&ticket, &context, first, send),
+            Self::Load { ticket, context, first, earlier } => load(&ticket, &context, first, &earlier, send),
             Self::Highlight { ticket, documents } => {
                 for (id, document) in documents {
                     highlight::run(&document, &ticket, &mut |lines| send(Message::Highlighted { document: id, lines }));
@@ -99,10 +100,17 @@ impl Job {
     }
 }
 
-fn load(ticket: &Ticket, context: &Context, first: usize, send: &mut dyn FnMut(Message)) {
+fn load(
+    ticket: &Ticket,
+    context: &Context,
+    first: usize,
+    earlier: &[Option<Arc<Loaded>>],
+    send: &mut dyn FnMut(Message),
+) {
     let others = (0..harness::ALL.len()).filter(|&at| at != first);
     for harness in std::iter::once(first).chain(others).take_while(|_| ticket.is_wanted()) {
-        let outcome = Catalog::load(context, harness::ALL[harness]).map(|catalog| {
+        let earlier = earlier[harness].as_ref().map(|loaded| &loaded.catalog);
+        let outcome = Catalog::load_after(context, harness::ALL[harness], earlier).map(|catalog| {
             let searchable = crate::parallel::map(&catalog.entries, crate::parallel::MANY_FILES, |entry| {
                 Searchable::of(&catalog, entry)
             });

@@ -196,7 +196,7 @@ pub static BINDINGS: &[Binding] = {
             free(app) && app.edit_target().is_some()
         }),
         bind("z", &[(key('z'), Zoom)], "zoom", "Zoom the pane", free),
-        bind("R", &[(key('R'), Reload)], "reload", "Read everything again, a remote source too", free),
+        bind("R", &[(key('R'), Reload)], "reload", "Reload, and fetch a remote source again", free),
         bind(
             "",
             &[(key('m'), NextMode), (key('o'), NextRole), (key('b'), FlipBackground), (Plain(Enter), Open)],

@@ -54,12 +54,13 @@ impl App {
     /// Loads from what has been read already.
     pub(super) fn load(&mut self) {
         self.is_loading = true;
-        self.run(Job::Load { ticket: self.loads.next(), context: self.context.clone(), first: self.harness });
+        let earlier = self.catalogs.iter().map(|outcome| outcome.clone()?.ok()).collect();
+        self.run(Job::Load { ticket: self.loads.next(), context: self.context.clone(), first: self.harness, earlier });
     }
 
-    /// Reads everything again.
+    /// Looks at every file again.
     pub(super) fn reload(&mut self) {
-        let fresh = self.context.over((self.open_files)());
+        let fresh = self.context.refreshed((self.open_files)());
         let stale = std::mem::replace(&mut self.context, fresh);
         self.load();
         self.run(Job::Discard(Box::new(stale)));

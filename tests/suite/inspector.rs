@@ -1,6 +1,7 @@
 //! The inspector's screens and actions, on a test backend.
 
 use crossterm::event::{KeyCode, MouseButton, MouseEventKind};
+use muster::catalog::Catalog;
 use muster::context::Context;
 use ratatui::style::{Color, Modifier};
 
@@ -147,6 +148,21 @@ fn review_leads_to_the_line_and_approves_only_after_a_yes() {
     assert_eq!(sandbox.run("review").code, 1);
     driver.keys("ay").shows(&["Approved.", "Nothing has changed"]);
     assert_eq!(sandbox.run("review").code, 0);
+}
+
+#[test]
+fn a_reload_keeps_what_is_unchanged_and_sees_an_edit_of_the_same_size() {
+    let sandbox = Sandbox::new();
+    sandbox.agent("a", "model: opus").agent("b", "");
+    // Only files that have been still for a while are kept.
+    std::thread::sleep(std::time::Duration::from_millis(2100));
+    let context = sandbox.context();
+    let before = Catalog::load(&context, muster::harness::ALL[0]).unwrap();
+    sandbox.agent("a", "model: best");
+    let after =
+        Catalog::load_after(&context.refreshed(context.files.tree().clone()), before.harness, Some(&before)).unwrap();
+    assert_eq!(after.entries[0].definition().unwrap().model.as_deref(), Some("best"));
+    assert!(std::ptr::eq(after.entries[1].definition().unwrap(), before.entries[1].definition().unwrap()));
 }
 
 #[test]
