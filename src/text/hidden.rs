@@ -53,19 +53,18 @@ pub fn runs(text: &str) -> impl Iterator<Item = Run> {
 }
 
 fn next_invisible(text: &str, from: usize) -> Option<usize> {
-    const STRIDE: usize = 64;
+    const STRIDE: usize = 32;
     // Controls, and the first byte of every character beyond ASCII.
     let unusual = |byte: u8| ((byte < 0x20) & (byte != b'\n') & (byte != b'\t')) | (byte == 0x7F) | (byte >= 0xC0);
-    let in_stride = |(number, bytes): (usize, &[u8])| {
-        // Without an early exit, this test compiles to a few vector instructions.
-        if bytes.iter().fold(0, |any, &byte| any | u8::from(unusual(byte))) == 0 {
-            return None;
-        }
+    // At a fixed length and without an early exit, this test compiles to a few vector instructions.
+    let has_unusual = |bytes: &[u8; STRIDE]| bytes.iter().fold(0, |any, &byte| any | u8::from(unusual(byte))) != 0;
+    let in_stride = |number: usize, bytes: &[u8]| {
         let starts = (from + number * STRIDE..).zip(bytes).filter(|(_, byte)| unusual(**byte));
         starts.map(|(at, _)| at).find(|&at| text[at..].starts_with(is_invisible))
     };
     let (strides, rest) = text.as_bytes()[from..].as_chunks::<STRIDE>();
-    strides.iter().map(|bytes| &bytes[..]).enumerate().find_map(in_stride).or_else(|| in_stride((strides.len(), rest)))
+    let mut suspect = strides.iter().enumerate().filter(|(_, bytes)| has_unusual(bytes));
+    suspect.find_map(|(number, bytes)| in_stride(number, bytes)).or_else(|| in_stride(strides.len(), rest))
 }
 
 fn intent(before_line_end: Option<&str>, run: &str, before: Option<char>, after: Option<char>) -> Intent {
