@@ -67,9 +67,18 @@ impl Found {
             && matches!(self.content.get(), Some(Ok(_)))
     }
 
+    fn held_bytes(&self) -> u64 {
+        self.content.get().and_then(|read| read.as_ref().ok()).map_or(0, |file| self.size() + extra_bytes(file))
+    }
+
     pub fn size(&self) -> u64 {
         if let Kind::File { size, .. } = self.kind { size } else { 0 }
     }
+}
+
+/// Bytes that are not UTF-8 are kept beside their text, which is up to three times as long.
+fn extra_bytes(file: &File) -> u64 {
+    file.first_bad_byte().map_or(0, |_| file.raw().len() as u64)
 }
 
 /// A folder's entries in byte order of name.
@@ -200,6 +209,7 @@ impl Files {
                         .and_then(|(listing, opened)| Some((listing.named(name)?, opened)));
                     match before
                         .filter(|(found, opened)| kind.as_ref().is_ok_and(|kind| found.is_still(*kind, *opened)))
+                        .filter(|(found, _)| self.take(found.held_bytes()))
                     {
                         Some((found, _)) => found.clone(),
                         None => self.found(path.into(), kind, *is_link, linked),
@@ -235,9 +245,7 @@ impl Files {
             let leads_to_secrets =
                 found.is_link && self.real_path(&found.path).is_some_and(|real| super::is_private(&real));
             let file = File::new(found.path.clone(), bytes, found.outside.is_some() || leads_to_secrets);
-            // Bytes that are not UTF-8 are kept beside their text, which is up to three times as long.
-            let extra = file.first_bad_byte().map_or(0, |_| file.raw().len() as u64);
-            if self.take(extra) { Ok(Arc::new(file)) } else { Err(ReadError::OverTotal) }
+            if self.take(extra_bytes(&file)) { Ok(Arc::new(file)) } else { Err(ReadError::OverTotal) }
         };
         found.content.get_or_init(read).clone()
     }
@@ -266,5 +274,24 @@ impl Files {
             Kind::Special => Err(ReadError::Special),
             Kind::Dangling => Err(ReadError::Dangling),
         }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use crate::source::Disk;
+
+    #[test]
+    fn a_file_kept_across_a_refresh_still_counts_against_the_total() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.md"), b"caf\xE9").unwrap();
+        let read = |files: &Files| files.read(&files.entries(folder.path())[0]).unwrap();
+        let mut before = Files::new(Arc::new(Disk), folder.path().canonicalize().unwrap());
+        before.opened += Duration::from_secs(60);
+        let file = read(&before);
+        let after = before.refreshed(Arc::new(Disk));
+        assert!(Arc::ptr_eq(&file, &read(&after)));
+        assert_eq!(after.bytes_left.into_inner(), before.bytes_left.into_inner());
     }
 }
