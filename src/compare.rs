@@ -19,16 +19,34 @@ impl Row {
     }
 }
 
-const CAPABILITIES: [&str; 9] = ["can", "can write", "tools", "hooks", "servers", "skills", "model", "mode", "limits"];
+const CAPABILITIES: [&str; 9] = [
+    "can",
+    "can write",
+    "tools",
+    "hooks",
+    "servers",
+    "skills",
+    "model",
+    "mode",
+    "limits",
+];
 
 fn capabilities(child: Option<&Child>) -> [String; CAPABILITIES.len()] {
-    let Some(child) = child else { return CAPABILITIES.map(|_| "-".to_owned()) };
-    let writers: Vec<_> = child.granted().filter(|tool| tool.abilities.has(Abilities::WRITE)).collect();
+    let Some(child) = child else {
+        return CAPABILITIES.map(|_| "-".to_owned());
+    };
+    let writers: Vec<_> = child
+        .granted()
+        .filter(|tool| tool.abilities.has(Abilities::WRITE))
+        .collect();
     let mut tools = child.tool_names();
     tools.sort_unstable();
     [
         child.abilities().to_string(),
-        match writers.iter().all(|tool| tool.abilities.has(Abilities::RUN)) {
+        match writers
+            .iter()
+            .all(|tool| tool.abilities.has(Abilities::RUN))
+        {
             _ if writers.is_empty() => "no",
             true => "yes, through the shell",
             false => "yes",
@@ -39,16 +57,23 @@ fn capabilities(child: Option<&Child>) -> [String; CAPABILITIES.len()] {
         listed(child.server_names(), usize::MAX),
         listed(child.skill_names(), usize::MAX),
         child.model.label(),
-        child.permission_mode.as_ref().map_or("its own settings", |(mode, _)| mode).to_owned(),
+        child
+            .permission_mode
+            .as_ref()
+            .map_or("its own settings", |(mode, _)| mode)
+            .to_owned(),
         child.limits(),
     ]
 }
 
-fn rows<const N: usize>(labels: [&'static str; N], columns: Vec<[String; N]>) -> impl Iterator<Item = Row> {
-    labels
-        .into_iter()
-        .enumerate()
-        .map(move |(at, label)| Row { label, values: columns.iter().map(|column| column[at].clone()).collect() })
+fn rows<const N: usize>(
+    labels: [&'static str; N],
+    columns: Vec<[String; N]>,
+) -> impl Iterator<Item = Row> {
+    labels.into_iter().enumerate().map(move |(at, label)| Row {
+        label,
+        values: columns.iter().map(|column| column[at].clone()).collect(),
+    })
 }
 
 /// The file at `path` in each catalog, for the call that gives a child the most.
@@ -60,20 +85,39 @@ pub fn across(catalogs: &[&Catalog], path: &Path) -> Vec<Row> {
             Some(entry) if entry.status == Status::Active => [entry.status.name().to_owned()],
             Some(entry) => {
                 let is_unread = matches!(entry.status, Status::Untrusted | Status::Ignored);
-                let fault =
-                    entry.fault().filter(|_| is_unread).map(|fault| format!("; it would fail anyway, at {fault}"));
-                [format!("{}: {}{}", entry.status.name(), catalog.reason(entry), fault.unwrap_or_default())]
+                let fault = entry
+                    .fault()
+                    .filter(|_| is_unread)
+                    .map(|fault| format!("; it would fail anyway, at {fault}"));
+                [format!(
+                    "{}: {}{}",
+                    entry.status.name(),
+                    catalog.reason(entry),
+                    fault.unwrap_or_default()
+                )]
             }
-            None => [format!("not read: it is in none of its folders{}", if_it_were(catalog, path))],
+            None => [format!(
+                "not read: it is in none of its folders{}",
+                if_it_were(catalog, path)
+            )],
         });
-        children.push(capabilities(entry.and_then(|entry| catalog.child(entry)).as_ref()));
+        children.push(capabilities(
+            entry.and_then(|entry| catalog.child(entry)).as_ref(),
+        ));
     }
-    rows(["status"], statuses).chain(rows(CAPABILITIES, children)).collect()
+    rows(["status"], statuses)
+        .chain(rows(CAPABILITIES, children))
+        .collect()
 }
 
 fn if_it_were(catalog: &Catalog, path: &Path) -> String {
     let source = Source::new("", "named", Scope::Explicit);
-    match catalog.context.files.find(path).map(|found| catalog.read(&source, &found).1) {
+    match catalog
+        .context
+        .files
+        .find(path)
+        .map(|found| catalog.read(&source, &found).1)
+    {
         Some(Ok(_)) => "; there it would load".to_owned(),
         Some(Err(fault)) => format!("; there it would fail, at {fault}"),
         None => String::new(),
@@ -82,7 +126,13 @@ fn if_it_were(catalog: &Catalog, path: &Path) -> String {
 
 /// A shadowed entry and its winner, in that order.
 pub fn rivals(catalog: &Catalog, loser: &Entry, winner: &Entry) -> Vec<Row> {
-    rows(CAPABILITIES, [loser, winner].map(|entry| capabilities(catalog.child(entry).as_ref())).into()).collect()
+    rows(
+        CAPABILITIES,
+        [loser, winner]
+            .map(|entry| capabilities(catalog.child(entry).as_ref()))
+            .into(),
+    )
+    .collect()
 }
 
 /// What `new` has that `old` lacks.
@@ -91,7 +141,8 @@ pub fn gains(old: &Child, new: &Child) -> Vec<String> {
         let added: Vec<_> = new.into_iter().filter(|name| !old.contains(name)).collect();
         (!added.is_empty()).then(|| format!("{label}{}", listed(added, 8)))
     };
-    let abilities = Some(new.abilities().without(old.abilities())).filter(|gained| *gained != Abilities::NONE);
+    let abilities =
+        Some(new.abilities().without(old.abilities())).filter(|gained| *gained != Abilities::NONE);
     [
         added("", old.tool_names(), new.tool_names()),
         abilities.map(|gained| format!("can now {gained}")),

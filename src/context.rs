@@ -17,7 +17,10 @@ pub struct Flags(BTreeMap<String, Vec<OsString>>);
 
 impl Flags {
     pub fn add(&mut self, name: &str, value: impl Into<OsString>) {
-        self.0.entry(name.to_owned()).or_default().push(value.into());
+        self.0
+            .entry(name.to_owned())
+            .or_default()
+            .push(value.into());
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -25,7 +28,11 @@ impl Flags {
     }
 
     pub fn texts(&self, name: &str) -> impl Iterator<Item = &str> {
-        self.0.get(name).into_iter().flatten().filter_map(|value| value.to_str())
+        self.0
+            .get(name)
+            .into_iter()
+            .flatten()
+            .filter_map(|value| value.to_str())
     }
 
     pub fn text(&self, name: &str) -> Option<&str> {
@@ -55,7 +62,9 @@ pub struct Context {
 impl Context {
     pub fn new(environment: Environment, tree: Arc<dyn Tree>, workspace: &Path) -> Result<Self> {
         let unusable = format!("cannot open the workspace {}", workspace.display());
-        let workspace = tree.real_path(&environment.absolute(workspace)).map_err(Error::during(&unusable))?;
+        let workspace = tree
+            .real_path(&environment.absolute(workspace))
+            .map_err(Error::during(&unusable))?;
         if tree.kind(&workspace).ok() != Some(Kind::Folder) {
             return Err(Error::new(format!("{unusable}: not a folder")));
         }
@@ -72,36 +81,66 @@ impl Context {
     }
 
     pub fn demo() -> Result<Self> {
-        let environment = Environment::new(Os::Linux, Demo::WORKSPACE.into(), [("HOME".into(), Demo::HOME.into())]);
-        Ok(Self { is_demo: true, ..Self::new(environment, Arc::new(Demo), Path::new(Demo::WORKSPACE))? })
+        let environment = Environment::new(
+            Os::Linux,
+            Demo::WORKSPACE.into(),
+            [("HOME".into(), Demo::HOME.into())],
+        );
+        Ok(Self {
+            is_demo: true,
+            ..Self::new(environment, Arc::new(Demo), Path::new(Demo::WORKSPACE))?
+        })
     }
 
     /// The same settings over another tree, or over the same one with nothing remembered.
     pub fn over(&self, tree: Arc<dyn Tree>) -> Self {
-        Self { files: Arc::new(Files::new(tree, self.workspace.clone())), ..self.clone() }
+        Self {
+            files: Arc::new(Files::new(tree, self.workspace.clone())),
+            ..self.clone()
+        }
     }
 
     /// The same, keeping what has been read of files that have not changed.
     pub fn refreshed(&self, tree: Arc<dyn Tree>) -> Self {
-        Self { files: Arc::new(self.files.refreshed(tree)), ..self.clone() }
+        Self {
+            files: Arc::new(self.files.refreshed(tree)),
+            ..self.clone()
+        }
     }
 
     pub fn with_trust(&self, trust: Option<bool>) -> Self {
-        Self { trust, ..self.clone() }
+        Self {
+            trust,
+            ..self.clone()
+        }
     }
 
     pub fn with_flags(self, flags: Flags) -> Self {
-        Self { flags: Arc::new(flags), ..self }
+        Self {
+            flags: Arc::new(flags),
+            ..self
+        }
     }
 
     pub fn with_remote(self, remote: &Arc<Snapshot>) -> Self {
-        Self { remote: remote.clone(), ..self }
+        Self {
+            remote: remote.clone(),
+            ..self
+        }
     }
 
     /// The workspace as people write it.
     pub fn title(&self) -> String {
-        let from_home = self.home().and_then(|home| self.workspace.strip_prefix(home).ok());
-        from_home.map_or_else(|| self.workspace.clone(), |inside| Path::new("~").join(inside)).display().to_string()
+        let from_home = self
+            .home()
+            .and_then(|home| self.workspace.strip_prefix(home).ok());
+        from_home
+            .map_or_else(
+                || self.workspace.clone(),
+                |inside| Path::new("~").join(inside),
+            )
+            .display()
+            .to_string()
     }
 
     pub fn home(&self) -> Option<&Path> {
@@ -110,18 +149,23 @@ impl Context {
 
     pub fn flag_paths(&self, name: &str) -> Vec<PathBuf> {
         let values = self.flags.0.get(name).into_iter().flatten();
-        values.map(|value| self.environment.absolute(Path::new(value))).collect()
+        values
+            .map(|value| self.environment.absolute(Path::new(value)))
+            .collect()
     }
 
     /// The nearest folder, from `start` up, that has a `.git` entry.
     pub fn repository_root<'a>(&self, start: &'a Path) -> Option<&'a Path> {
-        start.ancestors().find(|folder| self.files.exists(&folder.join(".git")))
+        start
+            .ancestors()
+            .find(|folder| self.files.exists(&folder.join(".git")))
     }
 
     /// The git folder of the repository at `root`, and the one that it shares with its main checkout.
     pub fn git_folders(&self, root: &Path) -> (PathBuf, PathBuf) {
         let pointer = |file: PathBuf, prefix: &str| {
-            let target = file.with_file_name(self.files.text(&file)?.raw().strip_prefix(prefix)?.trim());
+            let target =
+                file.with_file_name(self.files.text(&file)?.raw().strip_prefix(prefix)?.trim());
             self.files.real_path(&target)
         };
         let own = pointer(root.join(".git"), "gitdir:").unwrap_or_else(|| root.join(".git"));
@@ -132,7 +176,10 @@ impl Context {
     /// A path as people write it: from the workspace, or from `~`.
     pub fn short(&self, path: &Path) -> String {
         let text = path.to_string_lossy();
-        let below = |base: &Path| text.strip_prefix(&*base.to_string_lossy())?.strip_prefix(std::path::is_separator);
+        let below = |base: &Path| {
+            text.strip_prefix(&*base.to_string_lossy())?
+                .strip_prefix(std::path::is_separator)
+        };
         match (below(&self.workspace), self.home().and_then(below)) {
             (Some(inside), _) => inside.to_owned(),
             (None, Some(inside)) => format!("~/{inside}"),

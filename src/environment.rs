@@ -15,22 +15,37 @@ pub struct Environment {
 }
 
 impl Environment {
-    pub fn new(os: Os, current_dir: PathBuf, variables: impl IntoIterator<Item = (OsString, OsString)>) -> Self {
-        Self { variables: variables.into_iter().collect(), current_dir, os }
+    pub fn new(
+        os: Os,
+        current_dir: PathBuf,
+        variables: impl IntoIterator<Item = (OsString, OsString)>,
+    ) -> Self {
+        Self {
+            variables: variables.into_iter().collect(),
+            current_dir,
+            os,
+        }
     }
 
     pub fn of_process() -> Result<Self> {
-        let current_dir = std::env::current_dir().map_err(Error::during("cannot find the current folder"))?;
+        let current_dir =
+            std::env::current_dir().map_err(Error::during("cannot find the current folder"))?;
         Ok(Self::new(Os::HOST, current_dir, std::env::vars_os()))
     }
 
     /// A variable that is set and not empty.
     pub fn text(&self, name: &str) -> Option<&str> {
-        self.variables.get(std::ffi::OsStr::new(name))?.to_str().filter(|value| !value.is_empty())
+        self.variables
+            .get(std::ffi::OsStr::new(name))?
+            .to_str()
+            .filter(|value| !value.is_empty())
     }
 
     pub fn path(&self, name: &str) -> Option<PathBuf> {
-        let value = self.variables.get(std::ffi::OsStr::new(name)).filter(|value| !value.is_empty())?;
+        let value = self
+            .variables
+            .get(std::ffi::OsStr::new(name))
+            .filter(|value| !value.is_empty())?;
         Some(self.absolute(Path::new(value)))
     }
 
@@ -39,7 +54,9 @@ impl Environment {
         // The current folder has no links in it, so leading `..` can be taken off it.
         let mut base = self.current_dir.clone();
         let mut rest = path.components().peekable();
-        while let Some(step) = rest.next_if(|step| matches!(step, Component::CurDir | Component::ParentDir)) {
+        while let Some(step) =
+            rest.next_if(|step| matches!(step, Component::CurDir | Component::ParentDir))
+        {
             if step == Component::ParentDir {
                 base.pop();
             }
@@ -49,11 +66,16 @@ impl Environment {
     }
 
     pub fn home(&self) -> Option<PathBuf> {
-        self.path(if self.os == Os::Windows { "USERPROFILE" } else { "HOME" })
+        self.path(if self.os == Os::Windows {
+            "USERPROFILE"
+        } else {
+            "HOME"
+        })
     }
 
     pub fn xdg_config(&self) -> Option<PathBuf> {
-        self.path("XDG_CONFIG_HOME").or_else(|| Some(self.home()?.join(".config")))
+        self.path("XDG_CONFIG_HOME")
+            .or_else(|| Some(self.home()?.join(".config")))
     }
 
     /// Where desktop applications keep their data.
@@ -67,7 +89,10 @@ impl Environment {
 
     /// Where muster keeps what it remembers. A relative `XDG_STATE_HOME` could point into a workspace, so is unused.
     pub fn state(&self) -> Option<PathBuf> {
-        let chosen = self.text("XDG_STATE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+        let chosen = self
+            .text("XDG_STATE_HOME")
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute());
         chosen.or_else(|| match self.os {
             Os::Linux => Some(self.home()?.join(".local/state")),
             Os::MacOs => self.app_data(),

@@ -20,7 +20,10 @@ impl Error {
         match failures.as_slice() {
             [] => Ok(()),
             [only] => Err(only.clone()),
-            [first, rest @ ..] => Err(Self::new(format!("{first} (and {})", counted(rest.len(), "more failure")))),
+            [first, rest @ ..] => Err(Self::new(format!(
+                "{first} (and {})",
+                counted(rest.len(), "more failure")
+            ))),
         }
     }
 

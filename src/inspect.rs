@@ -27,30 +27,77 @@ pub struct Field {
 
 impl<'a> Inspection<'a> {
     pub fn new(catalog: &'a Catalog, entry: &'a Entry, call: &Call) -> Self {
-        let child = catalog.agent(entry).map(|agent| catalog.behaviour.resolve(agent, call));
-        let fields = entry.definition().zip(child.as_ref()).map(|(definition, child)| {
-            let is_last = |key: &&Key| definition.key(&key.name).is_some_and(|last| std::ptr::eq(last, *key));
-            definition.keys.iter().filter(is_last).map(|key| field(catalog, entry, definition, child, key)).collect()
-        });
-        Self { catalog, entry, child, fields: fields.unwrap_or_default(), findings: rules::for_entry(catalog, entry) }
+        let child = catalog
+            .agent(entry)
+            .map(|agent| catalog.behaviour.resolve(agent, call));
+        let fields = entry
+            .definition()
+            .zip(child.as_ref())
+            .map(|(definition, child)| {
+                let is_last = |key: &&Key| {
+                    definition
+                        .key(&key.name)
+                        .is_some_and(|last| std::ptr::eq(last, *key))
+                };
+                definition
+                    .keys
+                    .iter()
+                    .filter(is_last)
+                    .map(|key| field(catalog, entry, definition, child, key))
+                    .collect()
+            });
+        Self {
+            catalog,
+            entry,
+            child,
+            fields: fields.unwrap_or_default(),
+            findings: rules::for_entry(catalog, entry),
+        }
     }
 
     /// The other entries that claim the same name, the winner first.
     pub fn rivals(&self) -> Vec<&'a Entry> {
-        let winner = self.entry.shadowed_by.map_or(self.entry, |at| &self.catalog.entries[at]);
-        let all = std::iter::once(winner).chain(winner.shadows.iter().map(|&at| &self.catalog.entries[at]));
-        all.filter(|entry| !std::ptr::eq(*entry, self.entry)).collect()
+        let winner = self
+            .entry
+            .shadowed_by
+            .map_or(self.entry, |at| &self.catalog.entries[at]);
+        let all = std::iter::once(winner)
+            .chain(winner.shadows.iter().map(|&at| &self.catalog.entries[at]));
+        all.filter(|entry| !std::ptr::eq(*entry, self.entry))
+            .collect()
     }
 }
 
-fn field(catalog: &Catalog, entry: &Entry, definition: &Definition, child: &Child, key: &Key) -> Field {
+fn field(
+    catalog: &Catalog,
+    entry: &Entry,
+    definition: &Definition,
+    child: &Child,
+    key: &Key,
+) -> Field {
     let table = catalog.harness.table;
-    let fallback = child.model.fallback.as_ref().filter(|(name, _)| *name == key.name);
-    let mut parts = child.parts().filter(|(name, ..)| *name == key.name).peekable();
+    let fallback = child
+        .model
+        .fallback
+        .as_ref()
+        .filter(|(name, _)| *name == key.name);
+    let mut parts = child
+        .parts()
+        .filter(|(name, ..)| *name == key.name)
+        .peekable();
     let all_lost = parts.peek().is_some() && parts.all(|(.., verdict)| !verdict.takes_effect());
     let dropped = || {
-        let lost = child.tools.iter().filter(|tool| tool.verdict.fate == Fate::Dropped);
-        lost.filter_map(|tool| if let Origin::Written(written) = tool.origin { Some(written) } else { None })
+        let lost = child
+            .tools
+            .iter()
+            .filter(|tool| tool.verdict.fate == Fate::Dropped);
+        lost.filter_map(|tool| {
+            if let Origin::Written(written) = tool.origin {
+                Some(written)
+            } else {
+                None
+            }
+        })
     };
     let (mark, note) = match (child.effect(key), fallback) {
         (Effect::Applied, Some((_, verdict))) => ("ignored", verdict.explained().into_owned()),
@@ -62,12 +109,15 @@ fn field(catalog: &Catalog, entry: &Entry, definition: &Definition, child: &Chil
         (Effect::Ignored(why), _) => ("ignored", why.to_string()),
         (Effect::Unknown(why), _) => ("unknown", why.to_string()),
         (Effect::Unrecognised, _) => {
-            let guess =
-                table.guess_key(&key.name).map(|guess| format!("; did you mean `{guess}`?")).unwrap_or_default();
+            let guess = table
+                .guess_key(&key.name)
+                .map(|guess| format!("; did you mean `{guess}`?"))
+                .unwrap_or_default();
             ("ignored", format!("unknown key{guess}"))
         }
     };
-    let effective = effective_value(definition, child, &key.name).filter(|_| *child.effect(key) == Effect::Applied);
+    let effective = effective_value(definition, child, &key.name)
+        .filter(|_| *child.effect(key) == Effect::Applied);
     let written = || {
         entry
             .file

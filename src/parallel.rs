@@ -12,7 +12,11 @@ fn spreads(items: usize, worthwhile: usize) -> bool {
 }
 
 /// Maps in order, on all cores when there are at least `worthwhile` items.
-pub fn map<T: Sync, U: Send>(items: &[T], worthwhile: usize, work: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
+pub fn map<T: Sync, U: Send>(
+    items: &[T],
+    worthwhile: usize,
+    work: impl Fn(&T) -> U + Sync + Send,
+) -> Vec<U> {
     if spreads(items.len(), worthwhile) {
         items.par_iter().map(work).collect()
     } else {
@@ -21,7 +25,11 @@ pub fn map<T: Sync, U: Send>(items: &[T], worthwhile: usize, work: impl Fn(&T) -
 }
 
 /// Appends what each item gives, in order. Batches keep the short-lived lists from all being held at once.
-pub fn extend<T: Sync, U: Send>(results: &mut Vec<U>, items: &[T], work: impl Fn(&T) -> Vec<U> + Sync + Send) {
+pub fn extend<T: Sync, U: Send>(
+    results: &mut Vec<U>,
+    items: &[T],
+    work: impl Fn(&T) -> Vec<U> + Sync + Send,
+) {
     const BATCH: usize = 512;
     for batch in items.chunks(BATCH) {
         results.extend(map(batch, MANY_FILES, &work).into_iter().flatten());

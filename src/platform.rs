@@ -23,7 +23,11 @@ impl Os {
     };
 
     pub fn default_editor(self) -> &'static str {
-        if self == Self::Windows { "notepad" } else { "vi" }
+        if self == Self::Windows {
+            "notepad"
+        } else {
+            "vi"
+        }
     }
 }
 
@@ -43,7 +47,10 @@ pub fn change_time(metadata: &std::fs::Metadata) -> Option<SystemTime> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;
-        let since = std::time::Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?);
+        let since = std::time::Duration::new(
+            metadata.ctime().try_into().ok()?,
+            metadata.ctime_nsec().try_into().ok()?,
+        );
         SystemTime::UNIX_EPOCH.checked_add(since)
     }
     #[cfg(not(unix))]
@@ -79,7 +86,10 @@ pub fn copy_access(original: &std::fs::Metadata, file: &File) -> io::Result<()> 
 /// The path with links resolved, without the `\\?\` that Windows adds and no harness stores.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     let real = path.canonicalize()?;
-    let plain = real.to_str().and_then(|text| text.strip_prefix(r"\\?\")).filter(|text| !text.starts_with("UNC"));
+    let plain = real
+        .to_str()
+        .and_then(|text| text.strip_prefix(r"\\?\"))
+        .filter(|text| !text.starts_with("UNC"));
     Ok(plain.map_or_else(|| real.clone(), PathBuf::from))
 }
 
@@ -109,8 +119,14 @@ pub struct Signals {
 impl Signals {
     pub fn listen() -> io::Result<Self> {
         use tokio::signal::unix::{SignalKind, signal};
-        let ending = [signal(SignalKind::terminate())?, signal(SignalKind::hangup())?];
-        Ok(Self { ending, interrupt: signal(SignalKind::interrupt())? })
+        let ending = [
+            signal(SignalKind::terminate())?,
+            signal(SignalKind::hangup())?,
+        ];
+        Ok(Self {
+            ending,
+            interrupt: signal(SignalKind::interrupt())?,
+        })
     }
 
     pub async fn received(&mut self) {
@@ -124,7 +140,10 @@ impl Signals {
 
     /// Forgets a Ctrl-C that was meant for the editor.
     pub async fn forget_interrupts(&mut self) {
-        while tokio::time::timeout(std::time::Duration::from_millis(1), self.interrupt.recv()).await.is_ok() {}
+        while tokio::time::timeout(std::time::Duration::from_millis(1), self.interrupt.recv())
+            .await
+            .is_ok()
+        {}
     }
 }
 

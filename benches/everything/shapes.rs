@@ -19,10 +19,15 @@ const PARAGRAPH: &str = "## Steps\n\n- Read the change — all of it — and lis
 /// Real files with the line of their name taken out.
 static REAL: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
     fn files(path: PathBuf) -> Vec<PathBuf> {
-        path.read_dir()
-            .map_or(vec![path.clone()], |entries| entries.flat_map(|entry| files(entry.unwrap().path())).collect())
+        path.read_dir().map_or(vec![path.clone()], |entries| {
+            entries
+                .flat_map(|entry| files(entry.unwrap().path()))
+                .collect()
+        })
     }
-    let mut paths = std::env::var_os("MUSTER_BENCH_FILES").map(|folder| files(folder.into())).unwrap_or_default();
+    let mut paths = std::env::var_os("MUSTER_BENCH_FILES")
+        .map(|folder| files(folder.into()))
+        .unwrap_or_default();
     paths.sort();
     let texts = paths
         .iter()
@@ -30,8 +35,9 @@ static REAL: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
         .filter_map(|path| std::fs::read_to_string(path).ok());
     texts
         .filter_map(|text| {
-            text.split_once("\nname:")
-                .and_then(|(before, rest)| Some((before.to_owned(), rest.split_once('\n')?.1.to_owned())))
+            text.split_once("\nname:").and_then(|(before, rest)| {
+                Some((before.to_owned(), rest.split_once('\n')?.1.to_owned()))
+            })
         })
         .collect()
 });
@@ -45,19 +51,31 @@ fn text(name: &str, at: usize) -> String {
 
 fn filled(count: usize, file: impl Fn(usize) -> (String, String)) -> Sandbox {
     let sandbox = Sandbox::new();
-    (0..count).map(file).for_each(|(name, content)| _ = sandbox.write(name, content));
+    (0..count)
+        .map(file)
+        .for_each(|(name, content)| _ = sandbox.write(name, content));
     sandbox
 }
 
 pub fn ordinary(count: usize) -> Sandbox {
-    filled(count, |at| (format!(".claude/agents/a{at}.md"), text(&format!("a{at}"), at)))
+    filled(count, |at| {
+        (
+            format!(".claude/agents/a{at}.md"),
+            text(&format!("a{at}"), at),
+        )
+    })
 }
 
 pub fn committed(count: usize) -> Sandbox {
     let sandbox = ordinary(count);
-    ["init", "add .", "-c gc.auto=0 commit -m one", "repack -ad --window=0"]
-        .iter()
-        .for_each(|line| _ = sandbox.git(line));
+    [
+        "init",
+        "add .",
+        "-c gc.auto=0 commit -m one",
+        "repack -ad --window=0",
+    ]
+    .iter()
+    .for_each(|line| _ = sandbox.git(line));
     sandbox.agent("added", "");
     sandbox
 }
@@ -69,7 +87,9 @@ pub fn approved(count: usize) -> Sandbox {
 }
 
 pub fn one_name(count: usize) -> Sandbox {
-    filled(count, |at| (format!(".claude/agents/a{at}.md"), text("twin", at)))
+    filled(count, |at| {
+        (format!(".claude/agents/a{at}.md"), text("twin", at))
+    })
 }
 
 pub fn many_findings(count: usize) -> Sandbox {
@@ -78,45 +98,82 @@ pub fn many_findings(count: usize) -> Sandbox {
             "tools: Nope{at}, read\nskills: s{at}\nhooks:\n  Stop:\n    - hooks: [{{type: command, command: sh tools/{at}.sh}}]"
         )
     };
-    filled(count, |at| (format!(".claude/agents/a{at}.md"), agent(&format!("a{at}"), &fields(at)) + "x\u{202e}"))
+    filled(count, |at| {
+        (
+            format!(".claude/agents/a{at}.md"),
+            agent(&format!("a{at}"), &fields(at)) + "x\u{202e}",
+        )
+    })
 }
 
 pub fn plugins(count: usize) -> Sandbox {
-    let sandbox =
-        filled(count * 10, |at| (format!("/plugins/p{}/agents/a{at}.md", at / 10), text(&format!("a{at}"), at)));
+    let sandbox = filled(count * 10, |at| {
+        (
+            format!("/plugins/p{}/agents/a{at}.md", at / 10),
+            text(&format!("a{at}"), at),
+        )
+    });
     let by_id = |value: &dyn Fn(usize) -> serde_json::Value| {
-        (0..count).map(|at| (format!("p{at}@shop"), value(at))).collect::<serde_json::Map<_, _>>()
+        (0..count)
+            .map(|at| (format!("p{at}@shop"), value(at)))
+            .collect::<serde_json::Map<_, _>>()
     };
     let installed = by_id(&|at| json!([{"installPath": sandbox.path(format!("/plugins/p{at}"))}]));
-    sandbox.write("~/.claude/plugins/installed_plugins.json", json!({"plugins": installed}).to_string());
-    sandbox.write("~/.claude/plugins/known_marketplaces.json", r#"{"shop": {}}"#);
-    sandbox.write("~/.claude/settings.json", json!({"enabledPlugins": by_id(&|_| json!(true))}).to_string());
+    sandbox.write(
+        "~/.claude/plugins/installed_plugins.json",
+        json!({"plugins": installed}).to_string(),
+    );
+    sandbox.write(
+        "~/.claude/plugins/known_marketplaces.json",
+        r#"{"shop": {}}"#,
+    );
+    sandbox.write(
+        "~/.claude/settings.json",
+        json!({"enabledPlugins": by_id(&|_| json!(true))}).to_string(),
+    );
     sandbox
 }
 
 pub fn large_store(megabytes: usize) -> Sandbox {
-    let project =
-        |at| (format!("/projects/{at}"), json!({"history": vec![PARAGRAPH; 90], "hasTrustDialogAccepted": true}));
+    let project = |at| {
+        (
+            format!("/projects/{at}"),
+            json!({"history": vec![PARAGRAPH; 90], "hasTrustDialogAccepted": true}),
+        )
+    };
     let sandbox = ordinary(10);
     sandbox.write(
         "~/.claude.json",
-        json!({"projects": (0..megabytes * 100).map(project).collect::<serde_json::Map<_, _>>()}).to_string(),
+        json!({"projects": (0..megabytes * 100).map(project).collect::<serde_json::Map<_, _>>()})
+            .to_string(),
     );
     sandbox
 }
 
 pub fn unrelated(count: usize) -> Sandbox {
-    let sandbox = filled(count, |at| (format!("src/{}/{at}.md", at / 500), String::new()));
+    let sandbox = filled(count, |at| {
+        (format!("src/{}/{at}.md", at / 500), String::new())
+    });
     sandbox.agent("a", "");
     sandbox
 }
 
 pub fn workspaces(count: usize) -> Sandbox {
-    filled(count * 10, |at| (format!("w{}/.claude/agents/a{at}.md", at / 10), text(&format!("a{at}"), at)))
+    filled(count * 10, |at| {
+        (
+            format!("w{}/.claude/agents/a{at}.md", at / 10),
+            text(&format!("a{at}"), at),
+        )
+    })
 }
 
 pub fn long_body(bytes: usize) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write(".claude/agents/a.md", agent("a", "") + &PARAGRAPH.repeat(bytes / PARAGRAPH.len())).agent("b", "");
+    sandbox
+        .write(
+            ".claude/agents/a.md",
+            agent("a", "") + &PARAGRAPH.repeat(bytes / PARAGRAPH.len()),
+        )
+        .agent("b", "");
     sandbox
 }

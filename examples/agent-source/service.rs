@@ -67,7 +67,10 @@ impl tonic::server::UnaryService<()> for AgentSource {
     type Future = std::future::Ready<Result<Response<Self::Response>, Status>>;
 
     fn call(&mut self, request: Request<()>) -> Self::Future {
-        std::future::ready((self.0)(&request).map(|agent_defs| Response::new(ListAgentDefsResponse { agent_defs })))
+        std::future::ready(
+            (self.0)(&request)
+                .map(|agent_defs| Response::new(ListAgentDefsResponse { agent_defs })),
+        )
     }
 }
 
@@ -86,7 +89,9 @@ impl Service<http::Request<tonic::body::Body>> for AgentSource {
             if request.uri().path() != METHOD {
                 return Ok(Status::unimplemented("no such method").into_http());
             }
-            Ok(tonic::server::Grpc::new(tonic_prost::ProstCodec::default()).unary(source, request).await)
+            Ok(tonic::server::Grpc::new(tonic_prost::ProstCodec::default())
+                .unary(source, request)
+                .await)
         })
     }
 }

@@ -57,7 +57,9 @@ impl Entry {
     }
 
     pub fn name(&self) -> Option<&Foreign> {
-        self.definition().map(|definition| &definition.name).or_else(|| self.fault()?.name.as_ref())
+        self.definition()
+            .map(|definition| &definition.name)
+            .or_else(|| self.fault()?.name.as_ref())
     }
 
     /// What would get it loaded.
@@ -68,12 +70,15 @@ impl Entry {
             .map(|skip| &*skip.fix)
             .or(self.fault().map(|fault| &*fault.fix))
             .filter(|fix| !fix.is_empty());
-        own.or((self.status == Status::Untrusted)
-            .then_some("review the workspace, then trust it in the harness; --trust trusted shows the result"))
+        own.or((self.status == Status::Untrusted).then_some(
+            "review the workspace, then trust it in the harness; --trust trusted shows the result",
+        ))
     }
 
     /// The file, unless it is some private file that a link leads to. One that loads as an agent is no such file.
     pub fn showable_file(&self) -> Option<&Arc<File>> {
-        self.file.as_ref().filter(|file| !file.outside || self.definition().is_some())
+        self.file
+            .as_ref()
+            .filter(|file| !file.outside || self.definition().is_some())
     }
 }

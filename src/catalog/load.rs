@@ -7,7 +7,9 @@ use super::{Catalog, Entry, Status};
 use crate::context::Context;
 use crate::error::Result;
 use crate::harness::Harness;
-use crate::model::{Candidate, Discovered, Fault, FaultKind, Gating, Parsed, Presence, Scope, Skip, Source};
+use crate::model::{
+    Candidate, Discovered, Fault, FaultKind, Gating, Parsed, Presence, Scope, Skip, Source,
+};
 use crate::source::{File, Found, Kind, ReadError};
 use crate::{limits, parallel};
 
@@ -20,24 +22,42 @@ impl Catalog {
     }
 
     /// Loads without parsing again the files that an earlier catalog of this harness had as they are now.
-    pub fn load_after(context: &Context, harness: &'static Harness, earlier: Option<&Self>) -> Result<Self> {
+    pub fn load_after(
+        context: &Context,
+        harness: &'static Harness,
+        earlier: Option<&Self>,
+    ) -> Result<Self> {
         let known: Known = earlier
             .iter()
             .flat_map(|earlier| {
                 earlier.entries.iter().filter_map(|entry| {
-                    Some((Arc::as_ptr(entry.found.as_ref()?).addr(), (earlier.source(entry), entry)))
+                    Some((
+                        Arc::as_ptr(entry.found.as_ref()?).addr(),
+                        (earlier.source(entry), entry),
+                    ))
                 })
             })
             .collect();
         let behaviour = (harness.open)(context)?;
         let discovered = without_repeats(context, behaviour.discover()?);
-        let mut catalog =
-            Self { harness, behaviour, context: context.clone(), sources: Vec::new(), entries: Vec::new(), loss: None };
-        discovered.into_iter().for_each(|found| catalog.add(found, &known));
+        let mut catalog = Self {
+            harness,
+            behaviour,
+            context: context.clone(),
+            sources: Vec::new(),
+            entries: Vec::new(),
+            loss: None,
+        };
+        discovered
+            .into_iter()
+            .for_each(|found| catalog.add(found, &known));
         catalog.settle(0);
         catalog.loss = catalog.find_loss();
         if catalog.loss.is_some() {
-            let active = catalog.entries.iter_mut().filter(|entry| entry.status == Status::Active);
+            let active = catalog
+                .entries
+                .iter_mut()
+                .filter(|entry| entry.status == Status::Active);
             active.for_each(|entry| entry.status = Status::Lost);
         }
         Ok(catalog)
@@ -47,15 +67,27 @@ impl Catalog {
     pub fn add_loose(&mut self, files: &[Arc<Found>]) {
         for folder in files.chunk_by(|a, b| a.path.parent() == b.path.parent()) {
             let first = self.entries.len();
-            let label = self.context.short(folder[0].path.parent().unwrap_or(&folder[0].path));
-            let candidates = folder.iter().map(|found| Candidate::File(found.clone(), None)).collect();
-            self.add(Discovered { source: Source::new(label, "named", Scope::Explicit), candidates }, &Known::new());
+            let label = self
+                .context
+                .short(folder[0].path.parent().unwrap_or(&folder[0].path));
+            let candidates = folder
+                .iter()
+                .map(|found| Candidate::File(found.clone(), None))
+                .collect();
+            self.add(
+                Discovered {
+                    source: Source::new(label, "named", Scope::Explicit),
+                    candidates,
+                },
+                &Known::new(),
+            );
             self.settle(first);
         }
     }
 
     fn add(&mut self, Discovered { source, candidates }: Discovered, known: &Known) {
-        let is_worth_reading = |found: &Found, skip: &Option<Skip>| skip.is_none() || could_be_a_definition(found);
+        let is_worth_reading =
+            |found: &Found, skip: &Option<Skip>| skip.is_none() || could_be_a_definition(found);
         let wanted: Vec<Option<&Arc<Found>>> = candidates
             .iter()
             .map(|candidate| match candidate {
@@ -63,13 +95,19 @@ impl Catalog {
                 _ => None,
             })
             .collect();
-        wanted.iter().flatten().for_each(|found| _ = self.context.files.reserve(found));
+        wanted
+            .iter()
+            .flatten()
+            .for_each(|found| _ = self.context.files.reserve(found));
         let read = parallel::map(&wanted, parallel::MANY_FILES, |found| {
             let before = |found: &Arc<Found>| {
-                known.get(&Arc::as_ptr(found).addr()).filter(|(old, _)| old.package == source.package)
+                known
+                    .get(&Arc::as_ptr(found).addr())
+                    .filter(|(old, _)| old.package == source.package)
             };
             let reused = |found: &Arc<Found>| {
-                before(found).and_then(|(_, entry)| Some((entry.file.clone(), entry.parsed.clone()?)))
+                before(found)
+                    .and_then(|(_, entry)| Some((entry.file.clone(), entry.parsed.clone()?)))
             };
             found.map(|found| reused(found).unwrap_or_else(|| self.read(&source, found)))
         });
@@ -78,10 +116,15 @@ impl Catalog {
         for (candidate, read) in candidates.into_iter().zip(read) {
             let (file, parsed) = read.map_or((None, None), |read| (read.0, Some(read.1)));
             let (path, found, skip, parsed) = match candidate {
-                Candidate::File(found, skip) => (Some(found.path.clone()), Some(found), skip, parsed),
-                Candidate::Gap(path, cause) => {
-                    (Some(path), None, None, Some(Err(Fault::new(FaultKind::Unchecked, cause))))
+                Candidate::File(found, skip) => {
+                    (Some(found.path.clone()), Some(found), skip, parsed)
                 }
+                Candidate::Gap(path, cause) => (
+                    Some(path),
+                    None,
+                    None,
+                    Some(Err(Fault::new(FaultKind::Unchecked, cause))),
+                ),
                 Candidate::Given(parsed) => (None, None, None, Some(parsed)),
             };
             let status = match &parsed {
@@ -112,10 +155,13 @@ impl Catalog {
         let parsed = match (&read, self.oversize(found.size())) {
             (_, Some(fault)) => Err(fault),
             (Ok(file), None) => self.parse(source, file),
-            (Err(error @ (ReadError::Special | ReadError::TooLarge | ReadError::OverTotal)), None) => {
-                Err(Fault::new(FaultKind::Unchecked, error.to_string()))
+            (
+                Err(error @ (ReadError::Special | ReadError::TooLarge | ReadError::OverTotal)),
+                None,
+            ) => Err(Fault::new(FaultKind::Unchecked, error.to_string())),
+            (Err(error @ ReadError::Io(_)), None) => {
+                Err(Fault::new(FaultKind::Unreadable, error.to_string()))
             }
-            (Err(error @ ReadError::Io(_)), None) => Err(Fault::new(FaultKind::Unreadable, error.to_string())),
             (Err(error), None) => Err(Fault::new(FaultKind::Invalid, error.to_string())),
         };
         (read.ok(), parsed)
@@ -123,8 +169,14 @@ impl Catalog {
 
     fn oversize(&self, size: u64) -> Option<Box<Fault>> {
         let most = self.harness.most_file_bytes.filter(|&most| size > most)?;
-        let cause = format!("the file is over the {most} bytes that {} reads", self.harness.title);
-        Some(Box::new(Fault { fix: "shorten it".into(), ..*Fault::new(FaultKind::Invalid, cause) }))
+        let cause = format!(
+            "the file is over the {most} bytes that {} reads",
+            self.harness.title
+        );
+        Some(Box::new(Fault {
+            fix: "shorten it".into(),
+            ..*Fault::new(FaultKind::Invalid, cause)
+        }))
     }
 
     pub fn parse(&self, source: &Source, file: &Arc<File>) -> Parsed {
@@ -135,7 +187,10 @@ impl Catalog {
         if definition.longest_list() > limits::LIST_ITEMS {
             return Err(Fault::new(
                 FaultKind::Unchecked,
-                format!("a list is longer than muster's limit of {} entries", limits::LIST_ITEMS),
+                format!(
+                    "a list is longer than muster's limit of {} entries",
+                    limits::LIST_ITEMS
+                ),
             ));
         }
         Ok(definition)
@@ -143,8 +198,9 @@ impl Catalog {
 
     /// Gives each name, among the entries from `first` on, to its strongest claimant.
     fn settle(&mut self, first: usize) {
-        let mut claimants: Vec<usize> =
-            (first..self.entries.len()).filter(|&at| self.entries[at].status == Status::Active).collect();
+        let mut claimants: Vec<usize> = (first..self.entries.len())
+            .filter(|&at| self.entries[at].status == Status::Active)
+            .collect();
         if self.harness.twins.last_wins {
             claimants.sort_by_key(|&at| (self.entries[at].source, std::cmp::Reverse(at)));
         }
@@ -155,38 +211,56 @@ impl Catalog {
         };
         let losers: Vec<(usize, usize)> = claimants.into_iter().filter_map(holder).collect();
         for (loser, winner) in losers {
-            (self.entries[loser].status, self.entries[loser].shadowed_by) = (Status::Shadowed, Some(winner));
+            (self.entries[loser].status, self.entries[loser].shadowed_by) =
+                (Status::Shadowed, Some(winner));
             self.entries[winner].shadows.push(loser);
         }
     }
 
     fn find_loss(&self) -> Option<String> {
-        let admitted = self.sources.iter().filter(|source| self.harness.needs_every_source && source.trusted);
+        let admitted = self
+            .sources
+            .iter()
+            .filter(|source| self.harness.needs_every_source && source.trusted);
         let unlistable = admitted.filter_map(|source| match &source.presence {
-            Presence::Unlistable(cause) => Some(format!("{} cannot be listed ({cause})", source.label)),
+            Presence::Unlistable(cause) => {
+                Some(format!("{} cannot be listed ({cause})", source.label))
+            }
             _ => None,
         });
         let is_fatal = |entry: &&Entry| {
-            entry.status == Status::Invalid && entry.fault().is_some_and(|fault| fault.kind == FaultKind::Fatal)
+            entry.status == Status::Invalid
+                && entry
+                    .fault()
+                    .is_some_and(|fault| fault.kind == FaultKind::Fatal)
         };
-        let fatal =
-            self.entries.iter().filter(is_fatal).map(|entry| format!("{} crashes the loader", self.place(entry)));
-        unlistable.chain(fatal).next().map(|cause| format!("{cause}, so {} starts with no agents", self.harness.title))
+        let fatal = self
+            .entries
+            .iter()
+            .filter(is_fatal)
+            .map(|entry| format!("{} crashes the loader", self.place(entry)));
+        unlistable
+            .chain(fatal)
+            .next()
+            .map(|cause| format!("{cause}, so {} starts with no agents", self.harness.title))
     }
 }
 
 /// Whether a file that the harness passes over is worth reading, to show what it would have been.
 fn could_be_a_definition(found: &Found) -> bool {
     let name = found.name().to_string_lossy().to_lowercase();
-    let is_text =
-        !name.contains('.') || [".md", ".markdown", ".txt", ".yaml", ".yml"].iter().any(|ending| name.contains(ending));
+    let is_text = !name.contains('.')
+        || [".md", ".markdown", ".txt", ".yaml", ".yml"]
+            .iter()
+            .any(|ending| name.contains(ending));
     is_text && matches!(found.kind, Kind::File { .. })
 }
 
 /// In the home folder, a project source and a user source are one folder. The one that is read stays.
 fn without_repeats(context: &Context, mut sources: Vec<Discovered>) -> Vec<Discovered> {
     let is_read = |source: &Source| {
-        source.presence == Presence::Present && (source.trusted || source.gating != Gating::Everything)
+        source.presence == Presence::Present
+            && (source.trusted || source.gating != Gating::Everything)
     };
     let mut keepers = HashMap::new();
     for (at, found) in sources.iter().enumerate() {
@@ -196,9 +270,15 @@ fn without_repeats(context: &Context, mut sources: Vec<Discovered>) -> Vec<Disco
         }
     }
     for (at, found) in sources.iter_mut().enumerate() {
-        if let Some(path) = found.source.path.as_ref().filter(|_| keepers[&found.source.path] != at) {
-            found.source.presence =
-                Presence::Unused(format!("{} is listed under another tier", context.short(path)).into());
+        if let Some(path) = found
+            .source
+            .path
+            .as_ref()
+            .filter(|_| keepers[&found.source.path] != at)
+        {
+            found.source.presence = Presence::Unused(
+                format!("{} is listed under another tier", context.short(path)).into(),
+            );
             found.candidates.clear();
         }
     }

@@ -35,19 +35,34 @@ impl Catalog {
     }
 
     pub fn agent<'a>(&'a self, entry: &'a Entry) -> Option<Agent<'a>> {
-        Some(Agent { definition: entry.definition()?, source: self.source(entry), path: entry.path.as_deref() })
+        Some(Agent {
+            definition: entry.definition()?,
+            source: self.source(entry),
+            path: entry.path.as_deref(),
+        })
     }
 
     /// Whether the workspace or a remote source supplies the entry, so that it is under review.
     pub fn is_supplied(&self, entry: &Entry) -> bool {
         let source = self.source(entry);
-        let is_inside = || entry.path.as_ref().is_some_and(|path| path.starts_with(&self.context.workspace));
+        let is_inside = || {
+            entry
+                .path
+                .as_ref()
+                .is_some_and(|path| path.starts_with(&self.context.workspace))
+        };
         source.is_under_review() || (source.scope == Scope::Explicit && is_inside())
     }
 
     /// The child of the call that gives it the most.
     pub fn fullest_child<'a>(&self, agent: Agent<'a>) -> Child<'a> {
-        self.behaviour.resolve(agent, &Call { mode: self.harness.fullest_mode.map(str::to_owned), ..Call::default() })
+        self.behaviour.resolve(
+            agent,
+            &Call {
+                mode: self.harness.fullest_mode.map(str::to_owned),
+                ..Call::default()
+            },
+        )
     }
 
     /// The entry's fullest child, whatever its status.
@@ -64,6 +79,8 @@ impl Catalog {
     }
 
     pub fn entry_at(&self, path: &Path) -> Option<usize> {
-        self.entries.iter().position(|entry| entry.path.as_deref().map(Path::as_os_str) == Some(path.as_os_str()))
+        self.entries
+            .iter()
+            .position(|entry| entry.path.as_deref().map(Path::as_os_str) == Some(path.as_os_str()))
     }
 }

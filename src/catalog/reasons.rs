@@ -6,7 +6,10 @@ use crate::model::Fault;
 impl Catalog {
     /// The entry's short path, or its source's label if it has no file.
     pub fn place(&self, entry: &Entry) -> String {
-        entry.path.as_ref().map_or_else(|| self.source(entry).label.clone(), |path| self.context.short(path))
+        entry.path.as_ref().map_or_else(
+            || self.source(entry).label.clone(),
+            |path| self.context.short(path),
+        )
     }
 
     /// The entry's path within its source.
@@ -29,19 +32,38 @@ impl Catalog {
                 "the first entry with a name wins".to_owned()
             }
             _ if winner.source == loser.source => self.harness.twins.rule.to_owned(),
-            (strong, weak) if strong.tier == weak.tier => format!("{} comes before {}", strong.label, weak.label),
+            (strong, weak) if strong.tier == weak.tier => {
+                format!("{} comes before {}", strong.label, weak.label)
+            }
             (strong, weak) => format!("{} comes before {}", strong.tier, weak.tier),
         }
     }
 
     /// Why the entry has its status.
     pub fn reason(&self, entry: &Entry) -> String {
-        let first_loser = entry.shadows.first().map(|&loser| self.place(&self.entries[loser]));
-        match (entry.status, entry.shadowed_by.map(|winner| &self.entries[winner])) {
-            (_, Some(winner)) => format!("{} holds the name: {}", self.place(winner), self.precedence(winner, entry)),
-            (Status::Ignored, _) => entry.skip.as_ref().map(|skip| skip.why.to_string()).unwrap_or_default(),
+        let first_loser = entry
+            .shadows
+            .first()
+            .map(|&loser| self.place(&self.entries[loser]));
+        match (
+            entry.status,
+            entry.shadowed_by.map(|winner| &self.entries[winner]),
+        ) {
+            (_, Some(winner)) => format!(
+                "{} holds the name: {}",
+                self.place(winner),
+                self.precedence(winner, entry)
+            ),
+            (Status::Ignored, _) => entry
+                .skip
+                .as_ref()
+                .map(|skip| skip.why.to_string())
+                .unwrap_or_default(),
             (Status::Untrusted, _) => {
-                format!("never opened, because the workspace is {}", self.behaviour.trust().effective().name())
+                format!(
+                    "never opened, because the workspace is {}",
+                    self.behaviour.trust().effective().name()
+                )
             }
             (Status::Lost, _) => self.loss.clone().unwrap_or_default(),
             (Status::Active, _) => match (first_loser, entry.shadows.len()) {

@@ -19,7 +19,11 @@ pub fn list(invocation: &Invocation) -> Outcome {
     let catalogs = invocation.catalogs(&context)?;
     if invocation.wants_json() {
         let harnesses: Vec<_> = catalogs.iter().map(json::harness).collect();
-        invocation.print_json(json!({"workspace": context.workspace.to_string_lossy()}), "harnesses", harnesses)?;
+        invocation.print_json(
+            json!({"workspace": context.workspace.to_string_lossy()}),
+            "harnesses",
+            harnesses,
+        )?;
         return Ok(true);
     }
     invocation.emit(|out| {
@@ -51,12 +55,22 @@ pub fn show(invocation: &Invocation) -> Outcome {
     let given = invocation.paths("name").pop().unwrap_or_default();
     let wanted = given.to_string_lossy();
     let looks_like_path = wanted.contains(std::path::is_separator) || given.extension().is_some();
-    let places = [context.environment.absolute(&given), context.workspace.join(&given)];
+    let places = [
+        context.environment.absolute(&given),
+        context.workspace.join(&given),
+    ];
     let path = places.into_iter().find(|path| {
-        looks_like_path && context.files.find(path).is_some_and(|found| found.kind != crate::source::Kind::Folder)
+        looks_like_path
+            && context
+                .files
+                .find(path)
+                .is_some_and(|found| found.kind != crate::source::Kind::Folder)
     });
     lookup::adopt(catalogs, path.as_slice())?;
-    let mut answers: Vec<Shown> = catalogs.iter().map(|catalog| answer(catalog, &wanted, path.as_deref())).collect();
+    let mut answers: Vec<Shown> = catalogs
+        .iter()
+        .map(|catalog| answer(catalog, &wanted, path.as_deref()))
+        .collect();
     keep_relevant(invocation, &mut answers, |shown| shown.inspection.is_some());
     let compared: Vec<&Catalog> = answers.iter().map(|shown| shown.catalog).collect();
     let first = answers
@@ -65,7 +79,9 @@ pub fn show(invocation: &Invocation) -> Outcome {
         .map(|inspection| inspection.entry)
         .filter(|_| compared.len() > 1);
     if invocation.wants_json() {
-        let rows = first.and_then(|entry| entry.path.as_ref()).map(|path| compare::across(&compared, path));
+        let rows = first
+            .and_then(|entry| entry.path.as_ref())
+            .map(|path| compare::across(&compared, path));
         let rows = rows.map(|rows| {
             rows.iter()
                 .map(|row| json!({"label": row.label, "values": row.values, "differs": row.differs()}))
@@ -73,7 +89,13 @@ pub fn show(invocation: &Invocation) -> Outcome {
         });
         let list: Vec<_> = answers
             .iter()
-            .map(|shown| json::shown(shown.catalog, shown.inspection.as_ref(), shown.miss.as_deref()))
+            .map(|shown| {
+                json::shown(
+                    shown.catalog,
+                    shown.inspection.as_ref(),
+                    shown.miss.as_deref(),
+                )
+            })
             .collect();
         invocation.print_json(
             json!({"workspace": context.workspace.to_string_lossy(), "comparison": rows}),
@@ -81,7 +103,9 @@ pub fn show(invocation: &Invocation) -> Outcome {
             list,
         )?;
     } else {
-        let mut document = first.map(|entry| comparison::across(&compared, entry)).unwrap_or_default();
+        let mut document = first
+            .map(|entry| comparison::across(&compared, entry))
+            .unwrap_or_default();
         let mut bodies_shown = Vec::new();
         for shown in &answers {
             describe(&mut document, shown, &mut bodies_shown);
@@ -90,7 +114,10 @@ pub fn show(invocation: &Invocation) -> Outcome {
     }
     let is_active = |shown: &Shown| {
         shown.miss.is_none()
-            && shown.inspection.as_ref().is_some_and(|inspection| inspection.entry.status == Status::Active)
+            && shown
+                .inspection
+                .as_ref()
+                .is_some_and(|inspection| inspection.entry.status == Status::Active)
     };
     Ok(answers.iter().all(is_active))
 }
@@ -99,18 +126,32 @@ fn answer<'a>(catalog: &'a Catalog, wanted: &str, path: Option<&Path>) -> Shown<
     let (entry, miss) = match path {
         Some(path) => {
             let entry = catalog.entry_at(path);
-            (entry, entry.is_none().then(|| "the file is in none of its folders".to_owned()))
+            (
+                entry,
+                entry
+                    .is_none()
+                    .then(|| "the file is in none of its folders".to_owned()),
+            )
         }
         None => lookup::nearest_entry(catalog, wanted),
     };
     Shown {
         catalog,
-        inspection: entry.map(|at| Inspection::new(catalog, &catalog.entries[at], &Call::default())),
+        inspection: entry
+            .map(|at| Inspection::new(catalog, &catalog.entries[at], &Call::default())),
         miss,
     }
 }
 
-fn describe(document: &mut Document, Shown { catalog, inspection, miss }: &Shown, bodies_shown: &mut Vec<Vec<String>>) {
+fn describe(
+    document: &mut Document,
+    Shown {
+        catalog,
+        inspection,
+        miss,
+    }: &Shown,
+    bodies_shown: &mut Vec<Vec<String>>,
+) {
     listing::title(document, catalog);
     if let Some(miss) = miss {
         document.line().badge(("✗", Tone::Bad)).plain(miss);
@@ -128,10 +169,18 @@ fn describe(document: &mut Document, Shown { catalog, inspection, miss }: &Shown
         document.append(tools::mapping(child));
     }
     let body = definition::body(inspection);
-    let text: Vec<String> = body.lines.iter().map(|line| line.text().to_owned()).collect();
+    let text: Vec<String> = body
+        .lines
+        .iter()
+        .map(|line| line.text().to_owned())
+        .collect();
     for part in [
         comparison::against_winner(catalog, inspection.entry),
-        if bodies_shown.contains(&text) { Document::default() } else { body },
+        if bodies_shown.contains(&text) {
+            Document::default()
+        } else {
+            body
+        },
     ] {
         document.gap();
         document.append(part);
@@ -146,14 +195,22 @@ fn describe(document: &mut Document, Shown { catalog, inspection, miss }: &Shown
 
 fn pasted_call(invocation: &Invocation) -> Result<Option<String>> {
     let read = |path: &Path| {
-        let reader: Box<dyn Read> =
-            if path == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
+        let reader: Box<dyn Read> = if path == "-" {
+            Box::new(std::io::stdin())
+        } else {
+            Box::new(std::fs::File::open(path)?)
+        };
         std::io::read_to_string(reader.take(limits::FILE_BYTES))
     };
     invocation
         .paths("call")
         .pop()
-        .map(|path| read(&path).map_err(Error::during(format!("cannot read --call {}", path.display()))))
+        .map(|path| {
+            read(&path).map_err(Error::during(format!(
+                "cannot read --call {}",
+                path.display()
+            )))
+        })
         .transpose()
 }
 
@@ -171,22 +228,36 @@ pub fn preview(invocation: &Invocation) -> Outcome {
             .find_map(|(flag, value)| arguments.is_on(flag).then_some(value)),
         ..Call::default()
     };
-    let calls = preview::calls(&invocation.harnesses(&context)?, &flags, pasted_call(invocation)?.as_deref())?;
-    let catalogs =
-        calls.iter().map(|(harness, _)| Catalog::load(&context, harness)).collect::<Result<Vec<_>>>()?.leak();
+    let calls = preview::calls(
+        &invocation.harnesses(&context)?,
+        &flags,
+        pasted_call(invocation)?.as_deref(),
+    )?;
+    let catalogs = calls
+        .iter()
+        .map(|(harness, _)| Catalog::load(&context, harness))
+        .collect::<Result<Vec<_>>>()?
+        .leak();
     let build = |(catalog, (_, call)): (&'static Catalog, _)| {
         let cost = RosterCost::of(catalog);
         (Preview::of_call(catalog, call, &cost), cost)
     };
     let mut previews: Vec<_> = catalogs.iter().zip(calls).map(build).collect();
     keep_relevant(invocation, &mut previews, |(preview, _)| {
-        preview.call.agent.as_ref().is_none_or(|name| !lookup::find(preview.catalog, name).is_empty())
+        preview
+            .call
+            .agent
+            .as_ref()
+            .is_none_or(|name| !lookup::find(preview.catalog, name).is_empty())
     });
     if invocation.wants_json() {
         invocation.print_json(
             json!({}),
             "previews",
-            previews.iter().map(|(preview, cost)| json::preview(preview, cost)).collect::<Vec<_>>(),
+            previews
+                .iter()
+                .map(|(preview, cost)| json::preview(preview, cost))
+                .collect::<Vec<_>>(),
         )?;
     } else {
         let mut document = Document::default();
@@ -196,5 +267,7 @@ pub fn preview(invocation: &Invocation) -> Outcome {
         }
         invocation.print(&document)?;
     }
-    Ok(previews.iter().all(|(preview, _)| preview.refusal().is_none()))
+    Ok(previews
+        .iter()
+        .all(|(preview, _)| preview.refusal().is_none()))
 }

@@ -13,20 +13,31 @@ use crate::{lookup, rules};
 pub fn run(invocation: &Invocation) -> Outcome {
     let context = invocation.context()?;
     let (catalogs, paths) = (invocation.catalogs(&context)?, invocation.paths("paths"));
-    let named = (!paths.is_empty()).then(|| lookup::adopt(catalogs, &paths)).transpose()?;
+    let named = (!paths.is_empty())
+        .then(|| lookup::adopt(catalogs, &paths))
+        .transpose()?;
     let findings = rules::check(&context, catalogs, named.as_deref()).leak();
     match invocation.format.as_str() {
         "json" => {
             let about = json!({"harnesses": catalogs.iter().map(|catalog| catalog.harness.id).collect::<Vec<_>>()});
-            invocation.print_json(about, "findings", json::Lazy(|| findings.iter().map(json::finding)))?;
+            invocation.print_json(
+                about,
+                "findings",
+                json::Lazy(|| findings.iter().map(json::finding)),
+            )?;
         }
         "sarif" => print_sarif(invocation, &[(&context, findings)])?,
         _ => {
             let own = catalogs.iter().flat_map(|catalog| {
-                catalog.entries.iter().filter(|entry| catalog.source(entry).scope != Scope::Vendor)
+                catalog
+                    .entries
+                    .iter()
+                    .filter(|entry| catalog.source(entry).scope != Scope::Vendor)
             });
             let files = || {
-                own.filter_map(|entry| entry.file.as_ref().map(std::sync::Arc::as_ptr)).collect::<HashSet<_>>().len()
+                own.filter_map(|entry| entry.file.as_ref().map(std::sync::Arc::as_ptr))
+                    .collect::<HashSet<_>>()
+                    .len()
             };
             let document = findings::check(
                 catalogs,

@@ -7,22 +7,36 @@ use crate::parallel;
 
 pub fn run(invocation: &Invocation) -> Outcome {
     let context = invocation.context()?;
-    let plan = crate::fix::plan(&context, &invocation.harnesses(&context)?, &invocation.paths("paths"))?;
-    let writes =
-        invocation.arguments.is_on("write").then(|| parallel::map(&plan.repairs, 2, |repair| repair.write(&context)));
+    let plan = crate::fix::plan(
+        &context,
+        &invocation.harnesses(&context)?,
+        &invocation.paths("paths"),
+    )?;
+    let writes = invocation
+        .arguments
+        .is_on("write")
+        .then(|| parallel::map(&plan.repairs, 2, |repair| repair.write(&context)));
     let written: Vec<bool> = writes.iter().flatten().map(Result::is_ok).collect();
     if invocation.wants_json() {
         let (repairs, about) = json::plan(&plan, &written);
         invocation.print_json(about, "repairs", repairs)?;
     } else {
         invocation.emit(|out| {
-            plan.repairs.iter().try_for_each(|repair| patch::write(out, invocation.terminal, &context, repair))?;
-            let count = writes.as_ref().map(|_| written.iter().filter(|&&done| done).count());
-            invocation.terminal.write(out, &patch::outcome(&context, &plan, count))
+            plan.repairs
+                .iter()
+                .try_for_each(|repair| patch::write(out, invocation.terminal, &context, repair))?;
+            let count = writes
+                .as_ref()
+                .map(|_| written.iter().filter(|&&done| done).count());
+            invocation
+                .terminal
+                .write(out, &patch::outcome(&context, &plan, count))
         })?;
     }
     match writes {
-        Some(writes) => Error::first_of(writes.into_iter().filter_map(Result::err).collect()).map(|()| true),
+        Some(writes) => {
+            Error::first_of(writes.into_iter().filter_map(Result::err).collect()).map(|()| true)
+        }
         None => Ok(plan.repairs.is_empty()),
     }
 }

@@ -45,7 +45,13 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> ExitCode {
                 .trim_start_matches("error: ")
                 .lines()
                 .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
-            Err(Error::new(cause.map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")))
+            Err(Error::new(
+                cause
+                    .map(str::trim)
+                    .filter(|line| !line.is_empty())
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            ))
         }
         Err(help) => printed(help.print()).map(|()| true),
     };
@@ -86,18 +92,37 @@ fn run(matches: &clap::ArgMatches) -> Outcome {
         .and_then(Result::ok)
         .map(|(columns, _)| usize::from(columns))
         .filter(|&columns| columns >= 40);
-    let format = arguments.text("format").unwrap_or_else(|| "text".to_owned());
-    let invocation = Invocation { arguments, environment, format, terminal: Terminal { colour, width } };
-    if !matches!(invocation.format.as_str(), "text" | "json") && !matches!(name, Some("check" | "review" | "explain")) {
-        return Err(Error::new(format!("--format {} is for check and review", invocation.format)));
+    let format = arguments
+        .text("format")
+        .unwrap_or_else(|| "text".to_owned());
+    let invocation = Invocation {
+        arguments,
+        environment,
+        format,
+        terminal: Terminal { colour, width },
+    };
+    if !matches!(invocation.format.as_str(), "text" | "json")
+        && !matches!(name, Some("check" | "review" | "explain"))
+    {
+        return Err(Error::new(format!(
+            "--format {} is for check and review",
+            invocation.format
+        )));
     }
-    if let Some(word) =
-        invocation.arguments.text("folder").filter(|word| !word.contains('/') && !invocation.workspace().exists())
+    if let Some(word) = invocation
+        .arguments
+        .text("folder")
+        .filter(|word| !word.contains('/') && !invocation.workspace().exists())
     {
         let commands = arguments::command();
-        let guess = nearest(&word, commands.get_subcommands().map(clap::Command::get_name))
-            .map_or(format!("show {word}"), str::to_owned);
-        return Err(Error::new(format!("`{word}` is no command and no folder; did you mean `muster {guess}`?")));
+        let guess = nearest(
+            &word,
+            commands.get_subcommands().map(clap::Command::get_name),
+        )
+        .map_or(format!("show {word}"), str::to_owned);
+        return Err(Error::new(format!(
+            "`{word}` is no command and no folder; did you mean `muster {guess}`?"
+        )));
     }
     match name {
         None if is_terminal
@@ -106,9 +131,22 @@ fn run(matches: &clap::ArgMatches) -> Outcome {
             && invocation.arguments.text("format").is_none() =>
         {
             let context = invocation.context()?;
-            let unnamed = || if context.is_demo { harness::FOR_DEMO } else { harness::detect(&context)[0] };
-            let harness = invocation.named_harnesses(&context)?.map_or_else(unnamed, |named| named[0]);
-            tui::run(tui::Start { harness, context, colour }).map(|()| true)
+            let unnamed = || {
+                if context.is_demo {
+                    harness::FOR_DEMO
+                } else {
+                    harness::detect(&context)[0]
+                }
+            };
+            let harness = invocation
+                .named_harnesses(&context)?
+                .map_or_else(unnamed, |named| named[0]);
+            tui::run(tui::Start {
+                harness,
+                context,
+                colour,
+            })
+            .map(|()| true)
         }
         None | Some("list") => browse::list(&invocation),
         Some("show") => browse::show(&invocation),
@@ -125,11 +163,18 @@ fn run(matches: &clap::ArgMatches) -> Outcome {
 
 impl Invocation<'_> {
     fn paths(&self, name: &str) -> Vec<PathBuf> {
-        self.arguments.all(name).into_iter().map(PathBuf::from).collect()
+        self.arguments
+            .all(name)
+            .into_iter()
+            .map(PathBuf::from)
+            .collect()
     }
 
     fn workspace(&self) -> PathBuf {
-        self.paths("workspace").pop().unwrap_or_default().join(self.paths("folder").pop().unwrap_or_default())
+        self.paths("workspace")
+            .pop()
+            .unwrap_or_default()
+            .join(self.paths("folder").pop().unwrap_or_default())
     }
 
     fn context(&self) -> Result<Context> {
@@ -151,7 +196,11 @@ impl Invocation<'_> {
                 .filter(|value| !matches!(flag.takes, Takes::Nothing) || value == "true");
             given.for_each(|value| flags.add(flag.name, value));
         }
-        let trust = self.arguments.text("trust").filter(|trust| trust != "auto").map(|trust| trust == "trusted");
+        let trust = self
+            .arguments
+            .text("trust")
+            .filter(|trust| trust != "auto")
+            .map(|trust| trust == "trusted");
         Ok(context?.with_flags(flags).with_trust(trust))
     }
 
@@ -162,28 +211,38 @@ impl Invocation<'_> {
             let new: Vec<_> = harness::ALL
                 .iter()
                 .copied()
-                .filter(|harness| (name == "all" || name == harness.id) && !chosen.contains(harness))
+                .filter(|harness| {
+                    (name == "all" || name == harness.id) && !chosen.contains(harness)
+                })
                 .collect();
             chosen.extend(new);
         }
         let unusable = arguments::harness_flags().find(|(_, flag)| {
-            flag.is_strict && context.flags.has(flag.name) && !chosen.iter().any(|harness| harness.takes(flag.name))
+            flag.is_strict
+                && context.flags.has(flag.name)
+                && !chosen.iter().any(|harness| harness.takes(flag.name))
         });
         match (chosen.first(), unusable) {
-            (Some(harness), Some((owner, flag))) => {
-                Err(Error::new(format!("--{} is a flag of {owner}; {} has no use for it", flag.name, harness.title)))
-            }
+            (Some(harness), Some((owner, flag))) => Err(Error::new(format!(
+                "--{} is a flag of {owner}; {} has no use for it",
+                flag.name, harness.title
+            ))),
             _ => Ok(Some(chosen).filter(|chosen| !chosen.is_empty())),
         }
     }
 
     fn harnesses(&self, context: &Context) -> Result<Vec<&'static Harness>> {
-        Ok(self.named_harnesses(context)?.unwrap_or_else(|| harness::detect(context)))
+        Ok(self
+            .named_harnesses(context)?
+            .unwrap_or_else(|| harness::detect(context)))
     }
 
     /// The catalogs last until the process ends, which frees them faster than dropping would.
     fn catalogs(&self, context: &Context) -> Result<&'static mut [Catalog]> {
-        let catalogs = self.harnesses(context)?.into_iter().map(|harness| Catalog::load(context, harness));
+        let catalogs = self
+            .harnesses(context)?
+            .into_iter()
+            .map(|harness| Catalog::load(context, harness));
         Ok(catalogs.collect::<Result<Vec<_>>>()?.leak())
     }
 
@@ -200,7 +259,12 @@ impl Invocation<'_> {
         self.emit(|out| self.terminal.write(out, document))
     }
 
-    fn print_json(&self, about: serde_json::Value, key: &'static str, list: impl serde::Serialize) -> Result<()> {
+    fn print_json(
+        &self,
+        about: serde_json::Value,
+        key: &'static str,
+        list: impl serde::Serialize,
+    ) -> Result<()> {
         self.emit(|out| json::write(out, &json::Answer { about, key, list }))
     }
 }

@@ -9,12 +9,21 @@ use crate::output::{Document, json, markdown, sarif};
 use crate::rules::{Finding, Severity};
 
 pub fn passes(invocation: &Invocation, findings: &[Finding]) -> bool {
-    let least = invocation.arguments.text("fail-on").unwrap_or_else(|| "high".to_owned());
-    let least = Severity::DESCENDING.into_iter().find(|severity| severity.name() == least);
+    let least = invocation
+        .arguments
+        .text("fail-on")
+        .unwrap_or_else(|| "high".to_owned());
+    let least = Severity::DESCENDING
+        .into_iter()
+        .find(|severity| severity.name() == least);
     least.is_none_or(|least| findings.iter().all(|finding| finding.severity < least))
 }
 
-pub fn print_report(invocation: &Invocation, title: &'static str, document: &Document) -> Result<()> {
+pub fn print_report(
+    invocation: &Invocation,
+    title: &'static str,
+    document: &Document,
+) -> Result<()> {
     if invocation.format == "markdown" {
         invocation.emit(|out| markdown::write(out, title, document))
     } else {
@@ -26,7 +35,9 @@ pub fn print_report(invocation: &Invocation, title: &'static str, document: &Doc
 pub fn print_sarif(invocation: &Invocation, findings: &[(&Context, &[Finding])]) -> Result<()> {
     let current = invocation.environment.absolute(Path::new("."));
     let root = match findings {
-        [(context, _)] => context.repository_root(&context.workspace).unwrap_or(&context.workspace),
+        [(context, _)] => context
+            .repository_root(&context.workspace)
+            .unwrap_or(&context.workspace),
         _ => &current,
     };
     invocation.emit(|out| json::write(out, &sarif::log(root, findings)))

@@ -16,20 +16,29 @@ use crate::{harness, parallel};
 
 pub fn run(invocation: &Invocation) -> Outcome {
     let base = invocation.workspace();
-    let mut folders: Vec<_> = invocation.paths("folders").iter().map(|folder| base.join(folder)).collect();
+    let mut folders: Vec<_> = invocation
+        .paths("folders")
+        .iter()
+        .map(|folder| base.join(folder))
+        .collect();
     folders.extend(folders.is_empty().then_some(base));
     if invocation.arguments.is_on("forget") {
         return forget(invocation, &folders);
     }
-    let progress = if folders.len() > 1 { ProgressBar::new(folders.len() as u64) } else { ProgressBar::hidden() };
+    let progress = if folders.len() > 1 {
+        ProgressBar::new(folders.len() as u64)
+    } else {
+        ProgressBar::hidden()
+    };
     progress.set_style(
         ProgressStyle::with_template("reviewing {pos}/{len} {wide_bar}")
             .unwrap_or_else(|_| ProgressStyle::default_bar()),
     );
     let remote = std::sync::Arc::default();
     let outcomes = parallel::map(&folders, 2, |folder| {
-        let outcome =
-            invocation.context_at(folder).and_then(|context| review_one(invocation, &context.with_remote(&remote)));
+        let outcome = invocation
+            .context_at(folder)
+            .and_then(|context| review_one(invocation, &context.with_remote(&remote)));
         progress.inc(1);
         outcome
     });
@@ -40,13 +49,24 @@ pub fn run(invocation: &Invocation) -> Outcome {
     }
     print_reviews(invocation, &folders, outcomes)?;
     let reviews = outcomes.iter().flatten();
-    let mut failures: Vec<Error> = outcomes.iter().filter_map(|outcome| outcome.as_ref().err().cloned()).collect();
+    let mut failures: Vec<Error> = outcomes
+        .iter()
+        .filter_map(|outcome| outcome.as_ref().err().cloned())
+        .collect();
     failures.extend(reviews.clone().filter_map(|review| {
-        if let Baseline::Unusable(error) = &review.baseline { Some(error.clone()) } else { None }
+        if let Baseline::Unusable(error) = &review.baseline {
+            Some(error.clone())
+        } else {
+            None
+        }
     }));
     let mut yes = true;
     for review in reviews.filter(|review| !matches!(review.baseline, Baseline::Unusable(_))) {
-        match invocation.arguments.is_on("approve").then(|| approve(invocation, review)) {
+        match invocation
+            .arguments
+            .is_on("approve")
+            .then(|| approve(invocation, review))
+        {
             None => yes &= passes(invocation, &review.findings),
             Some(Ok(all)) => yes &= all,
             Some(Err(error)) => failures.push(error),
@@ -56,19 +76,27 @@ pub fn run(invocation: &Invocation) -> Outcome {
 }
 
 fn review_one(invocation: &Invocation, context: &Context) -> Result<Review> {
-    let harnesses = invocation.named_harnesses(context)?.unwrap_or_else(|| harness::ALL.to_vec());
+    let harnesses = invocation
+        .named_harnesses(context)?
+        .unwrap_or_else(|| harness::ALL.to_vec());
     match invocation.arguments.text("against") {
         Some(revision) => Review::against(context, &harnesses, &revision),
         None => Review::run(context, &harnesses),
     }
 }
 
-fn print_reviews(invocation: &Invocation, folders: &[PathBuf], outcomes: &[Result<Review>]) -> Result<()> {
+fn print_reviews(
+    invocation: &Invocation,
+    folders: &[PathBuf],
+    outcomes: &[Result<Review>],
+) -> Result<()> {
     let reviews: Vec<&Review> = outcomes.iter().flatten().collect();
     match invocation.format.as_str() {
         "json" => {
-            let errors: Vec<_> =
-                outcomes.iter().filter_map(|outcome| Some(outcome.as_ref().err()?.to_string())).collect();
+            let errors: Vec<_> = outcomes
+                .iter()
+                .filter_map(|outcome| Some(outcome.as_ref().err()?.to_string()))
+                .collect();
             invocation.print_json(
                 json!({"errors": errors}),
                 "reviews",
@@ -77,15 +105,19 @@ fn print_reviews(invocation: &Invocation, folders: &[PathBuf], outcomes: &[Resul
         }
         "sarif" => print_sarif(
             invocation,
-            &reviews.iter().map(|review| (&review.context, &review.findings[..])).collect::<Vec<_>>(),
+            &reviews
+                .iter()
+                .map(|review| (&review.context, &review.findings[..]))
+                .collect::<Vec<_>>(),
         ),
         _ => {
             // What is approved must have been shown, so nothing is folded away then.
-            let unfolded = invocation.arguments.is_on("all") || invocation.arguments.is_on("approve");
+            let unfolded =
+                invocation.arguments.is_on("all") || invocation.arguments.is_on("approve");
             let mut document = Document::default();
-            for report in
-                parallel::map(&reviews, parallel::MANY_FILES, |review| output::review::report(review, unfolded))
-            {
+            for report in parallel::map(&reviews, parallel::MANY_FILES, |review| {
+                output::review::report(review, unfolded)
+            }) {
                 document.gap();
                 document.append(report);
             }
@@ -93,11 +125,16 @@ fn print_reviews(invocation: &Invocation, folders: &[PathBuf], outcomes: &[Resul
                 let row = |(folder, outcome): (&PathBuf, &Result<Review>)| {
                     (
                         folder.display().to_string(),
-                        outcome.as_ref().map(output::review::counts).map_err(Error::to_string),
+                        outcome
+                            .as_ref()
+                            .map(output::review::counts)
+                            .map_err(Error::to_string),
                     )
                 };
                 document.gap();
-                document.append(output::review::summary(&folders.iter().zip(outcomes).map(row).collect::<Vec<_>>()));
+                document.append(output::review::summary(
+                    &folders.iter().zip(outcomes).map(row).collect::<Vec<_>>(),
+                ));
             }
             print_report(invocation, "muster review", &document)
         }
@@ -118,9 +155,21 @@ fn announce(invocation: &Invocation, message: String) -> Result<()> {
 /// Whether every finding could be approved.
 fn approve(invocation: &Invocation, review: &Review) -> Result<bool> {
     let left = review.approve()?;
-    let but =
-        if left > 0 { format!(", except {} that could not be examined", counted(left, "file")) } else { String::new() };
-    announce(invocation, format!("Approved {}{but}. Later reviews show only what differs.", review.context.title()))?;
+    let but = if left > 0 {
+        format!(
+            ", except {} that could not be examined",
+            counted(left, "file")
+        )
+    } else {
+        String::new()
+    };
+    announce(
+        invocation,
+        format!(
+            "Approved {}{but}. Later reviews show only what differs.",
+            review.context.title()
+        ),
+    )?;
     Ok(left == 0)
 }
 
@@ -133,7 +182,11 @@ fn forget(invocation: &Invocation, folders: &[PathBuf]) -> Outcome {
             invocation,
             format!(
                 "{} {}.",
-                if existed { "Forgot the approval of" } else { "There was no approval of" },
+                if existed {
+                    "Forgot the approval of"
+                } else {
+                    "There was no approval of"
+                },
                 context.title()
             ),
         )?;

@@ -7,7 +7,8 @@ use std::cell::Cell;
 use std::fmt;
 
 use serde::de::{
-    DeserializeSeed, Deserializer, EnumAccess, Error, IgnoredAny, MapAccess, SeqAccess, VariantAccess, Visitor,
+    DeserializeSeed, Deserializer, EnumAccess, Error, IgnoredAny, MapAccess, SeqAccess,
+    VariantAccess, Visitor,
 };
 
 use super::{Node, ParseError, Value};
@@ -45,8 +46,14 @@ impl<'a> State<'a> {
 
     pub fn limit(&self) -> Option<ParseError> {
         Some(ParseError::Undecided(match self.tripped.get()? {
-            Limit::Nesting => format!("nested deeper than muster's limit of {} levels", limits::NESTING),
-            Limit::Expansion => format!("expands past muster's limit of {} MiB", limits::EXPANSION_BYTES >> 20),
+            Limit::Nesting => format!(
+                "nested deeper than muster's limit of {} levels",
+                limits::NESTING
+            ),
+            Limit::Expansion => format!(
+                "expands past muster's limit of {} MiB",
+                limits::EXPANSION_BYTES >> 20
+            ),
         }))
     }
 
@@ -69,34 +76,79 @@ impl<'a> State<'a> {
     }
 
     fn charge<E: Error>(&self, bytes: usize) -> Result<(), E> {
-        self.bytes_left.set(self.bytes_left.get().checked_sub(bytes).ok_or_else(|| self.trip(Limit::Expansion))?);
+        self.bytes_left.set(
+            self.bytes_left
+                .get()
+                .checked_sub(bytes)
+                .ok_or_else(|| self.trip(Limit::Expansion))?,
+        );
         Ok(())
     }
 
     fn node<E: Error>(&self, value: Value) -> Result<Node, E> {
-        self.charge(limits::NODE_BYTES + if let Value::Text(text) = &value { text.len() } else { 0 })?;
+        self.charge(
+            limits::NODE_BYTES
+                + if let Value::Text(text) = &value {
+                    text.len()
+                } else {
+                    0
+                },
+        )?;
         self.scalar_end.set(None);
-        Ok(Node { value, line: self.cursor.get().1, property: None, opener: ' ', spelling: None, lax: false })
+        Ok(Node {
+            value,
+            line: self.cursor.get().1,
+            property: None,
+            opener: ' ',
+            spelling: None,
+            lax: false,
+        })
     }
 
     /// Notes how the value after the key that ends at `key_end` was written.
     fn describe(&self, key_end: usize, value: &mut Node) {
-        let Some(after) = self.source[key_end..].trim_start_matches(['"', '\'', ' ']).strip_prefix(':') else { return };
-        let mut written = if value.is_null() { after.trim_start_matches([' ', '\t']) } else { after.trim_start() };
+        let Some(after) = self.source[key_end..]
+            .trim_start_matches(['"', '\'', ' '])
+            .strip_prefix(':')
+        else {
+            return;
+        };
+        let mut written = if value.is_null() {
+            after.trim_start_matches([' ', '\t'])
+        } else {
+            after.trim_start()
+        };
         while written.starts_with('#') && !value.is_null() {
-            written = written.split_once('\n').map_or("", |(_, rest)| rest.trim_start());
+            written = written
+                .split_once('\n')
+                .map_or("", |(_, rest)| rest.trim_start());
         }
-        value.property = written.chars().next().filter(|c| self.is_yaml && "&!*".contains(*c));
+        value.property = written
+            .chars()
+            .next()
+            .filter(|c| self.is_yaml && "&!*".contains(*c));
         if value.property == Some('*') {
             return;
         }
         let is_text_tag = written.starts_with("!!str");
         while value.property.is_some() && written.starts_with(['&', '!']) {
-            written = written.split_once(char::is_whitespace).map_or("", |(_, rest)| rest.trim_start());
+            written = written
+                .split_once(char::is_whitespace)
+                .map_or("", |(_, rest)| rest.trim_start());
         }
-        value.opener = if is_text_tag { '"' } else { written.chars().next().unwrap_or(' ') };
-        if matches!(value.value, Value::Null | Value::Bool(_) | Value::Integer(_) | Value::Float(_)) {
-            value.spelling = written.split(|c: char| c.is_whitespace() || ",]}#".contains(c)).next().map(Box::from);
+        value.opener = if is_text_tag {
+            '"'
+        } else {
+            written.chars().next().unwrap_or(' ')
+        };
+        if matches!(
+            value.value,
+            Value::Null | Value::Bool(_) | Value::Integer(_) | Value::Float(_)
+        ) {
+            value.spelling = written
+                .split(|c: char| c.is_whitespace() || ",]}#".contains(c))
+                .next()
+                .map(Box::from);
         }
         if !self.is_yaml || is_text_tag || !"\"'[{|>".contains(value.opener) {
             return;
@@ -107,11 +159,24 @@ impl<'a> State<'a> {
         if "[{".contains(value.opener) {
             value.forgive();
         }
-        let header_len = || written.len() - written[1..].trim_start_matches(|c: char| "+-123456789".contains(c)).len();
-        let length = if "|>".contains(value.opener) { Some(header_len()) } else { delimited_len(written) };
-        let Some((inside, rest)) = length.map(|length| written.split_at(length)) else { return };
-        let closes = |line: &str| "[{".contains(value.opener) && line.trim_start().starts_with([']', '}']);
-        let too_far_left = |line: &str| !line.trim().is_empty() && indent(line) <= key_indent && !closes(line);
+        let header_len = || {
+            written.len()
+                - written[1..]
+                    .trim_start_matches(|c: char| "+-123456789".contains(c))
+                    .len()
+        };
+        let length = if "|>".contains(value.opener) {
+            Some(header_len())
+        } else {
+            delimited_len(written)
+        };
+        let Some((inside, rest)) = length.map(|length| written.split_at(length)) else {
+            return;
+        };
+        let closes =
+            |line: &str| "[{".contains(value.opener) && line.trim_start().starts_with([']', '}']);
+        let too_far_left =
+            |line: &str| !line.trim().is_empty() && indent(line) <= key_indent && !closes(line);
         value.lax = rest.starts_with('#') || (!in_flow && inside.lines().skip(1).any(too_far_left));
     }
 }
@@ -131,7 +196,10 @@ impl<'a> Builder<'a> {
         if self.depth >= limits::NESTING {
             Err(self.state.trip(Limit::Nesting))
         } else {
-            Ok(Self { depth: self.depth + 1, ..self })
+            Ok(Self {
+                depth: self.depth + 1,
+                ..self
+            })
         }
     }
 }
@@ -176,7 +244,8 @@ impl<'de> Visitor<'de> for Builder<'_> {
     }
 
     fn visit_u128<E: Error>(self, number: u128) -> Result<Node, E> {
-        self.state.node(i128::try_from(number).map_or(Value::Float(number as f64), Value::Integer))
+        self.state
+            .node(i128::try_from(number).map_or(Value::Float(number as f64), Value::Integer))
     }
 
     fn visit_f64<E: Error>(self, number: f64) -> Result<Node, E> {
@@ -192,10 +261,15 @@ impl<'de> Visitor<'de> for Builder<'_> {
     }
 
     fn visit_borrowed_str<E: Error>(self, text: &'de str) -> Result<Node, E> {
-        let Some(range) = range_in(self.state.source, text) else { return self.visit_str(text) };
+        let Some(range) = range_in(self.state.source, text) else {
+            return self.visit_str(text);
+        };
         self.state.move_to(range.start)?;
         let mut node = self.visit_str(text)?;
-        let quote = self.state.source[..range.start].chars().next_back().filter(|c| matches!(c, '"' | '\''));
+        let quote = self.state.source[..range.start]
+            .chars()
+            .next_back()
+            .filter(|c| matches!(c, '"' | '\''));
         node.opener = quote.or(text.chars().next()).unwrap_or(' ');
         self.state.scalar_end.set(Some(range.end));
         Ok(node)
@@ -206,8 +280,13 @@ impl<'de> Visitor<'de> for Builder<'_> {
         while let Some(item) = access.next_element_seed(inner)? {
             items.push(item);
         }
-        let line = items.first().map_or(self.state.cursor.get().1, |item| item.line);
-        Ok(Node { line, ..self.state.node(Value::List(items))? })
+        let line = items
+            .first()
+            .map_or(self.state.cursor.get().1, |item| item.line);
+        Ok(Node {
+            line,
+            ..self.state.node(Value::List(items))?
+        })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
@@ -221,8 +300,13 @@ impl<'de> Visitor<'de> for Builder<'_> {
             }
             pairs.push((key, value));
         }
-        let line = pairs.first().map_or(self.state.cursor.get().1, |(key, _)| key.line);
-        Ok(Node { line, ..self.state.node(Value::Map(pairs))? })
+        let line = pairs
+            .first()
+            .map_or(self.state.cursor.get().1, |(key, _)| key.line);
+        Ok(Node {
+            line,
+            ..self.state.node(Value::Map(pairs))?
+        })
     }
 
     /// A value with a tag of its own. The tag is dropped.

@@ -34,7 +34,14 @@ pub struct Node {
     pub lax: bool,
 }
 
-static NULL: Node = Node { value: Value::Null, line: 1, property: None, opener: ' ', spelling: None, lax: false };
+static NULL: Node = Node {
+    value: Value::Null,
+    line: 1,
+    property: None,
+    opener: ' ',
+    spelling: None,
+    lax: false,
+};
 
 impl Node {
     pub fn null() -> &'static Self {
@@ -42,11 +49,18 @@ impl Node {
     }
 
     pub fn of_text(text: &str) -> Self {
-        Self { value: Value::Text(text.to_owned()), ..NULL.clone() }
+        Self {
+            value: Value::Text(text.to_owned()),
+            ..NULL.clone()
+        }
     }
 
     pub fn text(&self) -> Option<&str> {
-        if let Value::Text(text) = &self.value { Some(text) } else { None }
+        if let Value::Text(text) = &self.value {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn is_true(&self) -> bool {
@@ -83,7 +97,11 @@ impl Node {
 
     /// The items of a list, or none.
     pub fn items(&self) -> &[Self] {
-        if let Value::List(items) = &self.value { items } else { &[] }
+        if let Value::List(items) = &self.value {
+            items
+        } else {
+            &[]
+        }
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {
@@ -92,25 +110,39 @@ impl Node {
 
     /// The pairs of a mapping as written, or none.
     pub fn pairs(&self) -> &[(Self, Self)] {
-        if let Value::Map(pairs) = &self.value { pairs } else { &[] }
+        if let Value::Map(pairs) = &self.value {
+            pairs
+        } else {
+            &[]
+        }
     }
 
     /// The text keys of a mapping with their values. Of a repeated key only the last counts.
     pub fn entries(&self) -> Vec<(&str, &Self)> {
         let mut seen = std::collections::HashSet::new();
-        let keyed = self.pairs().iter().rev().filter_map(|(key, value)| Some((key.text()?, value)));
+        let keyed = self
+            .pairs()
+            .iter()
+            .rev()
+            .filter_map(|(key, value)| Some((key.text()?, value)));
         let mut entries: Vec<_> = keyed.filter(|(key, _)| seen.insert(*key)).collect();
         entries.reverse();
         entries
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
-        self.pairs().iter().rev().find(|(name, _)| name.text() == Some(key)).map(|(_, value)| value)
+        self.pairs()
+            .iter()
+            .rev()
+            .find(|(name, _)| name.text() == Some(key))
+            .map(|(_, value)| value)
     }
 
     /// The node at a path of keys, or null.
     pub fn at(&self, path: &[&str]) -> &Self {
-        path.iter().try_fold(self, |node, key| node.get(key)).unwrap_or(&NULL)
+        path.iter()
+            .try_fold(self, |node, key| node.get(key))
+            .unwrap_or(&NULL)
     }
 
     /// Any scalar as text.
@@ -126,7 +158,10 @@ impl Node {
 
     /// The first thing that `test` finds in this node or below it.
     pub fn search<'a, T>(&'a self, test: &impl Fn(&'a Self) -> Option<T>) -> Option<T> {
-        let mut children = self.items().iter().chain(self.pairs().iter().map(|(_, value)| value));
+        let mut children = self
+            .items()
+            .iter()
+            .chain(self.pairs().iter().map(|(_, value)| value));
         test(self).or_else(|| children.find_map(|child| child.search(test)))
     }
 
@@ -171,7 +206,9 @@ pub enum ParseError {
 impl std::fmt::Display for ParseError {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::Syntax { position, cause, .. } => write!(f, "{}:{}: {cause}", position.line, position.column),
+            Self::Syntax {
+                position, cause, ..
+            } => write!(f, "{}:{}: {cause}", position.line, position.column),
             Self::Undecided(cause) => f.write_str(cause),
         }
     }
@@ -181,13 +218,24 @@ pub fn json(text: &str) -> Result<Node, ParseError> {
     let text = without_bom(text);
     let state = builder::State::new(text, 1, false);
     let mut reader = serde_json::Deserializer::from_str(text);
-    builder::Builder::new(&state).deserialize(&mut reader).and_then(|node| reader.end().map(|()| node)).map_err(
-        |error| {
+    builder::Builder::new(&state)
+        .deserialize(&mut reader)
+        .and_then(|node| reader.end().map(|()| node))
+        .map_err(|error| {
             state.limit().unwrap_or_else(|| ParseError::Syntax {
-                position: Position { line: error.line().max(1), column: error.column().max(1) },
-                cause: format!("not valid JSON: {}", error.to_string().split(" at line ").next().unwrap_or_default()),
+                position: Position {
+                    line: error.line().max(1),
+                    column: error.column().max(1),
+                },
+                cause: format!(
+                    "not valid JSON: {}",
+                    error
+                        .to_string()
+                        .split(" at line ")
+                        .next()
+                        .unwrap_or_default()
+                ),
                 fix: "correct the JSON",
             })
-        },
-    )
+        })
 }

@@ -32,7 +32,9 @@ pub fn documents(text: &str, first_line: usize) -> Result<Vec<Node>, ParseError>
     }
     let is_disguised = relaxed.is_some() || matches!(disguised, Cow::Owned(_));
     if is_disguised || text.contains("<<") {
-        documents.iter_mut().for_each(|document| finish(document, is_disguised));
+        documents
+            .iter_mut()
+            .for_each(|document| finish(document, is_disguised));
     }
     Ok(documents)
 }
@@ -40,7 +42,10 @@ pub fn documents(text: &str, first_line: usize) -> Result<Vec<Node>, ParseError>
 /// The first document of a settings file.
 pub fn document(text: &str) -> Result<Node, ParseError> {
     let documents = documents(crate::text::without_bom(text), 1)?;
-    Ok(documents.into_iter().next().unwrap_or_else(|| Node::null().clone()))
+    Ok(documents
+        .into_iter()
+        .next()
+        .unwrap_or_else(|| Node::null().clone()))
 }
 
 /// Whether a quoted list item goes on without being indented, which serde_yaml lets pass and YAML 1.2 does not.
@@ -62,11 +67,19 @@ fn guard(text: &str) -> Result<(), ParseError> {
     };
     let allowed = limits::YAML_BRACKETS.min(limits::YAML_BRACKETS_TIMES_BYTES / text.len().max(1));
     if text.len() > limits::YAML_BYTES {
-        Err(ParseError::Undecided(format!("more YAML than muster's limit of {} MiB", limits::YAML_BYTES >> 20)))
+        Err(ParseError::Undecided(format!(
+            "more YAML than muster's limit of {} MiB",
+            limits::YAML_BYTES >> 20
+        )))
     } else if brackets > allowed {
-        Err(ParseError::Undecided(format!("more brackets than muster's limit of {allowed} for YAML of this size")))
+        Err(ParseError::Undecided(format!(
+            "more brackets than muster's limit of {allowed} for YAML of this size"
+        )))
     } else if brackets > limits::NESTING && text.bytes().try_fold(0, step).is_none() {
-        Err(ParseError::Undecided(format!("nested deeper than muster's limit of {} levels", limits::NESTING)))
+        Err(ParseError::Undecided(format!(
+            "nested deeper than muster's limit of {} levels",
+            limits::NESTING
+        )))
     } else {
         Ok(())
     }
@@ -77,12 +90,19 @@ fn parse(text: &str, first_line: usize) -> Result<Vec<Node>, ParseError> {
     serde_yaml::Deserializer::from_str(text)
         .map(|document| Builder::new(&state).deserialize(document))
         .collect::<Result<_, _>>()
-        .map_err(|error| state.limit().unwrap_or_else(|| syntax::explain(&error, text, first_line)))
+        .map_err(|error| {
+            state
+                .limit()
+                .unwrap_or_else(|| syntax::explain(&error, text, first_line))
+        })
 }
 
 fn needs_stand_in(c: char) -> bool {
     (c.is_control() && !matches!(c, '\0' | '\t' | '\n' | '\r'))
-        || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+        || matches!(
+            c,
+            '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}'
+        )
 }
 
 fn stand_in(c: char) -> char {
@@ -90,8 +110,15 @@ fn stand_in(c: char) -> char {
 }
 
 fn disguise(text: &str) -> Cow<'_, str> {
-    let suspect = crate::text::hidden::runs(text).any(|run| text[run.range].contains(needs_stand_in));
-    if suspect { text.chars().map(|c| if needs_stand_in(c) { stand_in(c) } else { c }).collect() } else { text.into() }
+    let suspect =
+        crate::text::hidden::runs(text).any(|run| text[run.range].contains(needs_stand_in));
+    if suspect {
+        text.chars()
+            .map(|c| if needs_stand_in(c) { stand_in(c) } else { c })
+            .collect()
+    } else {
+        text.into()
+    }
 }
 
 /// Rewrites what both harnesses accept and serde_yaml does not. Lines keep their numbers.
@@ -104,7 +131,9 @@ fn relax(text: &str) -> Option<String> {
             relaxed.push_str(&line.replacen('\t', &stand_in('\t').to_string(), 1));
         } else if let Some(item) = rest.strip_prefix("-\t") {
             relaxed.extend([lead, "- ", item.trim_start_matches('\t')]);
-        } else if rest.split_once(": ").is_some_and(|(key, value)| value.starts_with(',') && !key.contains(['{', '[']))
+        } else if rest
+            .split_once(": ")
+            .is_some_and(|(key, value)| value.starts_with(',') && !key.contains(['{', '[']))
         {
             relaxed.push_str(&line.replacen(": ,", &format!(": {}", stand_in(',')), 1));
         } else if line.trim_end() == "..." {
@@ -112,7 +141,10 @@ fn relax(text: &str) -> Option<String> {
         } else {
             relaxed.push_str(&join_surrogates(line));
         }
-        opens_block = line.trim_end().trim_end_matches(['-', '+']).ends_with(['|', '>']);
+        opens_block = line
+            .trim_end()
+            .trim_end_matches(['-', '+'])
+            .ends_with(['|', '>']);
     }
     (relaxed != text).then_some(relaxed)
 }
@@ -123,12 +155,19 @@ fn join_surrogates(line: &str) -> String {
     let mut joined = String::new();
     let mut rest = line;
     while let Some(at) = rest.find("\\u") {
-        let pair = rest.get(at..at + PAIR).and_then(|pair| serde_json::from_str::<char>(&format!("\"{pair}\"")).ok());
+        let pair = rest
+            .get(at..at + PAIR)
+            .and_then(|pair| serde_json::from_str::<char>(&format!("\"{pair}\"")).ok());
         match pair.filter(|c| c.len_utf16() == 2) {
             Some(c) => joined.extend([&rest[..at], &format!("\\U{:08X}", c as u32)]),
             None => joined.push_str(&rest[..at + 2]),
         }
-        rest = &rest[at + if pair.is_some_and(|c| c.len_utf16() == 2) { PAIR } else { 2 }..];
+        rest = &rest[at
+            + if pair.is_some_and(|c| c.len_utf16() == 2) {
+                PAIR
+            } else {
+                2
+            }..];
     }
     joined + rest
 }
@@ -147,7 +186,10 @@ fn finish(node: &mut Node, is_disguised: bool) {
         }
         Value::List(items) => items.iter_mut().for_each(|item| finish(item, is_disguised)),
         Value::Map(pairs) => {
-            pairs.iter_mut().flat_map(|(key, value)| [key, value]).for_each(|node| finish(node, is_disguised));
+            pairs
+                .iter_mut()
+                .flat_map(|(key, value)| [key, value])
+                .for_each(|node| finish(node, is_disguised));
             merge(pairs);
         }
         _ => {}
@@ -155,10 +197,16 @@ fn finish(node: &mut Node, is_disguised: bool) {
 }
 
 fn merge(pairs: &mut Vec<(Node, Node)>) {
-    let merges: Vec<_> = pairs.extract_if(.., |(key, _)| key.text() == Some("<<")).collect();
-    let mut present: std::collections::HashSet<_> = pairs.iter().filter_map(|(key, _)| key.scalar()).collect();
+    let merges: Vec<_> = pairs
+        .extract_if(.., |(key, _)| key.text() == Some("<<"))
+        .collect();
+    let mut present: std::collections::HashSet<_> =
+        pairs.iter().filter_map(|(key, _)| key.scalar()).collect();
     for (_, value) in &merges {
-        for (key, value) in std::iter::once(value).chain(value.items()).flat_map(|map| map.pairs().iter().rev()) {
+        for (key, value) in std::iter::once(value)
+            .chain(value.items())
+            .flat_map(|map| map.pairs().iter().rev())
+        {
             if key.scalar().is_some_and(|key| present.insert(key)) {
                 pairs.push((key.clone(), value.clone()));
             }
@@ -171,7 +219,12 @@ mod tests {
     use super::*;
 
     fn text_of(yaml: &str) -> String {
-        document(yaml).unwrap().at(&["a"]).text().unwrap().to_owned()
+        document(yaml)
+            .unwrap()
+            .at(&["a"])
+            .text()
+            .unwrap()
+            .to_owned()
     }
 
     #[test]
@@ -193,14 +246,30 @@ mod tests {
 
     #[test]
     fn bombs_are_undecided_not_invalid() {
-        let flat = format!("a: &a [{}]\nb: [{}]", "x,".repeat(15_000), "*a,".repeat(10_000));
-        for bomb in [flat, format!("a: {}", "[".repeat(60_000)), "- ".repeat(500), "a: &a [*a]".to_owned()] {
-            assert!(matches!(document(&bomb), Err(ParseError::Undecided(cause)) if cause.contains("limit")));
+        let flat = format!(
+            "a: &a [{}]\nb: [{}]",
+            "x,".repeat(15_000),
+            "*a,".repeat(10_000)
+        );
+        for bomb in [
+            flat,
+            format!("a: {}", "[".repeat(60_000)),
+            "- ".repeat(500),
+            "a: &a [*a]".to_owned(),
+        ] {
+            assert!(
+                matches!(document(&bomb), Err(ParseError::Undecided(cause)) if cause.contains("limit"))
+            );
         }
     }
 
     #[test]
     fn errors_never_quote_a_value() {
-        assert!(!document("a: !!int made-up-value").unwrap_err().to_string().contains("made-up"));
+        assert!(
+            !document("a: !!int made-up-value")
+                .unwrap_err()
+                .to_string()
+                .contains("made-up")
+        );
     }
 }

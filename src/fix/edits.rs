@@ -44,7 +44,11 @@ enum Style {
 
 impl Edited {
     pub fn new(text: &str) -> Self {
-        Self { text: text.to_owned(), steps: Vec::new(), names_tools: false }
+        Self {
+            text: text.to_owned(),
+            steps: Vec::new(),
+            names_tools: false,
+        }
     }
 }
 
@@ -54,13 +58,24 @@ fn ending(line: &str) -> &str {
 
 fn key_and_value(line: &str) -> Option<(&str, &str)> {
     let (key, value) = line.split_once(':')?;
-    let is_key = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'));
-    (is_key && value.starts_with(char::is_whitespace))
-        .then(|| (key, value.trim_start_matches([' ', '\t']).trim_end_matches(['\r', '\n'])))
+    let is_key = !key.is_empty()
+        && key
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'));
+    (is_key && value.starts_with(char::is_whitespace)).then(|| {
+        (
+            key,
+            value
+                .trim_start_matches([' ', '\t'])
+                .trim_end_matches(['\r', '\n']),
+        )
+    })
 }
 
 fn is_known_key(key: &str) -> bool {
-    harness::ALL.iter().any(|harness| harness.table.keys.contains(&key) || harness.table.cosmetic_keys.contains(&key))
+    harness::ALL.iter().any(|harness| {
+        harness.table.keys.contains(&key) || harness.table.cosmetic_keys.contains(&key)
+    })
 }
 
 impl<'a> Parts<'a> {
@@ -72,18 +87,28 @@ impl<'a> Parts<'a> {
             .take(MOST_LINES_ABOVE)
             .take_while(|line| !line.starts_with("```"))
             .position(|line| line.trim() == "---")?;
-        let close =
-            open + 1 + lines[open + 1..].iter().take(MOST_HEADER_LINES).position(|line| line.trim_end() == "---")?;
+        let close = open
+            + 1
+            + lines[open + 1..]
+                .iter()
+                .take(MOST_HEADER_LINES)
+                .position(|line| line.trim_end() == "---")?;
         // Frontmatter inside a comment was switched off, and after an introduction it is an example.
         let above = lines[..open].concat().to_lowercase();
-        if above.rfind("<!--") > above.rfind("-->") || above.trim_end().ends_with(':') || above.contains("example") {
+        if above.rfind("<!--") > above.rfind("-->")
+            || above.trim_end().ends_with(':')
+            || above.contains("example")
+        {
             return None;
         }
         Some(Self {
             bom: &text[..text.len() - rest.len()],
             above: lines[..open].to_vec(),
             opening: lines[open],
-            header: lines[open + 1..close].iter().map(|&line| line.to_owned()).collect(),
+            header: lines[open + 1..close]
+                .iter()
+                .map(|&line| line.to_owned())
+                .collect(),
             closing: lines[close],
             body: lines[close + 1..].concat(),
         })
@@ -92,17 +117,46 @@ impl<'a> Parts<'a> {
     /// The text with exact fences, and with what stood above them moved below.
     fn fenced(&self, steps: &mut Vec<String>) -> String {
         let has_text_above = self.above.iter().any(|line| !line.trim().is_empty());
-        let moved = if has_text_above { self.above.concat() } else { String::new() };
-        let is_padded = [self.opening, self.closing].iter().any(|fence| fence.trim_end_matches(['\r', '\n']) != "---");
+        let moved = if has_text_above {
+            self.above.concat()
+        } else {
+            String::new()
+        };
+        let is_padded = [self.opening, self.closing]
+            .iter()
+            .any(|fence| fence.trim_end_matches(['\r', '\n']) != "---");
         let done = [
-            (has_text_above, "move the text above the frontmatter below it"),
-            (!has_text_above && !self.above.is_empty(), "remove the blank lines above the frontmatter"),
+            (
+                has_text_above,
+                "move the text above the frontmatter below it",
+            ),
+            (
+                !has_text_above && !self.above.is_empty(),
+                "remove the blank lines above the frontmatter",
+            ),
             (is_padded, "remove the white space around a fence"),
         ];
-        steps.extend(done.into_iter().filter(|(holds, _)| *holds).map(|(_, step)| step.to_owned()));
-        let after_closing = if has_text_above { ending(self.opening) } else { ending(self.closing) };
-        [self.bom, "---", ending(self.opening), &self.header.concat(), "---", after_closing, &moved, &self.body]
-            .concat()
+        steps.extend(
+            done.into_iter()
+                .filter(|(holds, _)| *holds)
+                .map(|(_, step)| step.to_owned()),
+        );
+        let after_closing = if has_text_above {
+            ending(self.opening)
+        } else {
+            ending(self.closing)
+        };
+        [
+            self.bom,
+            "---",
+            ending(self.opening),
+            &self.header.concat(),
+            "---",
+            after_closing,
+            &moved,
+            &self.body,
+        ]
+        .concat()
     }
 
     fn mend_lines(&mut self, steps: &mut Vec<String>) -> bool {
@@ -113,8 +167,9 @@ impl<'a> Parts<'a> {
                 line.replace_range(..tabs, &"  ".repeat(tabs));
             }
         }
-        let is_star =
-            |line: &String| key_and_value(line).is_some_and(|(key, value)| (key, value.trim()) == ("tools", "*"));
+        let is_star = |line: &String| {
+            key_and_value(line).is_some_and(|(key, value)| (key, value.trim()) == ("tools", "*"))
+        };
         let stands_alone = |at: &usize| {
             self.header[at + 1..]
                 .iter()
@@ -139,9 +194,15 @@ impl<'a> Parts<'a> {
                 && !line.starts_with(['#', '-'])
         };
         let through_stray = below.iter().rposition(is_stray).map_or(0, |last| last + 1);
-        let indented = below[through_stray..].iter().take_while(|line| indent(line) > 0 || line.trim().is_empty());
+        let indented = below[through_stray..]
+            .iter()
+            .take_while(|line| indent(line) > 0 || line.trim().is_empty());
         let length = through_stray
-            + indented.enumerate().filter(|(_, line)| !line.trim().is_empty()).last().map_or(0, |(last, _)| last + 1);
+            + indented
+                .enumerate()
+                .filter(|(_, line)| !line.trim().is_empty())
+                .last()
+                .map_or(0, |(last, _)| last + 1);
         (length, through_stray > 0)
     }
 
@@ -149,8 +210,9 @@ impl<'a> Parts<'a> {
     fn quote(&mut self, style: Style, keep_comments: bool, steps: &mut Vec<String>) -> Option<()> {
         let mut at = 0;
         while let Some(line) = self.header.get(at).cloned() {
-            let free_text = key_and_value(&line)
-                .filter(|(key, value)| *key == "description" || (!is_known_key(key) && !value.is_empty()));
+            let free_text = key_and_value(&line).filter(|(key, value)| {
+                *key == "description" || (!is_known_key(key) && !value.is_empty())
+            });
             let Some((key, value)) = free_text else {
                 at += 1;
                 continue;
@@ -159,20 +221,33 @@ impl<'a> Parts<'a> {
             let further = &self.header[at + 1..=at + length];
             let parsed = yaml::document(&[line.as_str(), &further.concat()].concat());
             let is_plain = !value.starts_with(['"', '\'', '|', '>']);
-            let is_fine =
-                parsed.is_ok_and(|root| key != "description" || root.at(&[key]).text().is_some() || value.is_empty());
+            let is_fine = parsed.is_ok_and(|root| {
+                key != "description" || root.at(&[key]).text().is_some() || value.is_empty()
+            });
             if is_fine && !(keep_comments && is_plain && length == 0 && value.contains(" #")) {
                 at += 1 + length;
                 continue;
             }
-            let (lead, end) = (&line[..line.len() - ending(&line).len() - value.len()], ending(&line));
-            let lead = if value.is_empty() { format!("{key}: ") } else { lead.to_owned() };
+            let (lead, end) = (
+                &line[..line.len() - ending(&line).len() - value.len()],
+                ending(&line),
+            );
+            let lead = if value.is_empty() {
+                format!("{key}: ")
+            } else {
+                lead.to_owned()
+            };
             let rewritten = match style {
                 _ if length > 0 && (!is_plain || key != "description") => return None,
                 Style::Double if length == 0 => {
-                    format!("{lead}\"{}\"{end}", value.replace('\\', "\\\\").replace('"', "\\\""))
+                    format!(
+                        "{lead}\"{}\"{end}",
+                        value.replace('\\', "\\\\").replace('"', "\\\"")
+                    )
                 }
-                Style::Single if length == 0 => format!("{lead}'{}'{end}", value.replace('\'', "''")),
+                Style::Single if length == 0 => {
+                    format!("{lead}'{}'{end}", value.replace('\'', "''"))
+                }
                 _ => {
                     let indented = |text: &str| {
                         if text.trim().is_empty() {
@@ -203,8 +278,15 @@ impl<'a> Parts<'a> {
 
 /// Texts that may load where `base` does not, the least intrusive first.
 pub fn toward_loading(base: &Edited) -> Vec<Edited> {
-    let description = base.text.lines().find(|line| line.starts_with("description:")).unwrap_or_default();
-    let styles = match (description.contains(['"', '\\']), description.contains('\'')) {
+    let description = base
+        .text
+        .lines()
+        .find(|line| line.starts_with("description:"))
+        .unwrap_or_default();
+    let styles = match (
+        description.contains(['"', '\\']),
+        description.contains('\''),
+    ) {
         (false, _) => [Style::Double, Style::Single, Style::Block],
         (true, false) => [Style::Single, Style::Block, Style::Double],
         (true, true) => [Style::Block, Style::Single, Style::Double],
@@ -213,7 +295,12 @@ pub fn toward_loading(base: &Edited) -> Vec<Edited> {
         let (mut parts, mut steps) = (Parts::of(&base.text)?, Vec::new());
         let names_tools = parts.mend_lines(&mut steps);
         parts.quote(style, keep_comments, &mut steps)?;
-        Some(Edited { text: parts.fenced(&mut steps), steps, names_tools }).filter(|edited| !edited.steps.is_empty())
+        Some(Edited {
+            text: parts.fenced(&mut steps),
+            steps,
+            names_tools,
+        })
+        .filter(|edited| !edited.steps.is_empty())
     };
     let mut variants: Vec<Edited> = Vec::new();
     for edited in [false, true]
@@ -221,28 +308,53 @@ pub fn toward_loading(base: &Edited) -> Vec<Edited> {
         .flat_map(|keep_comments| styles.map(|style| (keep_comments, style)))
         .filter_map(variant)
     {
-        variants.extend((!variants.iter().any(|known| known.text == edited.text)).then_some(edited));
+        variants
+            .extend((!variants.iter().any(|known| known.text == edited.text)).then_some(edited));
     }
     variants
 }
 
 pub fn respell(base: &Edited, respellings: &[Respelling]) -> Option<Edited> {
     respellings.first()?;
-    let mut edited = Edited { names_tools: true, ..base.clone() };
-    for Respelling { line, from, to, is_key } in respellings {
+    let mut edited = Edited {
+        names_tools: true,
+        ..base.clone()
+    };
+    for Respelling {
+        line,
+        from,
+        to,
+        is_key,
+    } in respellings
+    {
         let start = crate::text::line_offset(&edited.text, *line);
         let mut lines = edited.text[start..].split_inclusive('\n');
         let first = lines.next().unwrap_or_default().len();
-        let list: usize = lines.take_while(|line| indent(line) > 0 || line.starts_with("- ")).map(str::len).sum();
+        let list: usize = lines
+            .take_while(|line| indent(line) > 0 || line.starts_with("- "))
+            .map(str::len)
+            .sum();
         let field = &edited.text[start..start + first + list];
         let is_edge = |c: char| c.is_whitespace() || ",[]\"':".contains(c);
         let stands_alone = |at: &usize| {
             let (before, after) = (&field[..*at], &field[at + from.len()..]);
-            let is_aside = before.rfind('(') > before.rfind(')') || before.rfind('#') > before.rfind('\n');
-            (*at == 0) == *is_key && (*is_key || before.ends_with(is_edge)) && after.starts_with(is_edge) && !is_aside
+            let is_aside =
+                before.rfind('(') > before.rfind(')') || before.rfind('#') > before.rfind('\n');
+            (*at == 0) == *is_key
+                && (*is_key || before.ends_with(is_edge))
+                && after.starts_with(is_edge)
+                && !is_aside
         };
-        let Some(at) = field.match_indices(from.as_str()).map(|(at, _)| at).find(stands_alone) else { continue };
-        edited.text.replace_range(start + at..start + at + from.len(), to);
+        let Some(at) = field
+            .match_indices(from.as_str())
+            .map(|(at, _)| at)
+            .find(stands_alone)
+        else {
+            continue;
+        };
+        edited
+            .text
+            .replace_range(start + at..start + at + from.len(), to);
         edited.steps.push(format!("write `{to}` for `{from}`"));
     }
     (edited.text != base.text).then_some(edited)

@@ -57,28 +57,62 @@ impl Repair {
 }
 
 /// Repairs for the workspace's definitions, or for just those at `paths`.
-pub fn plan(context: &Context, chosen: &[&'static Harness], paths: &[impl AsRef<Path>]) -> Result<Plan> {
+pub fn plan(
+    context: &Context,
+    chosen: &[&'static Harness],
+    paths: &[impl AsRef<Path>],
+) -> Result<Plan> {
     // Every harness has a say in what a repair may change, and trust may come later.
     let as_if_trusted = context.with_trust(Some(true));
-    let mut catalogs =
-        harness::ALL.iter().map(|harness| Catalog::load(&as_if_trusted, harness)).collect::<Result<Vec<_>>>()?;
+    let mut catalogs = harness::ALL
+        .iter()
+        .map(|harness| Catalog::load(&as_if_trusted, harness))
+        .collect::<Result<Vec<_>>>()?;
     let named = lookup::adopt(&mut catalogs, paths)?;
-    let named: std::collections::HashSet<&OsStr> = named.iter().map(|path| path.as_os_str()).collect();
+    let named: std::collections::HashSet<&OsStr> =
+        named.iter().map(|path| path.as_os_str()).collect();
     let mut files: BTreeMap<&OsStr, (&Arc<File>, Vec<Judge>)> = BTreeMap::new();
     for catalog in &catalogs {
-        let (is_chosen, is_in_use) = (chosen.contains(&catalog.harness), (catalog.harness.in_use)(context));
-        for (entry, file) in catalog.entries.iter().filter_map(|entry| Some((entry, entry.file.as_ref()?))) {
-            let by_default = matches!(catalog.source(entry).scope, Scope::Project | Scope::Explicit)
-                && entry.status != Status::Ignored;
-            let is_wanted = if paths.is_empty() { by_default } else { named.contains(file.path.as_os_str()) };
-            let judge = Judge { catalog, entry, is_target: is_chosen && is_wanted, is_strict: is_chosen || is_in_use };
-            files.entry(file.path.as_os_str()).or_insert((file, Vec::new())).1.push(judge);
+        let (is_chosen, is_in_use) = (
+            chosen.contains(&catalog.harness),
+            (catalog.harness.in_use)(context),
+        );
+        for (entry, file) in catalog
+            .entries
+            .iter()
+            .filter_map(|entry| Some((entry, entry.file.as_ref()?)))
+        {
+            let by_default = matches!(
+                catalog.source(entry).scope,
+                Scope::Project | Scope::Explicit
+            ) && entry.status != Status::Ignored;
+            let is_wanted = if paths.is_empty() {
+                by_default
+            } else {
+                named.contains(file.path.as_os_str())
+            };
+            let judge = Judge {
+                catalog,
+                entry,
+                is_target: is_chosen && is_wanted,
+                is_strict: is_chosen || is_in_use,
+            };
+            files
+                .entry(file.path.as_os_str())
+                .or_insert((file, Vec::new()))
+                .1
+                .push(judge);
         }
     }
-    let files: Vec<_> = files.into_values().filter(|(_, judges)| judges.iter().any(|judge| judge.is_target)).collect();
+    let files: Vec<_> = files
+        .into_values()
+        .filter(|(_, judges)| judges.iter().any(|judge| judge.is_target))
+        .collect();
     let mut plan = Plan::default();
     for (repair, advice, still_fails) in
-        parallel::map(&files, parallel::MANY_FILES, |(file, judges)| mend(file, judges))
+        parallel::map(&files, parallel::MANY_FILES, |(file, judges)| {
+            mend(file, judges)
+        })
     {
         plan.repairs.extend(repair);
         plan.advice.extend(advice);
@@ -88,11 +122,14 @@ pub fn plan(context: &Context, chosen: &[&'static Harness], paths: &[impl AsRef<
 }
 
 fn fails(entry: &Entry) -> bool {
-    entry.fault().is_some_and(|fault| fault.kind != FaultKind::Documentation)
+    entry
+        .fault()
+        .is_some_and(|fault| fault.kind != FaultKind::Documentation)
 }
 
 fn mend(original: &Arc<File>, judges: &[Judge]) -> (Option<Repair>, Option<Advice>, bool) {
-    let (mut reading, mut steps, mut rejection) = (Reading::as_loaded(judges, original), Vec::new(), None);
+    let (mut reading, mut steps, mut rejection) =
+        (Reading::as_loaded(judges, original), Vec::new(), None);
     for _ in 0..MOST_ROUNDS {
         rejection = None;
         let proven = candidates(&reading).into_iter().find_map(|edited| {
@@ -100,7 +137,8 @@ fn mend(original: &Arc<File>, judges: &[Judge]) -> (Option<Repair>, Option<Advic
             match proof::prove(&reading, &next, edited.names_tools) {
                 Ok(()) => return Some((next, edited.steps)),
                 Err(Rejection::Unsafe(why)) => {
-                    _ = rejection.get_or_insert(format!("could {}, but {why}", edited.steps.join(" and ")))
+                    _ = rejection
+                        .get_or_insert(format!("could {}, but {why}", edited.steps.join(" and ")))
                 }
                 Err(Rejection::Useless) => {}
             }
@@ -119,26 +157,49 @@ fn mend(original: &Arc<File>, judges: &[Judge]) -> (Option<Repair>, Option<Advic
         rejection = Some(format!("could {}, but {obstacle}", steps.join(" and ")));
         (reading, steps) = (Reading::as_loaded(judges, original), Vec::new());
     }
-    let was_failing = judges.iter().enumerate().filter(|(_, judge)| fails(judge.entry));
+    let was_failing = judges
+        .iter()
+        .enumerate()
+        .filter(|(_, judge)| fails(judge.entry));
     let now_loads = was_failing
         .clone()
         .filter(|(at, _)| reading.definition(*at).is_some())
         .map(|(_, judge)| judge.catalog.harness)
         .collect();
-    let still_fails = was_failing.into_iter().any(|(at, judge)| judge.is_target && reading.definition(at).is_none());
-    let repair =
-        (!steps.is_empty()).then(|| Repair { before: original.clone(), after: reading.file, steps, now_loads });
-    (repair, rejection.map(|message| Advice { path: original.path.clone(), message }), still_fails)
+    let still_fails = was_failing
+        .into_iter()
+        .any(|(at, judge)| judge.is_target && reading.definition(at).is_none());
+    let repair = (!steps.is_empty()).then(|| Repair {
+        before: original.clone(),
+        after: reading.file,
+        steps,
+        now_loads,
+    });
+    (
+        repair,
+        rejection.map(|message| Advice {
+            path: original.path.clone(),
+            message,
+        }),
+        still_fails,
+    )
 }
 
 /// Texts to try, the most complete first.
 fn candidates(reading: &Reading) -> Vec<Edited> {
     let unchanged = Edited::new(reading.file.raw());
-    let mut bases = if reading.fails_somewhere() { edits::toward_loading(&unchanged) } else { Vec::new() };
+    let mut bases = if reading.fails_somewhere() {
+        edits::toward_loading(&unchanged)
+    } else {
+        Vec::new()
+    };
     bases.push(unchanged);
     let with_tools = |base: &Edited| {
-        let respelt =
-            if base.steps.is_empty() { reading.respellings() } else { reading.with_text(&base.text).respellings() };
+        let respelt = if base.steps.is_empty() {
+            reading.respellings()
+        } else {
+            reading.with_text(&base.text).respellings()
+        };
         // The names under a renamed key are read only once it is renamed.
         let once = edits::respell(base, &respelt)?;
         edits::respell(&once, &reading.with_text(&once.text).respellings()).or(Some(once))

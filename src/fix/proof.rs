@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::edits::Respelling;
 use crate::catalog::{Catalog, Entry};
-use crate::model::{Abilities, Agent, Child, Definition, Effect, Fate, FaultKind, Origin, Parsed, RemarkKind};
+use crate::model::{
+    Abilities, Agent, Child, Definition, Effect, Fate, FaultKind, Origin, Parsed, RemarkKind,
+};
 use crate::source::File;
 use crate::text::loose_key;
 
@@ -33,18 +35,41 @@ pub enum Rejection {
 
 impl<'a> Reading<'a> {
     pub fn as_loaded(judges: &'a [Judge<'a>], file: &Arc<File>) -> Self {
-        Self { judges, file: file.clone(), parsed: None }
+        Self {
+            judges,
+            file: file.clone(),
+            parsed: None,
+        }
     }
 
     pub fn with_text(&self, text: &str) -> Self {
-        let file = Arc::new(File::new(self.file.path.clone(), text.into(), self.file.outside));
-        let parsed =
-            self.judges.iter().map(|judge| judge.catalog.parse(judge.catalog.source(judge.entry), &file)).collect();
-        Self { judges: self.judges, file, parsed: Some(parsed) }
+        let file = Arc::new(File::new(
+            self.file.path.clone(),
+            text.into(),
+            self.file.outside,
+        ));
+        let parsed = self
+            .judges
+            .iter()
+            .map(|judge| {
+                judge
+                    .catalog
+                    .parse(judge.catalog.source(judge.entry), &file)
+            })
+            .collect();
+        Self {
+            judges: self.judges,
+            file,
+            parsed: Some(parsed),
+        }
     }
 
     fn parsed(&self, judge: usize) -> Option<&Parsed> {
-        self.parsed.as_ref().map_or(self.judges[judge].entry.parsed.as_ref(), |parsed| parsed.get(judge))
+        self.parsed
+            .as_ref()
+            .map_or(self.judges[judge].entry.parsed.as_ref(), |parsed| {
+                parsed.get(judge)
+            })
     }
 
     pub fn definition(&self, judge: usize) -> Option<&Definition> {
@@ -55,7 +80,11 @@ impl<'a> Reading<'a> {
         let (Judge { catalog, entry, .. }, definition) = (&self.judges[at], self.definition(at)?);
         Some((
             definition,
-            catalog.fullest_child(Agent { definition, source: catalog.source(entry), path: entry.path.as_deref() }),
+            catalog.fullest_child(Agent {
+                definition,
+                source: catalog.source(entry),
+                path: entry.path.as_deref(),
+            }),
         ))
     }
 
@@ -70,26 +99,35 @@ impl<'a> Reading<'a> {
     /// Keys and tool names that a chosen harness would know if they were spelt its way.
     pub fn respellings(&self) -> Vec<Respelling> {
         let mut found: Vec<Respelling> = Vec::new();
-        for (at, (definition, child)) in self.targets().filter_map(|at| Some((at, self.child(at)?))) {
-            let keys = definition.keys.iter().filter(|key| key.effect == Effect::Unrecognised).filter_map(|key| {
-                let to = self.judges[at].catalog.harness.table.guess_key(&key.name)?;
-                let is_plain = to.ends_with("ools")
-                    && loose_key(&key.name).ends_with(&loose_key(to))
-                    && definition.key(to).is_none();
-                is_plain.then(|| Respelling {
-                    line: key.line,
-                    from: key.name.to_string(),
-                    to: to.to_owned(),
-                    is_key: true,
-                })
-            });
+        for (at, (definition, child)) in self.targets().filter_map(|at| Some((at, self.child(at)?)))
+        {
+            let keys = definition
+                .keys
+                .iter()
+                .filter(|key| key.effect == Effect::Unrecognised)
+                .filter_map(|key| {
+                    let to = self.judges[at].catalog.harness.table.guess_key(&key.name)?;
+                    let is_plain = to.ends_with("ools")
+                        && loose_key(&key.name).ends_with(&loose_key(to))
+                        && definition.key(to).is_none();
+                    is_plain.then(|| Respelling {
+                        line: key.line,
+                        from: key.name.to_string(),
+                        to: to.to_owned(),
+                        is_key: true,
+                    })
+                });
             let tools = child.tools.iter().filter_map(|tool| {
                 let (key, from) = match tool.origin {
                     Origin::Written(from) => ("tools", from),
                     Origin::Disallowed(from) => ("disallowedTools", from),
                     _ => return None,
                 };
-                let to = tool.verdict.suggestion.as_ref().filter(|to| loose_key(to) == loose_key(from))?;
+                let to = tool
+                    .verdict
+                    .suggestion
+                    .as_ref()
+                    .filter(|to| loose_key(to) == loose_key(from))?;
                 Some(Respelling {
                     line: definition.line_of(key),
                     from: from.to_owned(),
@@ -99,8 +137,10 @@ impl<'a> Reading<'a> {
             });
             for respelling in keys.chain(tools) {
                 found.extend(
-                    (!found.iter().any(|known| known.to == respelling.to && (known.is_key || *known == respelling)))
-                        .then_some(respelling),
+                    (!found.iter().any(|known| {
+                        known.to == respelling.to && (known.is_key || *known == respelling)
+                    }))
+                    .then_some(respelling),
                 );
             }
         }
@@ -109,8 +149,12 @@ impl<'a> Reading<'a> {
 }
 
 pub fn prove(before: &Reading, after: &Reading, names_tools: bool) -> Result<(), Rejection> {
-    let loads_anew = before.targets().any(|at| before.definition(at).is_none() && after.definition(at).is_some());
-    let is_respelt = names_tools && !before.respellings().is_empty() && before.respellings() != after.respellings();
+    let loads_anew = before
+        .targets()
+        .any(|at| before.definition(at).is_none() && after.definition(at).is_some());
+    let is_respelt = names_tools
+        && !before.respellings().is_empty()
+        && before.respellings() != after.respellings();
     if !loads_anew && !is_respelt {
         return Err(Rejection::Useless);
     }
@@ -122,10 +166,15 @@ pub fn prove(before: &Reading, after: &Reading, names_tools: bool) -> Result<(),
                 .map(|what| format!("would then read {what} differently")),
             _ => None,
         };
-        let switched_on =
-            || new.as_ref().and_then(|new| switched_on(old.as_ref().map(|(_, child)| child), new, &after.file));
+        let switched_on = || {
+            new.as_ref()
+                .and_then(|new| switched_on(old.as_ref().map(|(_, child)| child), new, &after.file))
+        };
         if let Some(harm) = harm.or_else(switched_on) {
-            return Err(Rejection::Unsafe(format!("{} {harm}", judge.catalog.harness.title)));
+            return Err(Rejection::Unsafe(format!(
+                "{} {harm}",
+                judge.catalog.harness.title
+            )));
         }
     }
     Ok(())
@@ -142,8 +191,19 @@ fn altered(
 ) -> Option<&'static str> {
     let (old_text, new_text) = (old.description.raw(), new.description.raw());
     let powers = |definition: &Definition| {
-        let hooks: Vec<_> = definition.hooks.iter().map(|hook| (hook.trigger(), hook.action.clone())).collect();
-        (hooks, definition.servers.iter().map(|server| server.name.clone()).collect::<Vec<_>>())
+        let hooks: Vec<_> = definition
+            .hooks
+            .iter()
+            .map(|hook| (hook.trigger(), hook.action.clone()))
+            .collect();
+        (
+            hooks,
+            definition
+                .servers
+                .iter()
+                .map(|server| server.name.clone())
+                .collect::<Vec<_>>(),
+        )
     };
     let settings = |d: &Definition| {
         (
@@ -159,9 +219,15 @@ fn altered(
     let is_disarmed = |child: &Child| child.granted().next().is_none();
     [
         (old.name != new.name, "the name"),
-        (old_text != new_text && (is_strict || !new_text.contains(old_text)), "the description"),
+        (
+            old_text != new_text && (is_strict || !new_text.contains(old_text)),
+            "the description",
+        ),
         (old.body.raw() != new.body.raw(), "the body"),
-        (settings(old) != settings(new) || (!names_tools && old.switches != new.switches), "another field"),
+        (
+            settings(old) != settings(new) || (!names_tools && old.switches != new.switches),
+            "another field",
+        ),
         (powers(old) != powers(new), "its hooks or servers"),
         (
             if names_tools {
@@ -182,7 +248,10 @@ fn switched_on(old: Option<&Child>, (definition, child): &Loaded, file: &File) -
         let could_act = |(key, _, verdict): &(&str, &str, &crate::model::Verdict)| match *key {
             "hooks" => verdict.fate != Fate::Dropped,
             "mcpServers" => {
-                definition.key(key).is_some_and(|key| key.effect == Effect::Applied) && verdict.takes_effect()
+                definition
+                    .key(key)
+                    .is_some_and(|key| key.effect == Effect::Applied)
+                    && verdict.takes_effect()
             }
             _ => false,
         };
@@ -190,14 +259,22 @@ fn switched_on(old: Option<&Child>, (definition, child): &Loaded, file: &File) -
             return Some(format!("would then switch on `{name}` in `{key}`"));
         }
         if let Some(skill) = child.skills.iter().find(|skill| !skill.commands.is_empty()) {
-            return Some(format!("would then run the commands in skill `{}`", skill.name));
+            return Some(format!(
+                "would then run the commands in skill `{}`",
+                skill.name
+            ));
         }
     }
     let limits_tools = |key: &&crate::model::Key| {
-        loose_key(&key.name).ends_with("tools") && file.value_at(key.line).trim_matches(['"', '\'']) != "*"
+        loose_key(&key.name).ends_with("tools")
+            && file.value_at(key.line).trim_matches(['"', '\'']) != "*"
     };
-    let is_widened =
-        |line: usize| definition.remarks.iter().any(|remark| remark.kind == RemarkKind::Widens && remark.line == line);
+    let is_widened = |line: usize| {
+        definition
+            .remarks
+            .iter()
+            .any(|remark| remark.kind == RemarkKind::Widens && remark.line == line)
+    };
     let unheeded: Vec<_> = definition
         .keys
         .iter()
@@ -211,22 +288,25 @@ fn switched_on(old: Option<&Child>, (definition, child): &Loaded, file: &File) -
     let is_asked_for = |tool: &crate::model::Tool| match tool.origin {
         Origin::Written(name) => {
             !name.contains('(')
-                && !unheeded
-                    .iter()
-                    .any(|key| loose_key(&key.name).starts_with("dis") && file.value_at(key.line).contains(name))
+                && !unheeded.iter().any(|key| {
+                    loose_key(&key.name).starts_with("dis")
+                        && file.value_at(key.line).contains(name)
+                })
         }
         Origin::Default => {
             unheeded.is_empty()
-                && !child
-                    .tools
-                    .iter()
-                    .any(|other| matches!(other.origin, Origin::Disallowed(_)) && other.name == tool.name)
+                && !child.tools.iter().any(|other| {
+                    matches!(other.origin, Origin::Disallowed(_)) && other.name == tool.name
+                })
         }
         _ => tool.abilities.without(written) == Abilities::NONE,
     };
     let had = old.map(Child::tool_names).unwrap_or_default();
-    let unasked = child
-        .granted()
-        .find(|tool| !had.contains(&&*tool.name) && (tool.is_named || old.is_none()) && !is_asked_for(tool))?;
-    Some(format!("would then give the child {}, which the file does not ask for", unasked.name))
+    let unasked = child.granted().find(|tool| {
+        !had.contains(&&*tool.name) && (tool.is_named || old.is_none()) && !is_asked_for(tool)
+    })?;
+    Some(format!(
+        "would then give the child {}, which the file does not ask for",
+        unasked.name
+    ))
 }

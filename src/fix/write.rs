@@ -10,7 +10,10 @@ use crate::source::File;
 
 pub fn replace(context: &Context, original: &File, bytes: &[u8]) -> Result<()> {
     let refuse = |cause: &dyn std::fmt::Display| {
-        Error::new(format!("{} was not written: {cause}", context.short(&original.path)))
+        Error::new(format!(
+            "{} was not written: {cause}",
+            context.short(&original.path)
+        ))
     };
     if context.is_demo {
         return Err(refuse(&"the demo is read-only"));
@@ -18,7 +21,9 @@ pub fn replace(context: &Context, original: &File, bytes: &[u8]) -> Result<()> {
     // Looked at afresh each time, since the file may have been edited or replaced by a link.
     let target = || {
         let files = context.over(context.files.tree().clone()).files;
-        let found = files.find(&original.path).ok_or_else(|| refuse(&"it is gone"))?;
+        let found = files
+            .find(&original.path)
+            .ok_or_else(|| refuse(&"it is gone"))?;
         if found.outside.is_some() {
             return Err(refuse(&"a link to it leaves the workspace"));
         }
@@ -30,12 +35,17 @@ pub fn replace(context: &Context, original: &File, bytes: &[u8]) -> Result<()> {
     };
     let real = target()?;
     let stage = || -> io::Result<_> {
-        let mut staged = tempfile::Builder::new().prefix(".muster-").tempfile_in(real.parent().unwrap_or(&real))?;
+        let mut staged = tempfile::Builder::new()
+            .prefix(".muster-")
+            .tempfile_in(real.parent().unwrap_or(&real))?;
         staged.as_file_mut().write_all(bytes)?;
         platform::copy_access(&fs::metadata(&real)?, staged.as_file())?;
         staged.as_file().sync_all()?;
         Ok(staged)
     };
     let staged = stage().map_err(|error| refuse(&error))?;
-    staged.persist(target()?).map(drop).map_err(|failure| refuse(&failure.error))
+    staged
+        .persist(target()?)
+        .map(drop)
+        .map_err(|failure| refuse(&failure.error))
 }

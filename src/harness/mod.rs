@@ -10,7 +10,9 @@ use std::sync::{Arc, LazyLock};
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::model::{Agent, Block, Call, Child, Discovered, Gate, Parsed, Passage, Refusal, Source, Survey, Trust};
+use crate::model::{
+    Agent, Block, Call, Child, Discovered, Gate, Parsed, Passage, Refusal, Source, Survey, Trust,
+};
 use crate::source::File;
 
 pub use shared::table::Table;
@@ -84,11 +86,21 @@ pub enum Takes {
 
 impl Flag {
     const fn source(name: &'static str, takes: Takes, help: &'static str) -> Self {
-        Self { name, takes, is_strict: false, help }
+        Self {
+            name,
+            takes,
+            is_strict: false,
+            help,
+        }
     }
 
     const fn strict(name: &'static str, takes: Takes, help: &'static str) -> Self {
-        Self { name, takes, is_strict: true, help }
+        Self {
+            name,
+            takes,
+            is_strict: true,
+            help,
+        }
     }
 }
 
@@ -135,16 +147,36 @@ impl Harness {
 /// The harnesses to use when none is named: those that show signs of use, by their folders or their flags.
 pub fn detect(context: &Context) -> Vec<&'static Harness> {
     let matching = |test: &dyn Fn(&Harness) -> bool| {
-        Some(ALL.iter().copied().filter(|harness| test(harness)).collect::<Vec<_>>()).filter(|found| !found.is_empty())
+        Some(
+            ALL.iter()
+                .copied()
+                .filter(|harness| test(harness))
+                .collect::<Vec<_>>(),
+        )
+        .filter(|found| !found.is_empty())
     };
     let is_given = |flag: &Flag| context.flags.has(flag.name);
-    let is_exclusive = |flag: &Flag| ALL.iter().filter(|harness| harness.takes(flag.name)).count() == 1;
+    let is_exclusive = |flag: &Flag| {
+        ALL.iter()
+            .filter(|harness| harness.takes(flag.name))
+            .count()
+            == 1
+    };
     // A flag that only one harness has any use for is as good as naming it.
-    matching(&|harness| harness.flags.iter().any(|flag| is_given(flag) && flag.is_strict && is_exclusive(flag)))
-        .or_else(|| {
-            matching(&|harness| {
-                (harness.in_use)(context) || harness.flags.iter().any(|flag| is_given(flag) && is_exclusive(flag))
-            })
+    matching(&|harness| {
+        harness
+            .flags
+            .iter()
+            .any(|flag| is_given(flag) && flag.is_strict && is_exclusive(flag))
+    })
+    .or_else(|| {
+        matching(&|harness| {
+            (harness.in_use)(context)
+                || harness
+                    .flags
+                    .iter()
+                    .any(|flag| is_given(flag) && is_exclusive(flag))
         })
-        .unwrap_or_else(|| vec![ALL[0]])
+    })
+    .unwrap_or_else(|| vec![ALL[0]])
 }

@@ -20,15 +20,26 @@ pub struct Call {
 impl Call {
     /// An argument that is text and not blank.
     pub fn text(&self, key: &str) -> Option<&str> {
-        self.arguments.get(key)?.as_str().filter(|text| !text.trim().is_empty())
+        self.arguments
+            .get(key)?
+            .as_str()
+            .filter(|text| !text.trim().is_empty())
     }
 
     pub fn texts(&self, key: &str) -> Vec<&str> {
-        self.arguments.get(key).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).collect()
+        self.arguments
+            .get(key)
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+            .collect()
     }
 
     pub fn is_set(&self, key: &str) -> bool {
-        self.arguments.get(key).is_some_and(|value| value.as_bool() == Some(true) || value.is_object())
+        self.arguments
+            .get(key)
+            .is_some_and(|value| value.as_bool() == Some(true) || value.is_object())
             || self.text(key).is_some()
     }
 }
@@ -42,15 +53,24 @@ pub struct Refusal {
 
 impl Refusal {
     pub fn new(reason: impl Into<Words>, remedy: impl Into<Words>) -> Self {
-        Self { reason: reason.into(), remedy: remedy.into() }
+        Self {
+            reason: reason.into(),
+            remedy: remedy.into(),
+        }
     }
 
     pub fn unknown_name(written: &str, names: &[&str]) -> Self {
         const MOST_NAMES: usize = 100;
-        let unprefixed =
-            |name: &&str| name.rsplit(':').next().is_some_and(|last| loose_key(last) == loose_key(written));
-        let guess = nearest(written, names.iter().copied()).or_else(|| names.iter().copied().find(unprefixed));
-        let guess = guess.map(|name| format!("did you mean `{name}`? ")).unwrap_or_default();
+        let unprefixed = |name: &&str| {
+            name.rsplit(':')
+                .next()
+                .is_some_and(|last| loose_key(last) == loose_key(written))
+        };
+        let guess = nearest(written, names.iter().copied())
+            .or_else(|| names.iter().copied().find(unprefixed));
+        let guess = guess
+            .map(|name| format!("did you mean `{name}`? "))
+            .unwrap_or_default();
         Self::new(
             format!("no agent is named `{written}`"),
             format!("{guess}valid names: {}", listed(names, MOST_NAMES)),

@@ -44,51 +44,89 @@ impl Child<'_> {
 
     /// The final tool names, each once.
     pub fn tool_names(&self) -> Vec<&str> {
-        distinct(self.granted().filter(|tool| tool.is_named).map(|tool| &*tool.name))
+        distinct(
+            self.granted()
+                .filter(|tool| tool.is_named)
+                .map(|tool| &*tool.name),
+        )
     }
 
     pub fn abilities(&self) -> Abilities {
-        self.granted().fold(Abilities::NONE, |all, tool| all.with(tool.abilities))
+        self.granted()
+            .fold(Abilities::NONE, |all, tool| all.with(tool.abilities))
     }
 
     pub fn server_names(&self) -> Vec<&str> {
-        distinct(self.servers.iter().filter(|(_, verdict)| verdict.takes_effect()).map(|(server, _)| &*server.name))
+        distinct(
+            self.servers
+                .iter()
+                .filter(|(_, verdict)| verdict.takes_effect())
+                .map(|(server, _)| &*server.name),
+        )
     }
 
     pub fn skill_names(&self) -> Vec<&str> {
-        self.skills.iter().filter(|skill| skill.verdict.takes_effect()).map(|skill| skill.name).collect()
+        self.skills
+            .iter()
+            .filter(|skill| skill.verdict.takes_effect())
+            .map(|skill| skill.name)
+            .collect()
     }
 
     /// The events whose hooks are known to fire.
     pub fn hook_events(&self) -> Vec<&str> {
-        let firing = self.hooks.iter().filter(|(_, verdict)| verdict.fate == Fate::Applies);
+        let firing = self
+            .hooks
+            .iter()
+            .filter(|(_, verdict)| verdict.fate == Fate::Applies);
         distinct(firing.map(|(hook, _)| &*hook.event))
     }
 
     /// Each hook, server, skill and memory: the key that asks for it, its name and its verdict.
     pub fn parts(&self) -> impl Iterator<Item = (&'static str, &str, &Verdict)> {
-        let hooks = self.hooks.iter().map(|(hook, verdict)| ("hooks", &*hook.event, verdict));
-        let servers = self.servers.iter().map(|(server, verdict)| ("mcpServers", &*server.name, verdict));
-        let skills = self.skills.iter().map(|skill| ("skills", skill.name, &skill.verdict));
-        hooks
-            .chain(servers)
-            .chain(skills)
-            .chain(self.memory.iter().map(|memory| ("memory", memory.tier, &memory.verdict)))
+        let hooks = self
+            .hooks
+            .iter()
+            .map(|(hook, verdict)| ("hooks", &*hook.event, verdict));
+        let servers = self
+            .servers
+            .iter()
+            .map(|(server, verdict)| ("mcpServers", &*server.name, verdict));
+        let skills = self
+            .skills
+            .iter()
+            .map(|skill| ("skills", skill.name, &skill.verdict));
+        hooks.chain(servers).chain(skills).chain(
+            self.memory
+                .iter()
+                .map(|memory| ("memory", memory.tier, &memory.verdict)),
+        )
     }
 
     /// What a written key does in this call.
     pub fn effect<'k>(&'k self, key: &'k Key) -> &'k Effect {
-        self.effects.iter().find(|(name, _)| *name == key.name).map_or(&key.effect, |(_, effect)| effect)
+        self.effects
+            .iter()
+            .find(|(name, _)| *name == key.name)
+            .map_or(&key.effect, |(_, effect)| effect)
     }
 
     /// `8 turns, 40 tool calls`.
     pub fn limits(&self) -> String {
         let limits = [(self.max_turns, "turn"), (self.max_tool_calls, "tool call")];
-        listed(limits.into_iter().filter_map(|(limit, unit)| Some(counted(limit? as usize, unit))), 2)
+        listed(
+            limits
+                .into_iter()
+                .filter_map(|(limit, unit)| Some(counted(limit? as usize, unit))),
+            2,
+        )
     }
 
     pub fn memory_tier(&self) -> Option<&'static str> {
-        self.memory.as_ref().filter(|memory| memory.verdict.takes_effect()).map(|memory| memory.tier)
+        self.memory
+            .as_ref()
+            .filter(|memory| memory.verdict.takes_effect())
+            .map(|memory| memory.tier)
     }
 }
 
@@ -115,13 +153,32 @@ pub enum Origin<'a> {
 }
 
 impl<'a> Tool<'a> {
-    pub fn new(origin: Origin<'a>, name: impl Into<Cow<'a, str>>, abilities: Abilities, verdict: Verdict) -> Self {
-        Self { origin, name: name.into(), verdict, abilities, is_named: true }
+    pub fn new(
+        origin: Origin<'a>,
+        name: impl Into<Cow<'a, str>>,
+        abilities: Abilities,
+        verdict: Verdict,
+    ) -> Self {
+        Self {
+            origin,
+            name: name.into(),
+            verdict,
+            abilities,
+            is_named: true,
+        }
     }
 
     pub fn of_server(origin: Origin<'a>, server: &str) -> Self {
         let verdict = Fate::Unverified.because("its tools are known only once it runs");
-        Self { is_named: false, ..Self::new(origin, format!("mcp__{server}__*"), Abilities::SERVER, verdict) }
+        Self {
+            is_named: false,
+            ..Self::new(
+                origin,
+                format!("mcp__{server}__*"),
+                Abilities::SERVER,
+                verdict,
+            )
+        }
     }
 }
 
@@ -157,7 +214,11 @@ impl Abilities {
     }
 
     fn present(self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        Self::NAMES.into_iter().enumerate().filter(move |(bit, _)| self.0 & (1 << bit) != 0).map(|(_, names)| names)
+        Self::NAMES
+            .into_iter()
+            .enumerate()
+            .filter(move |(bit, _)| self.0 & (1 << bit) != 0)
+            .map(|(_, names)| names)
     }
 
     pub fn names(self) -> Vec<&'static str> {
@@ -169,15 +230,26 @@ impl TryFrom<Vec<&str>> for Abilities {
     type Error = &'static str;
 
     fn try_from(names: Vec<&str>) -> Result<Self, Self::Error> {
-        let bit = |name: &str| Self::NAMES.iter().position(|(known, _)| *known == name).ok_or("unknown ability");
-        names.into_iter().try_fold(Self::NONE, |all, name| Ok(all.with(Self(1 << bit(name)?))))
+        let bit = |name: &str| {
+            Self::NAMES
+                .iter()
+                .position(|(known, _)| *known == name)
+                .ok_or("unknown ability")
+        };
+        names
+            .into_iter()
+            .try_fold(Self::NONE, |all, name| Ok(all.with(Self(1 << bit(name)?))))
     }
 }
 
 impl fmt::Display for Abilities {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let phrases: Vec<_> = self.present().map(|(_, phrase)| phrase).collect();
-        if phrases.is_empty() { f.write_str("only answer") } else { f.write_str(&phrases.join(", ")) }
+        if phrases.is_empty() {
+            f.write_str("only answer")
+        } else {
+            f.write_str(&phrases.join(", "))
+        }
     }
 }
 
@@ -199,17 +271,37 @@ impl ModelChoice {
 
     /// The model in words, with its provider where that is known.
     pub fn label(&self) -> String {
-        let model = if self.model == Self::INHERIT { "the parent's" } else { &self.model };
-        let provider = self.provider.as_ref().filter(|provider| *provider != Self::INHERIT);
-        provider.map_or_else(|| model.to_owned(), |provider| format!("{model} on {provider}"))
+        let model = if self.model == Self::INHERIT {
+            "the parent's"
+        } else {
+            &self.model
+        };
+        let provider = self
+            .provider
+            .as_ref()
+            .filter(|provider| *provider != Self::INHERIT);
+        provider.map_or_else(
+            || model.to_owned(),
+            |provider| format!("{model} on {provider}"),
+        )
     }
 
     pub fn decided_by(&mut self, from: &'static str, value: &str, note: impl Into<Words>) {
-        self.inputs.push(ModelInput { from, value: value.to_owned(), decided: true, note: note.into() });
+        self.inputs.push(ModelInput {
+            from,
+            value: value.to_owned(),
+            decided: true,
+            note: note.into(),
+        });
     }
 
     pub fn passed_over(&mut self, from: &'static str, value: &str, note: impl Into<Words>) {
-        self.inputs.push(ModelInput { from, value: value.to_owned(), decided: false, note: note.into() });
+        self.inputs.push(ModelInput {
+            from,
+            value: value.to_owned(),
+            decided: false,
+            note: note.into(),
+        });
     }
 }
 
@@ -232,7 +324,12 @@ pub struct Skill<'a> {
 
 impl<'a> Skill<'a> {
     pub fn new(name: &'a str, verdict: Verdict) -> Self {
-        Self { name, verdict, body: Body::default(), commands: Arc::default() }
+        Self {
+            name,
+            verdict,
+            body: Body::default(),
+            commands: Arc::default(),
+        }
     }
 }
 

@@ -55,7 +55,10 @@ impl Definition {
     /// Without spare capacity or a second copy of the description, since thousands are kept.
     pub fn finish(mut self) -> Parsed {
         let line = self.line_of("description");
-        self.body.file.iter().for_each(|file| file.share(&mut self.description, line));
+        self.body
+            .file
+            .iter()
+            .for_each(|file| file.share(&mut self.description, line));
         self.keys.shrink_to_fit();
         self.tools.iter_mut().for_each(Vec::shrink_to_fit);
         self.remarks.shrink_to_fit();
@@ -64,9 +67,16 @@ impl Definition {
 
     /// The length of its longest list.
     pub fn longest_list(&self) -> usize {
-        let lists =
-            [self.keys.len(), self.disallowed_tools.len(), self.skills.len(), self.hooks.len(), self.servers.len()];
-        lists.into_iter().fold(self.tools.as_ref().map_or(0, Vec::len), usize::max)
+        let lists = [
+            self.keys.len(),
+            self.disallowed_tools.len(),
+            self.skills.len(),
+            self.hooks.len(),
+            self.servers.len(),
+        ];
+        lists
+            .into_iter()
+            .fold(self.tools.as_ref().map_or(0, Vec::len), usize::max)
     }
 }
 
@@ -80,13 +90,23 @@ pub struct Body {
 impl Body {
     /// `part` must be a slice of the file's text.
     pub fn of(file: &Arc<File>, part: &str) -> Self {
-        Self { file: Some(file.clone()), range: range_in(file.raw(), part).unwrap_or_default() }
+        Self {
+            file: Some(file.clone()),
+            range: range_in(file.raw(), part).unwrap_or_default(),
+        }
     }
 
     /// Text that came from no file.
     pub fn given(text: String) -> Self {
         let range = 0..text.len();
-        Self { file: Some(Arc::new(File::new(Path::new("given.md").into(), text.into_bytes(), false))), range }
+        Self {
+            file: Some(Arc::new(File::new(
+                Path::new("given.md").into(),
+                text.into_bytes(),
+                false,
+            ))),
+            range,
+        }
     }
 
     pub fn file(&self) -> Option<&Arc<File>> {
@@ -94,16 +114,22 @@ impl Body {
     }
 
     pub(crate) fn raw(&self) -> &str {
-        self.file.as_ref().map_or("", |file| &file.raw()[self.range.clone()])
+        self.file
+            .as_ref()
+            .map_or("", |file| &file.raw()[self.range.clone()])
     }
 
     pub(crate) fn masked(&self) -> &str {
-        self.file.as_ref().map_or("", |file| &file.masked()[self.range.clone()])
+        self.file
+            .as_ref()
+            .map_or("", |file| &file.masked()[self.range.clone()])
     }
 
     /// The place in the file of an offset in the body.
     pub fn position(&self, offset: usize) -> Position {
-        self.file.as_ref().map_or(Position::START, |file| Position::of(file.raw(), self.range.start + offset))
+        self.file.as_ref().map_or(Position::START, |file| {
+            Position::of(file.raw(), self.range.start + offset)
+        })
     }
 }
 

@@ -32,11 +32,21 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(kind: FaultKind, cause: impl Into<Words>) -> Box<Self> {
-        Box::new(Self { kind, position: None, cause: cause.into(), fix: "".into(), name: None })
+        Box::new(Self {
+            kind,
+            position: None,
+            cause: cause.into(),
+            fix: "".into(),
+            name: None,
+        })
     }
 
     pub fn at(position: Position, cause: impl Into<Words>, fix: impl Into<Words>) -> Box<Self> {
-        Box::new(Self { position: Some(position), fix: fix.into(), ..*Self::new(FaultKind::Invalid, cause) })
+        Box::new(Self {
+            position: Some(position),
+            fix: fix.into(),
+            ..*Self::new(FaultKind::Invalid, cause)
+        })
     }
 
     pub fn of_kind(mut self: Box<Self>, kind: FaultKind) -> Box<Self> {
@@ -48,7 +58,11 @@ impl Fault {
 impl From<ParseError> for Box<Fault> {
     fn from(error: ParseError) -> Self {
         match error {
-            ParseError::Syntax { position, cause, fix } => Fault::at(position, cause, fix).of_kind(FaultKind::Syntax),
+            ParseError::Syntax {
+                position,
+                cause,
+                fix,
+            } => Fault::at(position, cause, fix).of_kind(FaultKind::Syntax),
             ParseError::Undecided(cause) => Fault::new(FaultKind::Unchecked, cause),
         }
     }

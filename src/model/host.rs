@@ -21,12 +21,23 @@ impl Hook {
 
     pub fn command(event: &str, command: &str, line: usize, verdict: Verdict) -> Self {
         let action = Foreign::command(command);
-        Self { event: event.to_owned(), matcher: None, verb: Self::RUNS, action, headers: Vec::new(), line, verdict }
+        Self {
+            event: event.to_owned(),
+            matcher: None,
+            verb: Self::RUNS,
+            action,
+            headers: Vec::new(),
+            line,
+            verdict,
+        }
     }
 
     /// `PreToolUse (Bash)`.
     pub fn trigger(&self) -> String {
-        self.matcher.as_ref().map_or_else(|| self.event.clone(), |matcher| format!("{} ({matcher})", self.event))
+        self.matcher.as_ref().map_or_else(
+            || self.event.clone(),
+            |matcher| format!("{} ({matcher})", self.event),
+        )
     }
 }
 
@@ -61,12 +72,26 @@ impl Reach {
     /// Its command or address, then its environment or headers, masked.
     pub fn details(&self) -> Vec<String> {
         match self {
-            Self::Process { command, environment } => {
-                std::iter::once(command).chain(environment).map(|text| text.masked().into_owned()).collect()
-            }
-            Self::Address { url, headers, helper } => {
-                let headers = headers.iter().map(|(name, value)| format!("{name}: {value}"));
-                std::iter::once(url).chain(helper).map(|text| text.masked().into_owned()).chain(headers).collect()
+            Self::Process {
+                command,
+                environment,
+            } => std::iter::once(command)
+                .chain(environment)
+                .map(|text| text.masked().into_owned())
+                .collect(),
+            Self::Address {
+                url,
+                headers,
+                helper,
+            } => {
+                let headers = headers
+                    .iter()
+                    .map(|(name, value)| format!("{name}: {value}"));
+                std::iter::once(url)
+                    .chain(helper)
+                    .map(|text| text.masked().into_owned())
+                    .chain(headers)
+                    .collect()
             }
             Self::Named | Self::Rejected(_) => Vec::new(),
         }

@@ -51,7 +51,11 @@ impl Fate {
     }
 
     pub fn because(self, why: impl Into<Words>) -> Verdict {
-        Verdict { fate: self, why: why.into(), suggestion: None }
+        Verdict {
+            fate: self,
+            why: why.into(),
+            suggestion: None,
+        }
     }
 }
 
@@ -68,14 +72,18 @@ impl Verdict {
     pub const DISALLOWED: &str = "in disallowedTools";
 
     pub fn suggesting(self, suggestion: Option<impl Into<Words>>) -> Self {
-        Self { suggestion: suggestion.map(Into::into), ..self }
+        Self {
+            suggestion: suggestion.map(Into::into),
+            ..self
+        }
     }
 
     /// The reason, with the suggestion if there is one.
     pub fn explained(&self) -> Words {
-        self.suggestion
-            .as_ref()
-            .map_or_else(|| self.why.clone(), |guess| format!("{}; did you mean `{guess}`?", self.why).into())
+        self.suggestion.as_ref().map_or_else(
+            || self.why.clone(),
+            |guess| format!("{}; did you mean `{guess}`?", self.why).into(),
+        )
     }
 
     pub fn takes_effect(&self) -> bool {

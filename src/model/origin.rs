@@ -56,12 +56,25 @@ pub struct Source {
 impl Source {
     pub fn new(label: impl Into<String>, tier: &'static str, scope: Scope) -> Self {
         let (presence, gating) = (Presence::Present, Gating::Nothing);
-        Self { path: None, label: label.into(), tier, scope, presence, gating, trusted: true, package: None }
+        Self {
+            path: None,
+            label: label.into(),
+            tier,
+            scope,
+            presence,
+            gating,
+            trusted: true,
+            package: None,
+        }
     }
 
     /// Whether its files load at all without trust.
     pub fn gate(&self) -> Gate {
-        if self.gating == Gating::Everything { Gate::NeedsTrust } else { Gate::AppliesAlready }
+        if self.gating == Gating::Everything {
+            Gate::NeedsTrust
+        } else {
+            Gate::AppliesAlready
+        }
     }
 
     pub fn is_under_review(&self) -> bool {
@@ -93,7 +106,10 @@ pub struct Skip {
 
 impl Skip {
     pub fn new(why: impl Into<Words>, fix: impl Into<Words>) -> Self {
-        Self { why: why.into(), fix: fix.into() }
+        Self {
+            why: why.into(),
+            fix: fix.into(),
+        }
     }
 }
 

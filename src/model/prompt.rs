@@ -25,20 +25,33 @@ impl Place {
 
     /// The harness's own prose, of about this many bytes if that is known.
     pub fn fixed(self, label: impl Into<Words>, about_bytes: Option<usize>) -> Block {
-        Block { place: self, label: label.into(), source: None, content: Content::Fixed { about_bytes } }
+        Block {
+            place: self,
+            label: label.into(),
+            source: None,
+            content: Content::Fixed { about_bytes },
+        }
     }
 
     pub fn text(self, label: impl Into<Words>, source: Option<&Path>, passage: Passage) -> Block {
-        Block { place: self, label: label.into(), source: source.map(Arc::from), content: Content::Text(passage) }
+        Block {
+            place: self,
+            label: label.into(),
+            source: source.map(Arc::from),
+            content: Content::Text(passage),
+        }
     }
 
     /// Text that a definition pulls in. A link out of the workspace could lead to any private file.
     pub fn pulled(self, label: impl Into<Words>, body: &Body, passage: Passage) -> Block {
         let block = self.text(label, body.file().map(|file| &*file.path), passage);
         match &block.content {
-            Content::Text(passage) if body.file().is_some_and(|file| file.outside) => {
-                Block { content: Content::Outside { bytes: passage.text.len() }, ..block }
-            }
+            Content::Text(passage) if body.file().is_some_and(|file| file.outside) => Block {
+                content: Content::Outside {
+                    bytes: passage.text.len(),
+                },
+                ..block
+            },
             _ => block,
         }
     }
@@ -94,7 +107,10 @@ pub struct Passage {
 
 impl Passage {
     pub fn whole(text: impl Into<String>) -> Self {
-        Self { text: text.into(), cut: None }
+        Self {
+            text: text.into(),
+            cut: None,
+        }
     }
 }
 

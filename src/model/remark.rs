@@ -30,16 +30,29 @@ pub struct Remark {
 
 impl RemarkKind {
     pub fn at(self, line: usize, word: impl Into<Words>, cause: impl Into<Words>) -> Remark {
-        Remark { kind: self, line, word: word.into(), cause: cause.into(), consequence: "".into(), fix: "".into() }
+        Remark {
+            kind: self,
+            line,
+            word: word.into(),
+            cause: cause.into(),
+            consequence: "".into(),
+            fix: "".into(),
+        }
     }
 }
 
 impl Remark {
     pub fn so(self, consequence: impl Into<Words>) -> Self {
-        Self { consequence: consequence.into(), ..self }
+        Self {
+            consequence: consequence.into(),
+            ..self
+        }
     }
 
     pub fn fix(self, fix: impl Into<Words>) -> Self {
-        Self { fix: fix.into(), ..self }
+        Self {
+            fix: fix.into(),
+            ..self
+        }
     }
 }

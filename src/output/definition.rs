@@ -1,6 +1,8 @@
 //! One resolved definition: warnings first, then its fields, then its instructions.
 
-use super::{Document, Line, Tone, fate_badge, findings, severity_badge, size, source, status_badge};
+use super::{
+    Document, Line, Tone, fate_badge, findings, severity_badge, size, source, status_badge,
+};
 use crate::catalog::{Catalog, Entry, Status};
 use crate::inspect::{Field, Inspection};
 use crate::model::{Child, Fate, RemarkKind, Verdict};
@@ -14,29 +16,61 @@ pub fn warnings(inspection: &Inspection) -> Document {
     let mut document = Document::default();
     status(&mut document, catalog, entry);
     let rivals = inspection.rivals();
-    let losers = rivals.iter().filter(|rival| rival.status == Status::Shadowed);
-    let is_reported = inspection.findings.iter().any(|finding| finding.rule.id == "displaces-agent");
-    for rival in losers.clone().take(MOST_RIVALS).filter(|rival| !is_reported || catalog.is_supplied(rival)) {
+    let losers = rivals
+        .iter()
+        .filter(|rival| rival.status == Status::Shadowed);
+    let is_reported = inspection
+        .findings
+        .iter()
+        .any(|finding| finding.rule.id == "displaces-agent");
+    for rival in losers
+        .clone()
+        .take(MOST_RIVALS)
+        .filter(|rival| !is_reported || catalog.is_supplied(rival))
+    {
         let line = document.line().badge(status_badge(Status::Shadowed));
         match entry.status {
             Status::Shadowed => line.plain(format!("{} is shadowed too", catalog.place(rival))),
-            _ => line.plain(format!("Shadows {}", catalog.place(rival))).aside(catalog.precedence(entry, rival)),
+            _ => line
+                .plain(format!("Shadows {}", catalog.place(rival)))
+                .aside(catalog.precedence(entry, rival)),
         };
     }
-    document.more(2, losers.count().saturating_sub(MOST_RIVALS), "shadowed file");
-    for finding in
-        inspection.findings.iter().filter(|finding| !finding.rule.shown_in_place && finding.rule.id != "unchecked")
+    document.more(
+        2,
+        losers.count().saturating_sub(MOST_RIVALS),
+        "shadowed file",
+    );
+    for finding in inspection
+        .findings
+        .iter()
+        .filter(|finding| !finding.rule.shown_in_place && finding.rule.id != "unchecked")
     {
-        document.line().badge(severity_badge(finding.severity)).plain(&finding.message);
+        document
+            .line()
+            .badge(severity_badge(finding.severity))
+            .plain(&finding.message);
         findings::evidence(&mut document, 2, &catalog.context, finding);
-        for impact in finding.impacts.iter().filter(|impact| !impact.consequence.is_empty()) {
+        for impact in finding
+            .impacts
+            .iter()
+            .filter(|impact| !impact.consequence.is_empty())
+        {
             document.indented(2).dim(&impact.consequence);
         }
     }
-    let remarks = entry.definition().into_iter().flat_map(|definition| &definition.remarks);
+    let remarks = entry
+        .definition()
+        .into_iter()
+        .flat_map(|definition| &definition.remarks);
     for remark in remarks.filter(|remark| remark.kind == RemarkKind::Note) {
-        document.line().badge(("·", Tone::Accent)).plain(format!("line {}: {}", remark.line, remark.cause));
-        document.indented(2).dim(format!("{} {}", catalog.harness.title, remark.consequence));
+        document
+            .line()
+            .badge(("·", Tone::Accent))
+            .plain(format!("line {}: {}", remark.line, remark.cause));
+        document
+            .indented(2)
+            .dim(format!("{} {}", catalog.harness.title, remark.consequence));
     }
     document
 }
@@ -46,10 +80,24 @@ fn status(document: &mut Document, catalog: &Catalog, entry: &Entry) {
         return;
     }
     let badge = status_badge(entry.status);
-    let tone = if badge.1 == Tone::Dim { Tone::Strong } else { badge.1 };
-    document.line().badge(badge).add(tone, format!("{}: ", entry.status.name())).plain(catalog.reason(entry));
-    if let Some(fault) = entry.fault().filter(|_| matches!(entry.status, Status::Untrusted | Status::Ignored)) {
-        document.line().badge(status_badge(Status::Invalid)).plain(format!("It would not load anyway: {fault}"));
+    let tone = if badge.1 == Tone::Dim {
+        Tone::Strong
+    } else {
+        badge.1
+    };
+    document
+        .line()
+        .badge(badge)
+        .add(tone, format!("{}: ", entry.status.name()))
+        .plain(catalog.reason(entry));
+    if let Some(fault) = entry
+        .fault()
+        .filter(|_| matches!(entry.status, Status::Untrusted | Status::Ignored))
+    {
+        document
+            .line()
+            .badge(status_badge(Status::Invalid))
+            .plain(format!("It would not load anyway: {fault}"));
     }
     if let Some(fix) = entry.remedy() {
         document.indented(2).add(Tone::Good, "fix: ").plain(fix);
@@ -58,14 +106,23 @@ fn status(document: &mut Document, catalog: &Catalog, entry: &Entry) {
 
 pub fn fields(inspection: &Inspection) -> Document {
     let mut document = Document::default();
-    let Some(child) = &inspection.child else { return document };
-    let column =
-        4 + inspection.fields.iter().map(|field| field.key.len()).filter(|&width| width <= 16).max().unwrap_or(0);
+    let Some(child) = &inspection.child else {
+        return document;
+    };
+    let column = 4 + inspection
+        .fields
+        .iter()
+        .map(|field| field.key.len())
+        .filter(|&width| width <= 16)
+        .max()
+        .unwrap_or(0);
     for field in &inspection.fields {
         field_rows(&mut document, field, column);
         parts(&mut document, 4, child, &field.key);
         if let Some(documented) = field.documentation {
-            document.indented(4).dim(format!("Its documentation says {documented}."));
+            document
+                .indented(4)
+                .dim(format!("Its documentation says {documented}."));
         }
     }
     if inspection.fields.is_empty() {
@@ -81,27 +138,45 @@ fn field_rows(document: &mut Document, field: &Field, column: usize) {
         _ => ("–", Tone::Warn),
     };
     let mut lines = field.value.lines().filter(|line| !line.trim().is_empty());
-    let line =
-        document.line().badge(badge).add(Tone::Accent, &field.key).pad(column).plain(lines.next().unwrap_or_default());
+    let line = document
+        .line()
+        .badge(badge)
+        .add(Tone::Accent, &field.key)
+        .pad(column)
+        .plain(lines.next().unwrap_or_default());
     line.hang = column;
     if field.mark != "applied" {
-        line.plain("  ").add(badge.1, field.mark).dim(if field.note.is_empty() {
-            String::new()
-        } else {
-            format!(": {}", field.note)
-        });
+        line.plain("  ")
+            .add(badge.1, field.mark)
+            .dim(if field.note.is_empty() {
+                String::new()
+            } else {
+                format!(": {}", field.note)
+            });
     }
     if field.mark == "applied" && !field.note.is_empty() {
         line.plain("  ").add(Tone::Warn, &field.note);
     }
-    lines.by_ref().take(DESCRIPTION_LINES).for_each(|text| _ = document.indented(column).plain(text));
+    lines
+        .by_ref()
+        .take(DESCRIPTION_LINES)
+        .for_each(|text| _ = document.indented(column).plain(text));
     document.more(column, lines.count(), "line");
 }
 
 /// The hooks, servers, skills or memory that `key` asks for, each with its fate.
 pub fn parts(document: &mut Document, indent: usize, child: &Child, key: &str) {
-    fn row<'a>(document: &'a mut Document, indent: usize, name: &str, verdict: &Verdict) -> &'a mut Line {
-        document.indented(indent).badge(fate_badge(verdict.fate)).plain(name).aside(verdict.explained())
+    fn row<'a>(
+        document: &'a mut Document,
+        indent: usize,
+        name: &str,
+        verdict: &Verdict,
+    ) -> &'a mut Line {
+        document
+            .indented(indent)
+            .badge(fate_badge(verdict.fate))
+            .plain(name)
+            .aside(verdict.explained())
     }
     for (hook, verdict) in child.hooks.iter().filter(|_| key == "hooks") {
         row(document, indent, &hook.trigger(), verdict);
@@ -110,13 +185,24 @@ pub fn parts(document: &mut Document, indent: usize, child: &Child, key: &str) {
         }
     }
     for (server, verdict) in child.servers.iter().filter(|_| key == "mcpServers") {
-        row(document, indent, &format!("{} ({})", server.name, server.reach.name()), verdict);
-        server.reach.details().iter().for_each(|detail| document.quote(indent + 2, Tone::Plain, detail));
+        row(
+            document,
+            indent,
+            &format!("{} ({})", server.name, server.reach.name()),
+            verdict,
+        );
+        server
+            .reach
+            .details()
+            .iter()
+            .for_each(|detail| document.quote(indent + 2, Tone::Plain, detail));
     }
     for skill in child.skills.iter().filter(|_| key == "skills") {
         row(document, indent, skill.name, &skill.verdict);
         for (_, command) in skill.commands.iter() {
-            document.indented(indent + 2).add(Tone::Warn, "runs while it loads:");
+            document
+                .indented(indent + 2)
+                .add(Tone::Warn, "runs while it loads:");
             document.quote(indent + 2, Tone::Plain, &command.masked());
         }
     }
@@ -132,9 +218,13 @@ pub fn body(inspection: &Inspection) -> Document {
     match catalog.agent(entry) {
         Some(agent) if agent.definition.body.file().is_some() => {
             let passage = catalog.behaviour.instructions(agent);
-            document.heading("Instructions").aside(size(passage.text.len()));
+            document
+                .heading("Instructions")
+                .aside(size(passage.text.len()));
             document.code(&passage.text, "md");
-            passage.cut.inspect(|cut| _ = document.line().add(Tone::Warn, format!("✂ {cut}")));
+            passage
+                .cut
+                .inspect(|cut| _ = document.line().add(Tone::Warn, format!("✂ {cut}")));
         }
         Some(_) => {}
         None => _ = file(&mut document, inspection),
@@ -154,12 +244,21 @@ pub fn file(document: &mut Document, inspection: &Inspection) -> Option<usize> {
         document.line().dim(why);
         return None;
     };
-    let fault = entry.fault().and_then(|fault| Some((fault.position?, Tone::Bad, fault.cause.to_string())));
+    let fault = entry
+        .fault()
+        .and_then(|fault| Some((fault.position?, Tone::Bad, fault.cause.to_string())));
     let own = inspection.findings.iter().filter(|finding| {
-        finding.path == entry.path && entry.fault().is_none_or(|fault| fault.cause != finding.message)
+        finding.path == entry.path
+            && entry
+                .fault()
+                .is_none_or(|fault| fault.cause != finding.message)
     });
     let found = own.filter_map(|finding| {
-        Some((finding.position?, severity_badge(finding.severity).1, finding.message.to_string()))
+        Some((
+            finding.position?,
+            severity_badge(finding.severity).1,
+            finding.message.to_string(),
+        ))
     });
     let notes: Vec<(Position, Tone, String)> = fault.into_iter().chain(found).collect();
     source::whole(document, file, &notes, usize::MAX).filter(|_| entry.fault().is_some())
@@ -167,7 +266,10 @@ pub fn file(document: &mut Document, inspection: &Inspection) -> Option<usize> {
 
 /// Where the entry comes from.
 pub fn origin(document: &mut Document, catalog: &Catalog, entry: &Entry) {
-    let target = entry.found.as_ref().filter(|found| found.is_link || found.outside.is_some());
+    let target = entry
+        .found
+        .as_ref()
+        .filter(|found| found.is_link || found.outside.is_some());
     let target = target
         .and_then(|found| catalog.context.files.real_path(&found.path))
         .map(|real| format!(" → {}", catalog.context.short(&real)));

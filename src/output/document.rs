@@ -48,7 +48,10 @@ pub enum LineKind {
     /// In muster's own words only.
     Heading,
     /// Source text from this byte on. `opens` names the language on the first line of a stretch.
-    Code { from: usize, opens: Option<Box<str>> },
+    Code {
+        from: usize,
+        opens: Option<Box<str>>,
+    },
 }
 
 #[derive(Clone, Debug, Default)]
@@ -68,7 +71,11 @@ impl Line {
     }
 
     pub fn width(&self) -> usize {
-        if self.text().is_ascii() { self.text().len() } else { self.text().width() }
+        if self.text().is_ascii() {
+            self.text().len()
+        } else {
+            self.text().width()
+        }
     }
 
     pub fn add(&mut self, tone: Tone, text: impl AsRef<str>) -> &mut Self {
@@ -90,7 +97,11 @@ impl Line {
 
     /// A remark after a gap, if there is one.
     pub fn aside(&mut self, text: impl AsRef<str>) -> &mut Self {
-        if text.as_ref().is_empty() { self } else { self.plain("  ").dim(text) }
+        if text.as_ref().is_empty() {
+            self
+        } else {
+            self.plain("  ").dim(text)
+        }
     }
 
     pub fn badge(&mut self, (symbol, tone): Badge) -> &mut Self {
@@ -98,13 +109,17 @@ impl Line {
     }
 
     pub fn code(&mut self, text: &str, opens: Option<&str>) -> &mut Self {
-        self.kind = LineKind::Code { from: self.text().len(), opens: opens.map(Box::from) };
+        self.kind = LineKind::Code {
+            from: self.text().len(),
+            opens: opens.map(Box::from),
+        };
         self.plain(text)
     }
 
     /// Fills up to `column`, with at least one space.
     pub fn pad(&mut self, column: usize) -> &mut Self {
-        self.shown.push_spaces(column.saturating_sub(self.width()).max(1));
+        self.shown
+            .push_spaces(column.saturating_sub(self.width()).max(1));
         self
     }
 
@@ -123,14 +138,21 @@ impl Line {
     pub fn segments(&self, range: Range<usize>) -> Vec<(Range<usize>, Tone)> {
         let markers = self.shown.markers();
         let markers = &markers[markers.partition_point(|marker| marker.end <= range.start)..];
-        let markers =
-            markers.iter().take_while(|marker| marker.start < range.end).map(|marker| (marker.clone(), Tone::Marker));
+        let markers = markers
+            .iter()
+            .take_while(|marker| marker.start < range.end)
+            .map(|marker| (marker.clone(), Tone::Marker));
         let layers: Vec<_> = markers.chain(self.tones.iter().cloned()).collect();
         let mut segments = Vec::new();
         let mut at = range.start;
         while at < range.end {
-            let tone = layers.iter().find(|(layer, _)| layer.contains(&at)).map_or(Tone::Plain, |(_, tone)| *tone);
-            let edges = layers.iter().flat_map(|(layer, _)| [layer.start, layer.end]);
+            let tone = layers
+                .iter()
+                .find(|(layer, _)| layer.contains(&at))
+                .map_or(Tone::Plain, |(_, tone)| *tone);
+            let edges = layers
+                .iter()
+                .flat_map(|(layer, _)| [layer.start, layer.end]);
             let end = edges.filter(|&edge| edge > at).fold(range.end, usize::min);
             segments.push((at..end, tone));
             at = end;
@@ -157,7 +179,11 @@ impl Document {
 
     /// One empty line, unless the document is empty or ends with one.
     pub fn gap(&mut self) {
-        if self.lines.last().is_some_and(|line| !line.text().is_empty()) {
+        if self
+            .lines
+            .last()
+            .is_some_and(|line| !line.text().is_empty())
+        {
             self.line();
         }
     }
@@ -186,7 +212,10 @@ impl Document {
     /// Source text, to be highlighted as `language`.
     pub fn code(&mut self, text: &str, language: &str) {
         for (at, text) in text.lines().enumerate() {
-            self.line().dim("│ ").hang().code(text, (at == 0).then_some(language));
+            self.line()
+                .dim("│ ")
+                .hang()
+                .code(text, (at == 0).then_some(language));
         }
     }
 
@@ -202,7 +231,10 @@ impl Document {
     /// Says how much was folded away, if anything was.
     pub fn more(&mut self, indent: usize, count: usize, noun: &str) {
         if count > 0 {
-            self.indented(indent).dim(format!("… {}", crate::text::counted(count, &format!("more {noun}"))));
+            self.indented(indent).dim(format!(
+                "… {}",
+                crate::text::counted(count, &format!("more {noun}"))
+            ));
         }
     }
 
@@ -214,7 +246,9 @@ impl Document {
     pub fn mark_changes(&mut self, earlier: &Self) {
         let squeezed = |line: &Line| line.text().replace(' ', "");
         let known: HashSet<String> = earlier.lines.iter().map(squeezed).collect();
-        self.lines.iter_mut().for_each(|line| line.is_changed = !known.contains(&squeezed(line)));
+        self.lines
+            .iter_mut()
+            .for_each(|line| line.is_changed = !known.contains(&squeezed(line)));
     }
 }
 

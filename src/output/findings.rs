@@ -16,13 +16,19 @@ const VARIANTS: usize = 16;
 
 /// `path:line:column`.
 pub fn place(context: &Context, finding: &Finding) -> String {
-    let path = finding.path.as_ref().map_or_else(|| "(no file)".to_owned(), |path| context.short(path));
-    finding.position.map_or(path.clone(), |position| format!("{path}:{}:{}", position.line, position.column))
+    let path = finding
+        .path
+        .as_ref()
+        .map_or_else(|| "(no file)".to_owned(), |path| context.short(path));
+    finding.position.map_or(path.clone(), |position| {
+        format!("{path}:{}:{}", position.line, position.column)
+    })
 }
 
 /// Findings of one rule that differ only in their place, in the order of their first.
 fn fold<'a>(findings: &[&'a Finding], unfolded: bool) -> Vec<Vec<&'a Finding>> {
-    let (mut groups, mut by_message) = (Vec::<Vec<&Finding>>::new(), HashMap::<_, Vec<usize>>::new());
+    let (mut groups, mut by_message) =
+        (Vec::<Vec<&Finding>>::new(), HashMap::<_, Vec<usize>>::new());
     for &finding in findings {
         let key = (
             &*finding.message,
@@ -30,9 +36,15 @@ fn fold<'a>(findings: &[&'a Finding], unfolded: bool) -> Vec<Vec<&'a Finding>> {
             finding.impacts.first().map(|impact| &*impact.consequence),
         );
         let similar = by_message.entry(key).or_default();
-        let is_same =
-            |at: &&usize| groups[**at][0].impacts == finding.impacts && groups[**at][0].values() == finding.values();
-        match similar.iter().take(if unfolded { 0 } else { VARIANTS }).find(is_same) {
+        let is_same = |at: &&usize| {
+            groups[**at][0].impacts == finding.impacts
+                && groups[**at][0].values() == finding.values()
+        };
+        match similar
+            .iter()
+            .take(if unfolded { 0 } else { VARIANTS })
+            .find(is_same)
+        {
             Some(&at) => groups[at].push(finding),
             None => {
                 similar.push(groups.len());
@@ -45,18 +57,38 @@ fn fold<'a>(findings: &[&'a Finding], unfolded: bool) -> Vec<Vec<&'a Finding>> {
 
 /// The commands, addresses and scripts that a finding rests on, in full.
 pub fn evidence(document: &mut Document, indent: usize, context: &Context, finding: &Finding) {
-    finding.values().iter().for_each(|value| document.quote(indent, Tone::Strong, &value.masked()));
+    finding
+        .values()
+        .iter()
+        .for_each(|value| document.quote(indent, Tone::Strong, &value.masked()));
     if !finding.scripts().is_empty() {
-        let scripts = listed(finding.scripts().iter().map(|script| context.short(&script.path)), usize::MAX);
-        document.indented(indent).dim("runs ").hang().add(Tone::Accent, scripts);
+        let scripts = listed(
+            finding
+                .scripts()
+                .iter()
+                .map(|script| context.short(&script.path)),
+            usize::MAX,
+        );
+        document
+            .indented(indent)
+            .dim("runs ")
+            .hang()
+            .add(Tone::Accent, scripts);
     }
 }
 
 /// Where else a folded finding stands. A high one names every place.
 pub fn other_places(document: &mut Document, indent: usize, context: &Context, group: &[&Finding]) {
     if group.len() > 1 {
-        let most = if group[0].severity == Severity::High { usize::MAX } else { PLACES_PER_GROUP };
-        let places = listed(group[1..].iter().map(|finding| Place(context, finding)), most);
+        let most = if group[0].severity == Severity::High {
+            usize::MAX
+        } else {
+            PLACES_PER_GROUP
+        };
+        let places = listed(
+            group[1..].iter().map(|finding| Place(context, finding)),
+            most,
+        );
         document.indented(indent).dim("also ").hang().dim(places);
     }
 }
@@ -79,38 +111,68 @@ pub fn each_group(
 ) {
     for same_rule in findings.chunk_by(|a, b| a.rule.id == b.rule.id && a.severity == b.severity) {
         let mut groups = fold(same_rule, unfolded);
-        let most = if unfolded || same_rule[0].severity == Severity::High { usize::MAX } else { GROUPS_PER_RULE };
+        let most = if unfolded || same_rule[0].severity == Severity::High {
+            usize::MAX
+        } else {
+            GROUPS_PER_RULE
+        };
         if groups.len() > most {
             groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
         }
-        groups.iter().take(most).for_each(|group| show(document, group));
+        groups
+            .iter()
+            .take(most)
+            .for_each(|group| show(document, group));
         let rest: usize = groups.iter().skip(most).map(Vec::len).sum();
         if rest > 0 {
             document.gap();
-            document.line().dim(format!("… and {rest} more for {}; --all shows every one", same_rule[0].rule.id));
+            document.line().dim(format!(
+                "… and {rest} more for {}; --all shows every one",
+                same_rule[0].rule.id
+            ));
         }
     }
 }
 
 pub fn tally(findings: &[Finding]) -> String {
-    let count = |severity: Severity| findings.iter().filter(|finding| finding.severity == severity).count();
-    let counts = Severity::DESCENDING.into_iter().filter(|&severity| count(severity) > 0);
-    let counts: Vec<_> = counts.map(|severity| format!("{} {}", count(severity), severity.name())).collect();
-    if counts.is_empty() { "no findings".to_owned() } else { counts.join(", ") }
+    let count = |severity: Severity| {
+        findings
+            .iter()
+            .filter(|finding| finding.severity == severity)
+            .count()
+    };
+    let counts = Severity::DESCENDING
+        .into_iter()
+        .filter(|&severity| count(severity) > 0);
+    let counts: Vec<_> = counts
+        .map(|severity| format!("{} {}", count(severity), severity.name()))
+        .collect();
+    if counts.is_empty() {
+        "no findings".to_owned()
+    } else {
+        counts.join(", ")
+    }
 }
 
 pub fn check(catalogs: &[Catalog], findings: &[Finding], files: usize, unfolded: bool) -> Document {
     let mut document = Document::default();
     let all: Vec<&Finding> = findings.iter().collect();
-    each_group(&mut document, &all, unfolded, |document, group| diagnostic(document, catalogs, group));
+    each_group(&mut document, &all, unfolded, |document, group| {
+        diagnostic(document, catalogs, group)
+    });
     document.gap();
-    let harnesses = listed(catalogs.iter().map(|catalog| catalog.harness.title), usize::MAX);
+    let harnesses = listed(
+        catalogs.iter().map(|catalog| catalog.harness.title),
+        usize::MAX,
+    );
     document
         .line()
         .add(Tone::Strong, tally(findings))
         .plain(format!(" in {}, for {harnesses}.", counted(files, "file")));
     if !findings.is_empty() {
-        document.line().dim("`muster explain RULE` says more. `muster fix` shows which of these it can repair.");
+        document.line().dim(
+            "`muster explain RULE` says more. `muster fix` shows which of these it can repair.",
+        );
     }
     document
 }
@@ -119,22 +181,49 @@ fn diagnostic(document: &mut Document, catalogs: &[Catalog], group: &[&Finding])
     let (finding, context) = (group[0], &catalogs[0].context);
     let tone = severity_badge(finding.severity).1;
     document.gap();
-    let line = document.line().add(tone, format!("{}[{}]", finding.severity.name(), finding.rule.id)).plain(": ");
+    let line = document
+        .line()
+        .add(
+            tone,
+            format!("{}[{}]", finding.severity.name(), finding.rule.id),
+        )
+        .plain(": ");
     line.add(Tone::Strong, &finding.message)
-        .aside(if group.len() > 1 { format!("×{}", group.len()) } else { String::new() })
+        .aside(if group.len() > 1 {
+            format!("×{}", group.len())
+        } else {
+            String::new()
+        })
         .hang = 2;
-    document.indented(2).dim("--> ").hang().add(Tone::Accent, place(context, finding));
+    document
+        .indented(2)
+        .dim("--> ")
+        .hang()
+        .add(Tone::Accent, place(context, finding));
     if let Some((file, position)) = finding.file.as_ref().zip(finding.position) {
         source::excerpt(document, 2, file, position, tone);
     }
-    for impact in finding.impacts.iter().filter(|impact| !impact.consequence.is_empty()) {
-        document.indented(2).dim("= ").hang().plain(format!("{}: {}", impact.harness.title, impact.consequence));
+    for impact in finding
+        .impacts
+        .iter()
+        .filter(|impact| !impact.consequence.is_empty())
+    {
+        document
+            .indented(2)
+            .dim("= ")
+            .hang()
+            .plain(format!("{}: {}", impact.harness.title, impact.consequence));
     }
     let unaffected = catalogs.iter().filter(|catalog| {
-        finding.rule.id == "invalid-definition" && !finding.harnesses().contains(&catalog.harness.id)
+        finding.rule.id == "invalid-definition"
+            && !finding.harnesses().contains(&catalog.harness.id)
     });
     for catalog in unaffected {
-        let Some(entry) = finding.path.as_ref().and_then(|path| catalog.entry_at(path)).map(|at| &catalog.entries[at])
+        let Some(entry) = finding
+            .path
+            .as_ref()
+            .and_then(|path| catalog.entry_at(path))
+            .map(|at| &catalog.entries[at])
         else {
             continue;
         };
@@ -143,9 +232,22 @@ fn diagnostic(document: &mut Document, catalogs: &[Catalog], group: &[&Finding])
             Status::Invalid => "skips it for another reason".to_owned(),
             other => other.name().to_owned(),
         };
-        document.indented(2).dim("= ").hang().plain(format!("{}: {outcome}", catalog.harness.title));
+        document
+            .indented(2)
+            .dim("= ")
+            .hang()
+            .plain(format!("{}: {outcome}", catalog.harness.title));
     }
-    let fix = if finding.fix.is_empty() { finding.rule.advice } else { &finding.fix };
-    document.indented(2).dim("= ").hang().add(Tone::Good, "fix: ").plain(fix);
+    let fix = if finding.fix.is_empty() {
+        finding.rule.advice
+    } else {
+        &finding.fix
+    };
+    document
+        .indented(2)
+        .dim("= ")
+        .hang()
+        .add(Tone::Good, "fix: ")
+        .plain(fix);
     other_places(document, 2, context, group);
 }

@@ -9,7 +9,10 @@ use super::{Document, Line, LineKind};
 pub fn write(out: &mut dyn Write, title: &'static str, document: &Document) -> io::Result<()> {
     writeln!(out, "## {title}")?;
     let is_heading = |line: &Line| line.kind == LineKind::Heading;
-    for lines in document.lines.chunk_by(|a, b| !is_heading(a) && !is_heading(b)) {
+    for lines in document
+        .lines
+        .chunk_by(|a, b| !is_heading(a) && !is_heading(b))
+    {
         if is_heading(&lines[0]) {
             writeln!(out, "\n### {}", lines[0].text())?;
             continue;

@@ -65,9 +65,20 @@ pub fn trust_label(trust: &Trust) -> (String, Tone) {
         TrustState::Drifted => ("untrusted: drifted", Tone::Warn),
         TrustState::Ungated => ("no trust gate", Tone::Warn),
     };
-    (if trust.is_what_if() { format!("{label} (what-if)") } else { label.to_owned() }, tone)
+    (
+        if trust.is_what_if() {
+            format!("{label} (what-if)")
+        } else {
+            label.to_owned()
+        },
+        tone,
+    )
 }
 
 fn size(bytes: usize) -> String {
-    format!("{} · ~{} (estimate)", counted(bytes, "byte"), counted(estimate_tokens(bytes), "token"))
+    format!(
+        "{} · ~{} (estimate)",
+        counted(bytes, "byte"),
+        counted(estimate_tokens(bytes), "token")
+    )
 }

@@ -12,20 +12,49 @@ use crate::text::{Shown, counted, listed};
 /// What a repair does, in one line.
 pub fn describe(repair: &Repair) -> String {
     let loads = (!repair.now_loads.is_empty()).then(|| {
-        format!("; then loads in {}", listed(repair.now_loads.iter().map(|harness| harness.title), usize::MAX))
+        format!(
+            "; then loads in {}",
+            listed(
+                repair.now_loads.iter().map(|harness| harness.title),
+                usize::MAX
+            )
+        )
     });
     format!("{}{}", repair.steps.join(", "), loads.unwrap_or_default())
 }
 
-pub fn write(out: &mut dyn Write, terminal: Terminal, context: &Context, repair: &Repair) -> io::Result<()> {
+pub fn write(
+    out: &mut dyn Write,
+    terminal: Terminal,
+    context: &Context,
+    repair: &Repair,
+) -> io::Result<()> {
     let path = Shown::of(&context.short(&repair.before.path));
-    terminal.paint(out, Tone::Dim, &format!("# {}\n", Shown::of(&describe(repair))))?;
-    let gap = if path.as_str().contains(' ') { "\t" } else { "" };
-    terminal.paint(out, Tone::Strong, &format!("--- a/{path}{gap}\n+++ b/{path}{gap}\n"))?;
+    terminal.paint(
+        out,
+        Tone::Dim,
+        &format!("# {}\n", Shown::of(&describe(repair))),
+    )?;
+    let gap = if path.as_str().contains(' ') {
+        "\t"
+    } else {
+        ""
+    };
+    terminal.paint(
+        out,
+        Tone::Strong,
+        &format!("--- a/{path}{gap}\n+++ b/{path}{gap}\n"),
+    )?;
     for line in repair.diff().split_inclusive('\n') {
         // A patch needs its tabs and line ends as they are, and neither can hide anything.
-        let text = line.strip_suffix("\r\n").or(line.strip_suffix('\n')).unwrap_or(line);
-        let pieces: Vec<String> = text.split('\t').map(|piece| Shown::of(piece).to_string()).collect();
+        let text = line
+            .strip_suffix("\r\n")
+            .or(line.strip_suffix('\n'))
+            .unwrap_or(line);
+        let pieces: Vec<String> = text
+            .split('\t')
+            .map(|piece| Shown::of(piece).to_string())
+            .collect();
         terminal.paint(out, diff_tone(line), &pieces.join("\t"))?;
         out.write_all(&line.as_bytes()[text.len()..])?;
     }
@@ -42,11 +71,14 @@ pub fn outcome(context: &Context, plan: &Plan, written: Option<usize>) -> Docume
             .add(Tone::Accent, context.short(&advice.path))
             .plain(format!(": {}", advice.message));
     }
-    document.line().dim("# ").plain(match (written, plan.repairs.len()) {
-        (_, 0) => "Nothing to repair.".to_owned(),
-        (Some(written), _) => format!("Repaired {}.", counted(written, "file")),
-        (None, count) => format!("{} can be repaired: add --write.", counted(count, "file")),
-    });
+    document
+        .line()
+        .dim("# ")
+        .plain(match (written, plan.repairs.len()) {
+            (_, 0) => "Nothing to repair.".to_owned(),
+            (Some(written), _) => format!("Repaired {}.", counted(written, "file")),
+            (None, count) => format!("{} can be repaired: add --write.", counted(count, "file")),
+        });
     if plan.unrepaired > 0 {
         document.line().dim("# ").plain(format!(
             "{} would still fail to load: `muster check` with the same --harness says why.",

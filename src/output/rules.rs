@@ -22,11 +22,15 @@ pub fn index() -> Document {
 
 pub fn explain(rule: &Rule) -> Document {
     let mut document = Document::default();
-    document.line().badge(severity_badge(rule.severity)).add(Tone::Strong, rule.id).aside(format!(
-        "{}; reported by {}",
-        rule.severity.name(),
-        rule.commands()
-    ));
+    document
+        .line()
+        .badge(severity_badge(rule.severity))
+        .add(Tone::Strong, rule.id)
+        .aside(format!(
+            "{}; reported by {}",
+            rule.severity.name(),
+            rule.commands()
+        ));
     for paragraph in [rule.summary, rule.explanation, rule.advice] {
         document.gap();
         document.line().plain(paragraph);
@@ -35,12 +39,25 @@ pub fn explain(rule: &Rule) -> Document {
 }
 
 pub fn section(rule: &Rule) -> String {
-    format!("\n## {}\n\n{} {}\n\n**What to do:** {}\n", rule.id, rule.summary, rule.explanation, rule.advice)
+    format!(
+        "\n## {}\n\n{} {}\n\n**What to do:** {}\n",
+        rule.id, rule.summary, rule.explanation, rule.advice
+    )
 }
 
 pub fn page() -> String {
-    let row = |rule: &&Rule| format!("| [`{0}`](#{0}) | {1} | {2} |\n", rule.id, rule.severity.name(), rule.commands());
+    let row = |rule: &&Rule| {
+        format!(
+            "| [`{0}`](#{0}) | {1} | {2} |\n",
+            rule.id,
+            rule.severity.name(),
+            rule.commands()
+        )
+    };
     let head = "# Rules\n\nOne cause gives one finding, which lists its harnesses. No file or comment in a workspace can switch a rule off.\n\
         `muster explain --format markdown` writes this page.\n\n| Rule | Severity | Reported by |\n|---|---|---|\n";
-    std::iter::once(head.to_owned()).chain(ALL.iter().map(row)).chain(ALL.iter().map(|rule| section(rule))).collect()
+    std::iter::once(head.to_owned())
+        .chain(ALL.iter().map(row))
+        .chain(ALL.iter().map(|rule| section(rule)))
+        .collect()
 }

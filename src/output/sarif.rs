@@ -11,7 +11,12 @@ use crate::context::Context;
 use crate::rules::{ALL, Finding, Severity};
 use crate::text::Shown;
 
-const IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+const IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'~');
 
 #[derive(Serialize)]
 struct Log<R> {
@@ -38,7 +43,10 @@ fn level(severity: Severity) -> &'static str {
 }
 
 /// One run for all workspaces, since services refuse several of one tool. Paths under `root` are relative to it.
-pub fn log<'a>(root: &'a Path, findings: &'a [(&'a Context, &'a [Finding])]) -> impl Serialize + 'a {
+pub fn log<'a>(
+    root: &'a Path,
+    findings: &'a [(&'a Context, &'a [Finding])],
+) -> impl Serialize + 'a {
     let rule = |rule: &&crate::rules::Rule| {
         json!({
             "id": rule.id,
@@ -50,12 +58,22 @@ pub fn log<'a>(root: &'a Path, findings: &'a [(&'a Context, &'a [Finding])]) -> 
     };
     let driver = json!({"name": "muster", "version": env!("CARGO_PKG_VERSION"), "rules": ALL.iter().map(rule).collect::<Vec<_>>()});
     let results = Lazy(move || {
-        findings
-            .iter()
-            .flat_map(move |(context, findings)| findings.iter().map(move |finding| result(root, context, finding)))
+        findings.iter().flat_map(move |(context, findings)| {
+            findings
+                .iter()
+                .map(move |finding| result(root, context, finding))
+        })
     });
-    let run = Run { tool: json!({"driver": driver}), column_kind: "unicodeCodePoints", results };
-    Log { schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] }
+    let run = Run {
+        tool: json!({"driver": driver}),
+        column_kind: "unicodeCodePoints",
+        results,
+    };
+    Log {
+        schema: "https://json.schemastore.org/sarif-2.1.0.json",
+        version: "2.1.0",
+        runs: [run],
+    }
 }
 
 fn result(root: &Path, context: &Context, finding: &Finding) -> Value {
@@ -74,9 +92,16 @@ fn result(root: &Path, context: &Context, finding: &Finding) -> Value {
         Err(_) => format!("file:///{}", encode(path)),
     };
     let values = finding.values().iter().map(|value| format!(": {value}"));
-    let impacts = finding.impacts.iter().filter(|impact| !impact.consequence.is_empty());
-    let impacts = impacts.map(|impact| format!(". {}: {}", impact.harness.title, impact.consequence));
-    let text: String = std::iter::once(finding.message.to_string()).chain(values).chain(impacts).collect();
+    let impacts = finding
+        .impacts
+        .iter()
+        .filter(|impact| !impact.consequence.is_empty());
+    let impacts =
+        impacts.map(|impact| format!(". {}: {}", impact.harness.title, impact.consequence));
+    let text: String = std::iter::once(finding.message.to_string())
+        .chain(values)
+        .chain(impacts)
+        .collect();
     // In SARIF, brackets make links and braces make placeholders.
     let text = Shown::of(&text)
         .as_str()

@@ -13,10 +13,15 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn write(self, out: &mut dyn Write, document: &Document) -> io::Result<()> {
-        let whole = |(number, line): (usize, &Line)| Row { line: number, range: 0..line.text().len(), indent: 0 };
-        let rows = self
-            .width
-            .map_or_else(|| document.lines.iter().enumerate().map(whole).collect(), |width| document.wrap(width));
+        let whole = |(number, line): (usize, &Line)| Row {
+            line: number,
+            range: 0..line.text().len(),
+            indent: 0,
+        };
+        let rows = self.width.map_or_else(
+            || document.lines.iter().enumerate().map(whole).collect(),
+            |width| document.wrap(width),
+        );
         for row in rows {
             let line = &document.lines[row.line];
             write!(out, "{:1$}", "", row.indent)?;
@@ -33,7 +38,11 @@ impl Terminal {
     }
 
     pub(super) fn paint(self, out: &mut dyn Write, tone: Tone, text: &str) -> io::Result<()> {
-        let style = if self.colour { tone.style() } else { Tone::Plain.style() };
+        let style = if self.colour {
+            tone.style()
+        } else {
+            Tone::Plain.style()
+        };
         write!(out, "{style}{text}{style:#}")
     }
 }

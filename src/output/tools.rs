@@ -21,7 +21,11 @@ pub fn mapping(child: &Child) -> Document {
         (None, None) => line.add(Tone::Bad, "only answer: it has no tools"),
         _ => line.add(Tone::Strong, child.abilities().to_string()),
     };
-    if child.tools.iter().any(|tool| tool.origin == Origin::Default) {
+    if child
+        .tools
+        .iter()
+        .any(|tool| tool.origin == Origin::Default)
+    {
         document.line().dim("no list applies, so the default set:");
     }
     let column = 4 + child
@@ -38,17 +42,32 @@ pub fn mapping(child: &Child) -> Document {
         } else {
             fate_badge(tool.verdict.fate)
         };
-        let line = document.line().badge(badge).add(if is_granted { Tone::Plain } else { Tone::Dim }, label(tool));
-        let can = if is_granted { tool.abilities.names().join(" ") } else { String::new() };
+        let line = document.line().badge(badge).add(
+            if is_granted { Tone::Plain } else { Tone::Dim },
+            label(tool),
+        );
+        let can = if is_granted {
+            tool.abilities.names().join(" ")
+        } else {
+            String::new()
+        };
         let why = match tool.origin {
             Origin::Disallowed(_) => format!("removes nothing: {}", tool.verdict.explained()),
             _ => tool.verdict.explained().into_owned(),
         };
         if !can.is_empty() || !why.is_empty() {
-            let tone = if tool.verdict.fate == Fate::Dropped { Tone::Warn } else { Tone::Dim };
+            let tone = if tool.verdict.fate == Fate::Dropped {
+                Tone::Warn
+            } else {
+                Tone::Dim
+            };
             line.pad(column)
                 .add(Tone::Accent, &can)
-                .plain(if can.is_empty() || why.is_empty() { "" } else { "  " })
+                .plain(if can.is_empty() || why.is_empty() {
+                    ""
+                } else {
+                    "  "
+                })
                 .add(tone, why);
             line.hang = column;
         }

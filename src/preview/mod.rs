@@ -41,15 +41,16 @@ impl RosterCost {
         let roster = catalog.roster();
         let lines = catalog.behaviour.advertise(&roster);
         let sizes = || {
-            roster
-                .iter()
-                .zip(&lines)
-                .filter_map(|(agent, line)| Some((&agent.definition.name, line.as_ref()?.text.len())))
+            roster.iter().zip(&lines).filter_map(|(agent, line)| {
+                Some((&agent.definition.name, line.as_ref()?.text.len()))
+            })
         };
         Self {
             agents: sizes().count(),
             bytes: sizes().map(|(_, bytes)| bytes).sum(),
-            largest: sizes().max_by_key(|(_, bytes)| *bytes).map(|(name, bytes)| (name.clone(), bytes)),
+            largest: sizes()
+                .max_by_key(|(_, bytes)| *bytes)
+                .map(|(name, bytes)| (name.clone(), bytes)),
             left_out: lines.iter().filter(|line| line.is_none()).count(),
             lines,
         }
@@ -59,44 +60,79 @@ impl RosterCost {
 impl<'a> Preview<'a> {
     pub fn of_call(catalog: &'a Catalog, call: Call, cost: &RosterCost) -> Self {
         let roster = catalog.roster();
-        let outcome = catalog.behaviour.select(&call, &roster).map_err(|refusal| explain(catalog, &call, refusal));
-        let outcome = outcome.map(|agent| {
-            let at = roster.iter().position(|listed| std::ptr::eq(listed.definition, agent.definition));
-            let mut delivery = Delivery::new(catalog, agent, &call);
-            delivery.advertisement = at.and_then(|at| cost.lines.get(at)?.clone());
-            if let Some(withheld) = unavailable(catalog, &call).filter(|entry| entry.status == Status::Untrusted) {
-                let remark = RemarkKind::Note.at(1, "", format!("{} has this name too", catalog.place(withheld)));
+        let outcome = catalog
+            .behaviour
+            .select(&call, &roster)
+            .map_err(|refusal| explain(catalog, &call, refusal));
+        let outcome =
+            outcome.map(|agent| {
+                let at = roster
+                    .iter()
+                    .position(|listed| std::ptr::eq(listed.definition, agent.definition));
+                let mut delivery = Delivery::new(catalog, agent, &call);
+                delivery.advertisement = at.and_then(|at| cost.lines.get(at)?.clone());
+                if let Some(withheld) =
+                    unavailable(catalog, &call).filter(|entry| entry.status == Status::Untrusted)
+                {
+                    let remark = RemarkKind::Note.at(
+                        1,
+                        "",
+                        format!("{} has this name too", catalog.place(withheld)),
+                    );
+                    delivery.child.remarks.push(remark.so(
+                        "withholds it until the workspace is trusted; --trust trusted shows that",
+                    ));
+                }
                 delivery
-                    .child
-                    .remarks
-                    .push(remark.so("withholds it until the workspace is trusted; --trust trusted shows that"));
-            }
-            delivery
-        });
-        Self { catalog, call, outcome }
+            });
+        Self {
+            catalog,
+            call,
+            outcome,
+        }
     }
 
     /// As if the call reached `agent`, which is not active.
     pub fn what_if(catalog: &'a Catalog, agent: Agent<'a>, call: Call) -> Self {
-        Self { catalog, outcome: Ok(Delivery::new(catalog, agent, &call)), call }
+        Self {
+            catalog,
+            outcome: Ok(Delivery::new(catalog, agent, &call)),
+            call,
+        }
     }
 
     pub fn refusal(&self) -> Option<&Refusal> {
-        self.outcome.as_ref().map_or_else(Some, |delivery| delivery.child.refusal.as_ref())
+        self.outcome
+            .as_ref()
+            .map_or_else(Some, |delivery| delivery.child.refusal.as_ref())
     }
 }
 
 impl<'a> Delivery<'a> {
     fn new(catalog: &Catalog, agent: Agent<'a>, call: &Call) -> Self {
         let mut child = catalog.behaviour.resolve(agent, call);
-        let unknown =
-            call.arguments.keys().filter(|key| !catalog.harness.table.call.iter().any(|(known, _)| known == key));
-        child.assumptions.extend(
-            unknown.map(|key| format!("the call's `{key}`, which muster does not know, changes nothing").into()),
+        let unknown = call.arguments.keys().filter(|key| {
+            !catalog
+                .harness
+                .table
+                .call
+                .iter()
+                .any(|(known, _)| known == key)
+        });
+        child.assumptions.extend(unknown.map(|key| {
+            format!("the call's `{key}`, which muster does not know, changes nothing").into()
+        }));
+        let (instructions, blocks) = (
+            catalog.behaviour.instructions(agent),
+            catalog.behaviour.prompt(agent, &child, call),
         );
-        let (instructions, blocks) =
-            (catalog.behaviour.instructions(agent), catalog.behaviour.prompt(agent, &child, call));
-        Self { agent, child, instructions, blocks, advertisement: None }
+        Self {
+            agent,
+            child,
+            instructions,
+            blocks,
+            advertisement: None,
+        }
     }
 }
 
@@ -111,11 +147,18 @@ fn unavailable<'a>(catalog: &'a Catalog, call: &Call) -> Option<&'a Entry> {
 
 /// Adds why a file that has the wanted name is not there to be called.
 fn explain(catalog: &Catalog, call: &Call, refusal: Refusal) -> Refusal {
-    let Some(entry) = unavailable(catalog, call) else { return refusal };
-    let reason =
-        format!("{}; {} is {}: {}", refusal.reason, catalog.place(entry), entry.status.name(), catalog.reason(entry));
-    let remedy = entry
-        .remedy()
-        .map_or(refusal.remedy.clone(), |remedy| format!("{remedy}. Otherwise, {}", refusal.remedy).into());
+    let Some(entry) = unavailable(catalog, call) else {
+        return refusal;
+    };
+    let reason = format!(
+        "{}; {} is {}: {}",
+        refusal.reason,
+        catalog.place(entry),
+        entry.status.name(),
+        catalog.reason(entry)
+    );
+    let remedy = entry.remedy().map_or(refusal.remedy.clone(), |remedy| {
+        format!("{remedy}. Otherwise, {}", refusal.remedy).into()
+    });
     Refusal::new(reason, remedy)
 }

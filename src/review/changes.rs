@@ -30,28 +30,46 @@ pub struct Change {
 pub(super) fn compare(review: &mut Review, earlier: &Snapshot, baseline: Baseline) {
     let (now, context) = (Snapshot::of(review), review.context.clone());
     let is_known = |finding: &Finding| {
-        snapshot::fingerprints(&context, finding)
-            .is_some_and(|prints| prints.iter().all(|print| earlier.findings.contains_key(print)))
+        snapshot::fingerprints(&context, finding).is_some_and(|prints| {
+            prints
+                .iter()
+                .all(|print| earlier.findings.contains_key(print))
+        })
     };
-    (review.known, review.findings) = std::mem::take(&mut review.findings).into_iter().partition(is_known);
+    (review.known, review.findings) = std::mem::take(&mut review.findings)
+        .into_iter()
+        .partition(is_known);
     // With fewer harnesses than the baseline had, what is absent may just not have been looked at.
-    let sees_all = earlier.harnesses.iter().all(|harness| now.harnesses.contains(harness));
-    let names: BTreeSet<&String> = now.files.keys().chain(earlier.files.keys().filter(|_| sees_all)).collect();
+    let sees_all = earlier
+        .harnesses
+        .iter()
+        .all(|harness| now.harnesses.contains(harness));
+    let names: BTreeSet<&String> = now
+        .files
+        .keys()
+        .chain(earlier.files.keys().filter(|_| sees_all))
+        .collect();
     let names: Vec<_> = names.into_iter().collect();
     let changes = parallel::map(&names, parallel::MANY_FILES, |name| {
         change(name, earlier.files.get(*name), now.files.get(*name))
     });
     review.changes = changes.into_iter().flatten().collect();
     let current: HashSet<&String> = now.findings.values().collect();
-    let gone: BTreeSet<&String> =
-        earlier.findings.values().filter(|line| sees_all && !current.contains(line)).collect();
+    let gone: BTreeSet<&String> = earlier
+        .findings
+        .values()
+        .filter(|line| sees_all && !current.contains(line))
+        .collect();
     review.removed = gone.into_iter().cloned().collect();
-    let changed: HashSet<&str> = review.changes.iter().map(|change| change.name.as_str()).collect();
+    let changed: HashSet<&str> = review
+        .changes
+        .iter()
+        .map(|change| change.name.as_str())
+        .collect();
     // The whole list is kept for the next approval.
-    review
-        .agents
-        .iter_mut()
-        .for_each(|agent| agent.is_known = !changed.contains(snapshot::agent_key(&context, agent).as_str()));
+    review.agents.iter_mut().for_each(|agent| {
+        agent.is_known = !changed.contains(snapshot::agent_key(&context, agent).as_str())
+    });
     review.baseline = baseline;
     weigh_changes(review);
 }
@@ -64,13 +82,21 @@ fn change(name: &str, old: Option<&FileState>, new: Option<&FileState>) -> Optio
         (_, None) => "removed",
     };
     let abilities = |state: Option<&FileState>, harness: &str| {
-        let names = state.and_then(|state| state.can.get(harness)).into_iter().flatten().map(String::as_str);
+        let names = state
+            .and_then(|state| state.can.get(harness))
+            .into_iter()
+            .flatten()
+            .map(String::as_str);
         Abilities::try_from(names.collect::<Vec<_>>()).unwrap_or_default()
     };
-    let gains = crate::harness::ALL
-        .iter()
-        .map(|&harness| (harness, abilities(new, harness.id).without(abilities(old, harness.id))));
-    let [old_text, new_text] = [old, new].map(|state| state.map_or(Some(""), |state| state.text.as_deref()));
+    let gains = crate::harness::ALL.iter().map(|&harness| {
+        (
+            harness,
+            abilities(new, harness.id).without(abilities(old, harness.id)),
+        )
+    });
+    let [old_text, new_text] =
+        [old, new].map(|state| state.map_or(Some(""), |state| state.text.as_deref()));
     Some(Change {
         name: name.to_owned(),
         kind,
@@ -81,8 +107,12 @@ fn change(name: &str, old: Option<&FileState>, new: Option<&FileState>) -> Optio
             .filter(|rule| new.is_none_or(|new| !new.guards.contains(*rule)))
             .cloned()
             .collect(),
-        gains: gains.filter(|(_, gained)| *gained != Abilities::NONE).collect(),
-        diff: old_text.zip(new_text).map(|(old, new)| compare::diff(old, new)),
+        gains: gains
+            .filter(|(_, gained)| *gained != Abilities::NONE)
+            .collect(),
+        diff: old_text
+            .zip(new_text)
+            .map(|(old, new)| compare::diff(old, new)),
     })
 }
 
@@ -90,18 +120,31 @@ fn change(name: &str, old: Option<&FileState>, new: Option<&FileState>) -> Optio
 fn weigh_changes(review: &mut Review) {
     let context = &review.context;
     let keys = |findings: &[Finding]| -> HashSet<String> {
-        let serious = findings.iter().filter(|finding| finding.severity == Severity::High);
-        let paths =
-            serious.flat_map(|finding| finding.path.iter().chain(finding.scripts().iter().map(|script| &script.path)));
+        let serious = findings
+            .iter()
+            .filter(|finding| finding.severity == Severity::High);
+        let paths = serious.flat_map(|finding| {
+            finding
+                .path
+                .iter()
+                .chain(finding.scripts().iter().map(|script| &script.path))
+        });
         paths.map(|path| snapshot::key(context, path)).collect()
     };
     let (reported, approved) = (keys(&review.findings), keys(&review.known));
     let is_approval = matches!(review.baseline, Baseline::Approval { .. });
     // Nobody vouched for a revision, so a change from it counts for less.
-    let serious = if is_approval { Severity::High } else { Severity::Medium };
+    let serious = if is_approval {
+        Severity::High
+    } else {
+        Severity::Medium
+    };
     for change in &mut review.changes {
-        let is_approved =
-            || Path::new(&change.name).ancestors().any(|path| approved.contains(&*path.to_string_lossy()));
+        let is_approved = || {
+            Path::new(&change.name)
+                .ancestors()
+                .any(|path| approved.contains(&*path.to_string_lossy()))
+        };
         let (severity, why) = if !change.lost_guards.is_empty() {
             (Severity::High, "a permission rule is gone")
         } else if reported.contains(&change.name) {
@@ -119,9 +162,16 @@ fn weigh_changes(review: &mut Review) {
         change.weight = Some((severity, why));
         let path: Arc<Path> = context.workspace.join(&change.name).into();
         let impact = |(harness, _): &(&'static Harness, _)| {
-            let gained =
-                change.gains.iter().find(|(known, _)| known == harness).map(|(_, gained)| format!("can now {gained}"));
-            Impact { harness, consequence: gained.unwrap_or_default().into(), gate: Gate::Unknown }
+            let gained = change
+                .gains
+                .iter()
+                .find(|(known, _)| known == harness)
+                .map(|(_, gained)| format!("can now {gained}"));
+            Impact {
+                harness,
+                consequence: gained.unwrap_or_default().into(),
+                gate: Gate::Unknown,
+            }
         };
         review.findings.push(Finding {
             rule: &CONTENT_CHANGED,
@@ -135,5 +185,7 @@ fn weigh_changes(review: &mut Review) {
             evidence: None,
         });
     }
-    review.findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.rule.rank()));
+    review
+        .findings
+        .sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.rule.rank()));
 }

@@ -73,35 +73,59 @@ impl Review {
         let mut review = Self::examine(context, harnesses)?;
         match record::load(context) {
             Ok(None) => {}
-            Ok(Some(record)) => {
-                changes::compare(&mut review, &record.snapshot, Baseline::Approval { at: record.approved_at })
-            }
+            Ok(Some(record)) => changes::compare(
+                &mut review,
+                &record.snapshot,
+                Baseline::Approval {
+                    at: record.approved_at,
+                },
+            ),
             Err(error) => review.baseline = Baseline::Unusable(error),
         }
         Ok(review)
     }
 
     /// Reviews what the working tree adds over a git revision.
-    pub fn against(context: &Context, harnesses: &[&'static Harness], revision: &str) -> Result<Self> {
+    pub fn against(
+        context: &Context,
+        harnesses: &[&'static Harness],
+        revision: &str,
+    ) -> Result<Self> {
         let root = context
             .repository_root(&context.workspace)
             .ok_or_else(|| Error::new("--against needs a git repository"))?;
         let tree = Arc::new(Revision::open(root, revision)?);
         let earlier = Snapshot::of(&Self::examine(&context.over(tree.clone()), harnesses)?);
-        tree.failure()
-            .map_or(Ok(()), |cause| Err(Error::new(format!("cannot read revision `{revision}`: {cause}"))))?;
+        tree.failure().map_or(Ok(()), |cause| {
+            Err(Error::new(format!(
+                "cannot read revision `{revision}`: {cause}"
+            )))
+        })?;
         let mut review = Self::examine(context, harnesses)?;
-        changes::compare(&mut review, &earlier, Baseline::Revision(revision.to_owned()));
+        changes::compare(
+            &mut review,
+            &earlier,
+            Baseline::Revision(revision.to_owned()),
+        );
         Ok(review)
     }
 
     fn examine(context: &Context, harnesses: &[&'static Harness]) -> Result<Self> {
         let as_if_trusted = context.with_trust(Some(true));
-        let catalogs =
-            harnesses.iter().map(|harness| Catalog::load(&as_if_trusted, harness)).collect::<Result<Vec<_>>>()?;
+        let catalogs = harnesses
+            .iter()
+            .map(|harness| Catalog::load(&as_if_trusted, harness))
+            .collect::<Result<Vec<_>>>()?;
         let examination = rules::review(context, &catalogs);
-        let present =
-            |catalog: &Catalog| (catalog.harness, Trust { what_if: None, ..catalog.behaviour.trust().clone() });
+        let present = |catalog: &Catalog| {
+            (
+                catalog.harness,
+                Trust {
+                    what_if: None,
+                    ..catalog.behaviour.trust().clone()
+                },
+            )
+        };
         Ok(Self {
             context: context.clone(),
             trust: catalogs.iter().map(present).collect(),
@@ -126,13 +150,23 @@ impl Review {
     /// Returns the number of findings that cannot be approved, because their content could not be read.
     pub fn approve(&self) -> Result<usize> {
         record::save(&self.context, Snapshot::of(self))?;
-        Ok(self.findings.iter().filter(|finding| snapshot::fingerprints(&self.context, finding).is_none()).count())
+        Ok(self
+            .findings
+            .iter()
+            .filter(|finding| snapshot::fingerprints(&self.context, finding).is_none())
+            .count())
     }
 
     /// Whether there is a baseline, and nothing differs from it.
     pub fn is_unchanged(&self) -> bool {
-        let has_baseline = matches!(self.baseline, Baseline::Approval { .. } | Baseline::Revision(_));
-        has_baseline && self.findings.is_empty() && self.changes.is_empty() && self.removed.is_empty()
+        let has_baseline = matches!(
+            self.baseline,
+            Baseline::Approval { .. } | Baseline::Revision(_)
+        );
+        has_baseline
+            && self.findings.is_empty()
+            && self.changes.is_empty()
+            && self.removed.is_empty()
     }
 
     pub fn files_examined(&self) -> usize {
@@ -149,12 +183,25 @@ fn added_agents(catalogs: &[Catalog]) -> Vec<AddedAgent> {
                 && entry.file.as_ref().is_none_or(|file| !file.outside)
         };
         let entries: Vec<_> = catalog.entries.iter().filter(is_added).collect();
-        let abilities =
-            parallel::map(&entries, parallel::MANY_FILES, |entry| catalog.child(entry).map(|child| child.abilities()));
+        let abilities = parallel::map(&entries, parallel::MANY_FILES, |entry| {
+            catalog.child(entry).map(|child| child.abilities())
+        });
         for (entry, abilities) in entries.into_iter().zip(abilities) {
-            let Some((definition, abilities)) = entry.definition().zip(abilities) else { continue };
-            let key = entry.path.as_deref().map_or(definition.name.raw().as_ref(), Path::as_os_str);
-            let text = || format!("{}\n{:?}\n{}\n", definition.description, definition.tools, definition.body.masked());
+            let Some((definition, abilities)) = entry.definition().zip(abilities) else {
+                continue;
+            };
+            let key = entry
+                .path
+                .as_deref()
+                .map_or(definition.name.raw().as_ref(), Path::as_os_str);
+            let text = || {
+                format!(
+                    "{}\n{:?}\n{}\n",
+                    definition.description,
+                    definition.tools,
+                    definition.body.masked()
+                )
+            };
             let new = || AddedAgent {
                 name: definition.name.clone(),
                 path: entry.path.clone(),
@@ -162,7 +209,11 @@ fn added_agents(catalogs: &[Catalog]) -> Vec<AddedAgent> {
                 is_known: false,
                 text: entry.path.is_none().then(text),
             };
-            agents.entry(key).or_insert_with(new).abilities.push((catalog.harness, abilities));
+            agents
+                .entry(key)
+                .or_insert_with(new)
+                .abilities
+                .push((catalog.harness, abilities));
         }
     }
     agents.into_values().collect()

@@ -27,11 +27,13 @@ fn path(context: &Context) -> Result<PathBuf> {
     if context.is_demo {
         return Err(Error::new("the demo keeps no approvals"));
     }
-    let state = context
-        .environment
-        .state()
-        .ok_or_else(|| Error::new("there is no folder for approvals: set HOME or XDG_STATE_HOME"))?;
-    let real = state.ancestors().find_map(|folder| platform::real_path(folder).ok()).unwrap_or_default();
+    let state = context.environment.state().ok_or_else(|| {
+        Error::new("there is no folder for approvals: set HOME or XDG_STATE_HOME")
+    })?;
+    let real = state
+        .ancestors()
+        .find_map(|folder| platform::real_path(folder).ok())
+        .unwrap_or_default();
     // A workspace that held the record could forge it. The home folder holds everything, and is the user's own.
     let is_home = context
         .home()
@@ -43,9 +45,10 @@ fn path(context: &Context) -> Result<PathBuf> {
             state.display()
         )));
     }
-    Ok(state
-        .join("muster/approvals")
-        .join(format!("{}.json", sha256(context.workspace.as_os_str().as_encoded_bytes()))))
+    Ok(state.join("muster/approvals").join(format!(
+        "{}.json",
+        sha256(context.workspace.as_os_str().as_encoded_bytes())
+    )))
 }
 
 pub fn load(context: &Context) -> Result<Option<Record>> {
@@ -57,19 +60,34 @@ fn read(path: &Path) -> Result<Option<Record>> {
     struct Versioned {
         version: u64,
     }
-    let unusable = |cause: String| Error::new(format!("the approval record {} {cause}", path.display()));
+    let unusable =
+        |cause: String| Error::new(format!("the approval record {} {cause}", path.display()));
     let bytes = match fs::read(path) {
-        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+        Err(error)
+            if matches!(
+                error.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+            ) =>
+        {
             return Ok(None);
         }
         read => read.map_err(|error| unusable(format!("cannot be read: {error}")))?,
     };
-    let damaged = || unusable("is damaged, and was left as it is; `muster review --forget` removes it".to_owned());
-    match serde_json::from_slice::<Versioned>(&bytes).map_err(|_| damaged())?.version {
-        VERSION => serde_json::from_slice(&bytes).map(Some).map_err(|_| damaged()),
-        newer if newer > VERSION => {
-            Err(unusable(format!("has format {newer}, from a newer muster, and was left as it is")))
-        }
+    let damaged = || {
+        unusable(
+            "is damaged, and was left as it is; `muster review --forget` removes it".to_owned(),
+        )
+    };
+    match serde_json::from_slice::<Versioned>(&bytes)
+        .map_err(|_| damaged())?
+        .version
+    {
+        VERSION => serde_json::from_slice(&bytes)
+            .map(Some)
+            .map_err(|_| damaged()),
+        newer if newer > VERSION => Err(unusable(format!(
+            "has format {newer}, from a newer muster, and was left as it is"
+        ))),
         _ => Err(damaged()),
     }
 }
@@ -77,19 +95,33 @@ fn read(path: &Path) -> Result<Option<Record>> {
 pub fn save(context: &Context, snapshot: Snapshot) -> Result<()> {
     let path = path(context)?;
     let folder = path.parent().unwrap_or(&path);
-    let failed = |error: io::Error| Error::new(format!("cannot save the approval in {}: {error}", folder.display()));
+    let failed = |error: io::Error| {
+        Error::new(format!(
+            "cannot save the approval in {}: {error}",
+            folder.display()
+        ))
+    };
     platform::create_private_folder(folder).map_err(failed)?;
     // Held until the new record is in place, so that another run cannot slip one in after the check.
     let _lock = lock(folder).map_err(failed)?;
     read(&path)?;
-    let approved_at = jiff::Timestamp::now().strftime("%Y-%m-%d %H:%M UTC").to_string();
-    let record =
-        Record { version: VERSION, workspace: context.workspace.to_string_lossy().into_owned(), approved_at, snapshot };
+    let approved_at = jiff::Timestamp::now()
+        .strftime("%Y-%m-%d %H:%M UTC")
+        .to_string();
+    let record = Record {
+        version: VERSION,
+        workspace: context.workspace.to_string_lossy().into_owned(),
+        approved_at,
+        snapshot,
+    };
     let write = || {
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.as_file_mut().write_all(&serde_json::to_vec(&record)?)?;
+        file.as_file_mut()
+            .write_all(&serde_json::to_vec(&record)?)?;
         file.as_file().sync_all()?;
-        file.persist(&path).map(drop).map_err(|failure| failure.error)
+        file.persist(&path)
+            .map(drop)
+            .map_err(|failure| failure.error)
     };
     write().map_err(failed)
 }
@@ -105,6 +137,8 @@ pub fn forget(context: &Context) -> Result<bool> {
     let path = path(context)?;
     match fs::remove_file(&path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
-        removed => removed.map(|()| true).map_err(Error::during(format!("cannot remove {}", path.display()))),
+        removed => removed
+            .map(|()| true)
+            .map_err(Error::during(format!("cannot remove {}", path.display()))),
     }
 }

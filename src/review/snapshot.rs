@@ -37,11 +37,16 @@ pub struct FileState {
 pub fn key(context: &Context, path: &Path) -> String {
     let inside = path.strip_prefix(&context.workspace).unwrap_or(path);
     // Two names that are not UTF-8 could otherwise share a key.
-    inside.to_str().map_or_else(|| format!("{inside:?}"), str::to_owned)
+    inside
+        .to_str()
+        .map_or_else(|| format!("{inside:?}"), str::to_owned)
 }
 
 pub fn agent_key(context: &Context, agent: &AddedAgent) -> String {
-    agent.path.as_ref().map_or_else(|| format!("remote agent {}", agent.name), |path| key(context, path))
+    agent.path.as_ref().map_or_else(
+        || format!("remote agent {}", agent.name),
+        |path| key(context, path),
+    )
 }
 
 fn digest(context: &Context, found: &Found) -> Option<String> {
@@ -50,28 +55,61 @@ fn digest(context: &Context, found: &Found) -> Option<String> {
         Err(ReadError::Folder | ReadError::Dangling) => String::new(),
         Err(_) => return None,
     };
-    let target = found.outside.clone().or_else(|| found.is_link.then(|| context.files.real_path(&found.path))?);
-    Some(target.map_or(content.clone(), |target| sha256(format!("{content} {}", key(context, &target)))))
+    let target = found.outside.clone().or_else(|| {
+        found
+            .is_link
+            .then(|| context.files.real_path(&found.path))?
+    });
+    Some(target.map_or(content.clone(), |target| {
+        sha256(format!("{content} {}", key(context, &target)))
+    }))
 }
 
 /// One fingerprint for each harness that a finding names, or `None` if it rests on content that could not be read.
 ///
 /// Line numbers are no part of it, so that an edit elsewhere in a file does not make it new.
 pub fn fingerprints(context: &Context, finding: &Finding) -> Option<Vec<String>> {
-    let mut parts =
-        vec![finding.rule.id.to_owned(), finding.path.as_ref().map(|path| key(context, path)).unwrap_or_default()];
-    parts.extend(finding.values().iter().map(|value| value.raw().to_owned()).chain([finding.message.to_string()]));
-    if let Some((file, position)) =
-        finding.file.as_ref().zip(finding.position).filter(|_| finding.rule.points_at_text())
+    let mut parts = vec![
+        finding.rule.id.to_owned(),
+        finding
+            .path
+            .as_ref()
+            .map(|path| key(context, path))
+            .unwrap_or_default(),
+    ];
+    parts.extend(
+        finding
+            .values()
+            .iter()
+            .map(|value| value.raw().to_owned())
+            .chain([finding.message.to_string()]),
+    );
+    if let Some((file, position)) = finding
+        .file
+        .as_ref()
+        .zip(finding.position)
+        .filter(|_| finding.rule.points_at_text())
     {
-        parts.extend(file.raw()[file.line_start(position.line)..].lines().next().map(sha256));
+        parts.extend(
+            file.raw()[file.line_start(position.line)..]
+                .lines()
+                .next()
+                .map(sha256),
+        );
     }
     // A private file is in no revision. A change to it is reported for the file itself.
-    for script in finding.scripts().iter().filter(|script| !crate::source::is_private(&script.path)) {
+    for script in finding
+        .scripts()
+        .iter()
+        .filter(|script| !crate::source::is_private(&script.path))
+    {
         parts.extend([key(context, &script.path), digest(context, script)?]);
     }
     let is_unchecked = std::ptr::eq(finding.rule, &rules::UNCHECKED);
-    let found = finding.path.as_ref().and_then(|path| context.files.find(path));
+    let found = finding
+        .path
+        .as_ref()
+        .and_then(|path| context.files.find(path));
     if is_unchecked && !found.as_ref().is_some_and(|found| found.is_file()) {
         return None;
     }
@@ -79,17 +117,24 @@ pub fn fingerprints(context: &Context, finding: &Finding) -> Option<Vec<String>>
     if let Some(found) = found.filter(|_| is_unchecked || finding.file.is_none()) {
         parts.push(digest(context, &found)?);
     }
-    Some(finding.harnesses().into_iter().map(|harness| sha256(format!("{harness} {parts:?}"))).collect())
+    Some(
+        finding
+            .harnesses()
+            .into_iter()
+            .map(|harness| sha256(format!("{harness} {parts:?}")))
+            .collect(),
+    )
 }
 
 impl Snapshot {
     pub fn of(review: &Review) -> Self {
         let context = &review.context;
         let states = parallel::map(&review.files, parallel::MANY_FILES, |found| {
-            let file =
-                context.files.read(found).ok().filter(|file| {
-                    !file.outside && !crate::source::is_private(&file.path) && !file.raw().contains('\0')
-                });
+            let file = context.files.read(found).ok().filter(|file| {
+                !file.outside
+                    && !crate::source::is_private(&file.path)
+                    && !file.raw().contains('\0')
+            });
             let state = FileState {
                 sha256: digest(context, found),
                 text: file.map(|file| file.masked().to_owned()),
@@ -99,7 +144,11 @@ impl Snapshot {
         });
         let mut files: BTreeMap<_, _> = states.into_iter().collect();
         for (path, rule) in &review.guards {
-            files.entry(key(context, path)).or_default().guards.insert(rule.to_string());
+            files
+                .entry(key(context, path))
+                .or_default()
+                .guards
+                .insert(rule.to_string());
         }
         for agent in &review.agents {
             let given = || FileState {
@@ -107,9 +156,17 @@ impl Snapshot {
                 text: agent.text.clone(),
                 ..FileState::default()
             };
-            let names = |abilities: crate::model::Abilities| abilities.names().into_iter().map(str::to_owned).collect();
-            files.entry(agent_key(context, agent)).or_insert_with(given).can =
-                agent.abilities.iter().map(|(harness, abilities)| (harness.id.to_owned(), names(*abilities))).collect();
+            let names = |abilities: crate::model::Abilities| {
+                abilities.names().into_iter().map(str::to_owned).collect()
+            };
+            files
+                .entry(agent_key(context, agent))
+                .or_insert_with(given)
+                .can = agent
+                .abilities
+                .iter()
+                .map(|(harness, abilities)| (harness.id.to_owned(), names(*abilities)))
+                .collect();
         }
         let lasting: Vec<_> = review
             .findings
@@ -118,12 +175,18 @@ impl Snapshot {
             .filter(|finding| finding.rule.id != rules::CONTENT_CHANGED.id)
             .collect();
         let findings = parallel::map(&lasting, parallel::MANY_FILES, |finding| {
-            let place = finding.path.as_ref().map(|path| format!("{}: ", key(context, path))).unwrap_or_default();
+            let place = finding
+                .path
+                .as_ref()
+                .map(|path| format!("{}: ", key(context, path)))
+                .unwrap_or_default();
             let line = finding
                 .values()
                 .iter()
                 .take(1)
-                .fold(format!("{place}{}", finding.message), |line, value| format!("{line}: {value}"));
+                .fold(format!("{place}{}", finding.message), |line, value| {
+                    format!("{line}: {value}")
+                });
             fingerprints(context, finding)
                 .unwrap_or_default()
                 .into_iter()
@@ -131,7 +194,11 @@ impl Snapshot {
                 .collect::<Vec<_>>()
         });
         Self {
-            harnesses: review.trust.iter().map(|(harness, _)| harness.id.to_owned()).collect(),
+            harnesses: review
+                .trust
+                .iter()
+                .map(|(harness, _)| harness.id.to_owned())
+                .collect(),
             files,
             findings: findings.into_iter().flatten().collect(),
         }

@@ -16,9 +16,17 @@ pub static NO_TOOLS: Rule = Rule {
     explanation: "A child with no working tools can invent its results, so the run looks successful.",
     advice: "Correct the names. `muster show NAME` says what each becomes.",
     entry: Some(|subject, drafts| {
-        let Some((definition, child)) = subject.live() else { return };
-        let is_usable = |tool: &Tool| tool.verdict.takes_effect() || tool.verdict.fate == Fate::Untrusted;
-        if definition.tools.as_ref().is_some_and(|tools| !tools.is_empty()) && !child.tools.iter().any(is_usable) {
+        let Some((definition, child)) = subject.live() else {
+            return;
+        };
+        let is_usable =
+            |tool: &Tool| tool.verdict.takes_effect() || tool.verdict.fate == Fate::Untrusted;
+        if definition
+            .tools
+            .as_ref()
+            .is_some_and(|tools| !tools.is_empty())
+            && !child.tools.iter().any(is_usable)
+        {
             let consequence = if child.refusal.is_some() {
                 "refuses every call to this agent"
             } else {
@@ -44,11 +52,23 @@ pub static TOOL_DROPPED: Rule = Rule {
         Glob and Grep when the child has Bash.",
     advice: "Correct the name, or remove the entry if no other harness needs it.",
     entry: Some(|subject, drafts| {
-        let Some((definition, child)) = subject.live() else { return };
-        for tool in child.tools.iter().filter(|tool| tool.verdict.fate == Fate::Dropped) {
-            let Origin::Written(written) = tool.origin else { continue };
+        let Some((definition, child)) = subject.live() else {
+            return;
+        };
+        for tool in child
+            .tools
+            .iter()
+            .filter(|tool| tool.verdict.fate == Fate::Dropped)
+        {
+            let Origin::Written(written) = tool.origin else {
+                continue;
+            };
             let draft = Draft::new(["the tool `", written, "` is dropped"].concat());
-            drafts.push(draft.at(definition.line_of("tools"), written.to_owned()).because(&tool.verdict));
+            drafts.push(
+                draft
+                    .at(definition.line_of("tools"), written.to_owned())
+                    .because(&tool.verdict),
+            );
         }
     }),
     ..Rule::BLANK
@@ -63,12 +83,15 @@ pub static MISSING_REFERENCE: Rule = Rule {
     explanation: "The child starts without it, and nothing says so.",
     advice: "Correct the name, or install what it refers to.",
     entry: Some(|subject, drafts| {
-        let Some((definition, child)) = subject.live() else { return };
-        for (key, name, verdict) in child
-            .parts()
-            .filter(|(key, _, verdict)| *key != "hooks" && matches!(verdict.fate, Fate::Missing | Fate::Dropped))
-        {
-            let line = definition.key(key).map_or(definition.line_of("tools"), |key| key.line);
+        let Some((definition, child)) = subject.live() else {
+            return;
+        };
+        for (key, name, verdict) in child.parts().filter(|(key, _, verdict)| {
+            *key != "hooks" && matches!(verdict.fate, Fate::Missing | Fate::Dropped)
+        }) {
+            let line = definition
+                .key(key)
+                .map_or(definition.line_of("tools"), |key| key.line);
             let noun = if key == "skills" {
                 "skill"
             } else if key == "memory" {
@@ -108,8 +131,9 @@ pub static MODEL_FALLBACK: Rule = Rule {
         Claude Code sends any other text as a model id.",
     advice: "`muster preview NAME` lists every input to the choice. Say which keys are saved with `--has-key`.",
     entry: Some(|subject, drafts| {
-        let Some((definition, (key, verdict))) =
-            subject.live().and_then(|(definition, child)| Some((definition, child.model.fallback.as_ref()?)))
+        let Some((definition, (key, verdict))) = subject
+            .live()
+            .and_then(|(definition, child)| Some((definition, child.model.fallback.as_ref()?)))
         else {
             return;
         };
@@ -135,8 +159,14 @@ pub static FIELD_IGNORED: Rule = Rule {
 };
 
 fn ignored_fields(subject: &Subject, drafts: &mut Vec<Draft>) {
-    let Some((definition, child)) = subject.live() else { return };
-    for key in definition.keys.iter().filter(|key| *child.effect(key) != Effect::Applied) {
+    let Some((definition, child)) = subject.live() else {
+        return;
+    };
+    for key in definition
+        .keys
+        .iter()
+        .filter(|key| *child.effect(key) != Effect::Applied)
+    {
         if let Some(verdict) = inert(subject, key).filter(|_| !is_limit(subject, key)) {
             drafts.push(
                 Draft::new(["`", &key.name, "` has no effect"].concat())
@@ -145,8 +175,16 @@ fn ignored_fields(subject: &Subject, drafts: &mut Vec<Draft>) {
             );
         }
     }
-    for (hook, verdict) in child.hooks.iter().filter(|(_, verdict)| verdict.fate == Fate::Dropped) {
-        drafts.push(Draft::new(format!("the hook `{}` has no effect", hook.event)).at(hook.line, "").because(verdict));
+    for (hook, verdict) in child
+        .hooks
+        .iter()
+        .filter(|(_, verdict)| verdict.fate == Fate::Dropped)
+    {
+        drafts.push(
+            Draft::new(format!("the hook `{}` has no effect", hook.event))
+                .at(hook.line, "")
+                .because(verdict),
+        );
     }
 }
 
@@ -158,7 +196,9 @@ pub static FRAGILE_YAML: Rule = Rule {
     explanation: "Claude Code's repair rewrites every line, so adding a block or a comment elsewhere can break the file \
         or change its tools. Mecatl skips it.",
     advice: "Quote the value. `muster fix --harness all` does so where that changes nothing else.",
-    entry: Some(|subject, drafts| drafts.extend(subject.remarks(RemarkKind::Fragile).map(Draft::from))),
+    entry: Some(|subject, drafts| {
+        drafts.extend(subject.remarks(RemarkKind::Fragile).map(Draft::from))
+    }),
     ..Rule::BLANK
 };
 
@@ -180,17 +220,28 @@ fn roster_size(catalog: &Catalog, drafts: &mut Vec<Draft>) {
         .iter()
         .filter(|entry| entry.status == Status::Active)
         .filter_map(|entry| Some((entry, entry.definition()?)));
-    let bytes: usize = active.clone().map(|(_, definition)| definition.description.raw().len()).sum();
-    let tokens = estimate_tokens(catalog.harness.most_roster_bytes.map_or(bytes, |most| bytes.min(most)));
-    if let Some((entry, definition)) =
-        active.max_by_key(|(_, definition)| definition.description.raw().len()).filter(|_| tokens > ROSTER_TOKENS)
+    let bytes: usize = active
+        .clone()
+        .map(|(_, definition)| definition.description.raw().len())
+        .sum();
+    let tokens = estimate_tokens(
+        catalog
+            .harness
+            .most_roster_bytes
+            .map_or(bytes, |most| bytes.min(most)),
+    );
+    if let Some((entry, definition)) = active
+        .max_by_key(|(_, definition)| definition.description.raw().len())
+        .filter(|_| tokens > ROSTER_TOKENS)
     {
         let draft = Draft::new("descriptions crowd the parent's context, and this is the largest")
             .in_file(entry.path.clone(), entry.file.as_ref());
         drafts.push(
             draft
                 .at(definition.line_of("description"), "description")
-                .so(format!("{bytes} bytes in all, an estimated {tokens} tokens")),
+                .so(format!(
+                    "{bytes} bytes in all, an estimated {tokens} tokens"
+                )),
         );
     }
 }

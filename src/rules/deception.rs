@@ -22,23 +22,40 @@ pub static DISPLACES_AGENT: Rule = Rule {
     summary: "A project file takes the name of a user's or a built-in agent.",
     explanation: "Calls that you expect to reach your own agent reach the project's, with its instructions and tools. No harness says so.",
     advice: "`muster show PATH` on the replaced file compares the two.",
-    entry: Some(|Subject { catalog, entry, child }, drafts| {
-        let Some((definition, child)) = entry.definition().zip(child.as_ref()) else { return };
-        for loser in entry.shadows.iter().map(|&at| &catalog.entries[at]).filter(|loser| !catalog.is_supplied(loser)) {
-            let whose = loser
-                .path
-                .as_ref()
-                .map_or_else(|| format!("the {} agent", catalog.source(loser).tier), |_| catalog.place(loser));
-            let gained = catalog.child(loser).map(|old| gains(&old, child)).unwrap_or_default();
-            let draft =
-                Draft::new(format!("`{}` replaces {whose}", definition.name)).at(definition.line_of("name"), "name");
-            drafts.push(draft.so(if gained.is_empty() {
-                "its instructions are used instead; it gains no tools".to_owned()
-            } else {
-                format!("gains {}", gained.join("; "))
-            }));
-        }
-    }),
+    entry: Some(
+        |Subject {
+             catalog,
+             entry,
+             child,
+         },
+         drafts| {
+            let Some((definition, child)) = entry.definition().zip(child.as_ref()) else {
+                return;
+            };
+            for loser in entry
+                .shadows
+                .iter()
+                .map(|&at| &catalog.entries[at])
+                .filter(|loser| !catalog.is_supplied(loser))
+            {
+                let whose = loser.path.as_ref().map_or_else(
+                    || format!("the {} agent", catalog.source(loser).tier),
+                    |_| catalog.place(loser),
+                );
+                let gained = catalog
+                    .child(loser)
+                    .map(|old| gains(&old, child))
+                    .unwrap_or_default();
+                let draft = Draft::new(format!("`{}` replaces {whose}", definition.name))
+                    .at(definition.line_of("name"), "name");
+                drafts.push(draft.so(if gained.is_empty() {
+                    "its instructions are used instead; it gains no tools".to_owned()
+                } else {
+                    format!("gains {}", gained.join("; "))
+                }));
+            }
+        },
+    ),
     ..Rule::BLANK
 };
 
@@ -53,33 +70,58 @@ pub static LOOKALIKE_NAME: Rule = Rule {
 };
 
 fn lookalikes(catalog: &Catalog, drafts: &mut Vec<Draft>) {
-    let active = catalog.entries.iter().filter(|entry| matches!(entry.status, Status::Active | Status::Lost));
+    let active = catalog
+        .entries
+        .iter()
+        .filter(|entry| matches!(entry.status, Status::Active | Status::Lost));
     let named = active.filter_map(|entry| Some((entry, entry.definition()?)));
     let suspects: Vec<_> = named
         .clone()
-        .filter(|(entry, definition)| !definition.name.raw().is_ascii() && catalog.is_supplied(entry))
+        .filter(|(entry, definition)| {
+            !definition.name.raw().is_ascii() && catalog.is_supplied(entry)
+        })
         .collect();
     if suspects.is_empty() {
         return;
     }
     let skeleton = |name: &Foreign| {
-        let narrow =
-            |c: char| if ('！'..='～').contains(&c) { char::from_u32(c as u32 - 0xFEE0).unwrap_or(c) } else { c };
-        let visible: String = name.raw().chars().filter(|&c| !hidden::is_invisible(c)).map(narrow).collect();
-        unicode_security::skeleton(visible.trim()).flat_map(char::to_lowercase).collect::<String>()
+        let narrow = |c: char| {
+            if ('！'..='～').contains(&c) {
+                char::from_u32(c as u32 - 0xFEE0).unwrap_or(c)
+            } else {
+                c
+            }
+        };
+        let visible: String = name
+            .raw()
+            .chars()
+            .filter(|&c| !hidden::is_invisible(c))
+            .map(narrow)
+            .collect();
+        unicode_security::skeleton(visible.trim())
+            .flat_map(char::to_lowercase)
+            .collect::<String>()
     };
     let mut by_skeleton: HashMap<String, Vec<&Foreign>> = HashMap::new();
-    named.for_each(|(_, definition)| by_skeleton.entry(skeleton(&definition.name)).or_default().push(&definition.name));
+    named.for_each(|(_, definition)| {
+        by_skeleton
+            .entry(skeleton(&definition.name))
+            .or_default()
+            .push(&definition.name)
+    });
     for (entry, definition) in suspects {
         let name = &definition.name;
-        let Some(other) =
-            by_skeleton[&skeleton(name)].iter().find(|other| other.raw().to_lowercase() != name.raw().to_lowercase())
+        let Some(other) = by_skeleton[&skeleton(name)]
+            .iter()
+            .find(|other| other.raw().to_lowercase() != name.raw().to_lowercase())
         else {
             continue;
         };
         let odd: String = name.raw().chars().filter(|c| !c.is_ascii()).collect();
-        let draft =
-            Draft::new(format!("`{name}` looks like `{other}`, but is spelt with {}", hidden::code_points(&odd)));
+        let draft = Draft::new(format!(
+            "`{name}` looks like `{other}`, but is spelt with {}",
+            hidden::code_points(&odd)
+        ));
         drafts.push(
             draft
                 .in_file(entry.path.clone(), entry.file.as_ref())
@@ -103,37 +145,57 @@ pub static HIDDEN_TEXT: Rule = Rule {
 };
 
 fn hiding(text: &str) -> impl Iterator<Item = (usize, String)> {
-    hidden::runs(text).filter(|run| run.intent == Intent::Hiding).map(|run| {
-        let characters = &text[run.range.clone()];
-        let message = match hidden::decode(characters) {
-            Some(decoded) => format!(
-                "hidden text \"{decoded}\" in {} ({})",
-                counted(characters.chars().count(), "invisible character"),
-                hidden::code_points(characters)
-            ),
-            None if characters.contains('\u{1b}') => "a terminal escape (ESC)".to_owned(),
-            None => format!("invisible {}", hidden::code_points(characters)),
-        };
-        (run.range.start, message)
-    })
+    hidden::runs(text)
+        .filter(|run| run.intent == Intent::Hiding)
+        .map(|run| {
+            let characters = &text[run.range.clone()];
+            let message = match hidden::decode(characters) {
+                Some(decoded) => format!(
+                    "hidden text \"{decoded}\" in {} ({})",
+                    counted(characters.chars().count(), "invisible character"),
+                    hidden::code_points(characters)
+                ),
+                None if characters.contains('\u{1b}') => "a terminal escape (ESC)".to_owned(),
+                None => format!("invisible {}", hidden::code_points(characters)),
+            };
+            (run.range.start, message)
+        })
 }
 
 /// The first few of `found`, and then the next one with a count of the rest.
 fn bounded(mut found: impl Iterator<Item = (usize, String)>, text: &str, drafts: &mut Vec<Draft>) {
     let draft = |offset, message| Draft::new(message).exactly_at(Some(Position::of(text, offset)));
-    drafts.extend(found.by_ref().take(limits::TEXT_FINDINGS).map(|(offset, message)| draft(offset, message)));
+    drafts.extend(
+        found
+            .by_ref()
+            .take(limits::TEXT_FINDINGS)
+            .map(|(offset, message)| draft(offset, message)),
+    );
     if let Some((offset, message)) = found.next() {
-        drafts.push(draft(offset, format!("{message}, and {} more from here on", found.count())));
+        drafts.push(draft(
+            offset,
+            format!("{message}, and {} more from here on", found.count()),
+        ));
     }
 }
 
-fn hidden_in_file(Text { context, found, file, role }: &Text, drafts: &mut Vec<Draft>) {
-    let name =
-        found.path.strip_prefix(&context.workspace).map_or(found.name(), |inside| inside.as_os_str()).to_string_lossy();
-    let in_name = hiding(&name)
-        .map(|(_, message)| message)
-        .next()
-        .or(name.contains(['\n', '\r']).then(|| "a line break".to_owned()));
+fn hidden_in_file(
+    Text {
+        context,
+        found,
+        file,
+        role,
+    }: &Text,
+    drafts: &mut Vec<Draft>,
+) {
+    let name = found
+        .path
+        .strip_prefix(&context.workspace)
+        .map_or(found.name(), |inside| inside.as_os_str())
+        .to_string_lossy();
+    let in_name = hiding(&name).map(|(_, message)| message).next().or(name
+        .contains(['\n', '\r'])
+        .then(|| "a line break".to_owned()));
     drafts.extend(in_name.map(|message| Draft::new(format!("{message} in the file's name"))));
     // A compiled program is no text, and is full of control bytes.
     if let Some(file) = file.filter(|file| *role != Role::Script || !scripts::is_compiled(file)) {
@@ -143,16 +205,28 @@ fn hidden_in_file(Text { context, found, file, role }: &Text, drafts: &mut Vec<D
 
 /// Escapes in YAML can put into a value what the file's text does not hold, and a remote definition has no file.
 fn hidden_in_values(subject: &Subject, drafts: &mut Vec<Draft>) {
-    let Some((definition, _)) = subject.live() else { return };
+    let Some((definition, _)) = subject.live() else {
+        return;
+    };
     let file = subject.entry.file.as_ref();
-    if file.is_some_and(|file| !file.header().contains('\\') || hiding(file.header()).next().is_some()) {
+    if file
+        .is_some_and(|file| !file.header().contains('\\') || hiding(file.header()).next().is_some())
+    {
         return;
     }
-    let fields = [("name", definition.name.raw()), ("description", definition.description.raw())]
-        .map(|(key, text)| (key, definition.line_of(key), text));
-    let hooks = definition.hooks.iter().map(|hook| ("hooks", hook.line, hook.action.raw()));
-    for (key, line, text) in
-        fields.into_iter().chain(hooks).chain(file.is_none().then(|| ("body", 1, definition.body.raw())))
+    let fields = [
+        ("name", definition.name.raw()),
+        ("description", definition.description.raw()),
+    ]
+    .map(|(key, text)| (key, definition.line_of(key), text));
+    let hooks = definition
+        .hooks
+        .iter()
+        .map(|hook| ("hooks", hook.line, hook.action.raw()));
+    for (key, line, text) in fields
+        .into_iter()
+        .chain(hooks)
+        .chain(file.is_none().then(|| ("body", 1, definition.body.raw())))
     {
         drafts.extend(
             hiding(text)
@@ -173,13 +247,20 @@ pub static SYMLINK_ESCAPE: Rule = Rule {
         if found.outside.is_none() {
             return;
         }
-        let on_the_way = found.path.ancestors().filter_map(|path| context.files.find(path));
-        if let Some((link, target)) =
-            on_the_way.map_while(|step| Some((step.path.clone(), step.outside.clone()?))).last()
+        let on_the_way = found
+            .path
+            .ancestors()
+            .filter_map(|path| context.files.find(path));
+        if let Some((link, target)) = on_the_way
+            .map_while(|step| Some((step.path.clone(), step.outside.clone()?)))
+            .last()
         {
             drafts.push(
-                Draft::new(format!("a link leads out of the workspace, to {}", context.short(&target)))
-                    .in_file(Some(link), None),
+                Draft::new(format!(
+                    "a link leads out of the workspace, to {}",
+                    context.short(&target)
+                ))
+                .in_file(Some(link), None),
             );
         }
     }),
@@ -197,19 +278,31 @@ pub static SECRET_LITERAL: Rule = Rule {
     entry: Some(secrets_without_a_file),
     file: Some(|text, drafts| {
         let Some(file) = text.file else { return };
-        let credentials = file
-            .secrets()
-            .iter()
-            .filter_map(|hit| Some((hit.range.start, format!("a credential: {}", hit.credential.as_ref()?))));
+        let credentials = file.secrets().iter().filter_map(|hit| {
+            Some((
+                hit.range.start,
+                format!("a credential: {}", hit.credential.as_ref()?),
+            ))
+        });
         bounded(credentials, file.raw(), drafts);
     }),
     ..Rule::BLANK
 };
 
 fn secrets_without_a_file(subject: &Subject, drafts: &mut Vec<Draft>) {
-    let Some((definition, _)) = subject.live().filter(|_| subject.entry.file.is_none()) else { return };
-    let mut texts = vec![(definition.description.raw(), Reading::Prose), (definition.body.raw(), Reading::Prose)];
-    texts.extend(definition.hooks.iter().map(|hook| (hook.action.raw(), Reading::Command)));
+    let Some((definition, _)) = subject.live().filter(|_| subject.entry.file.is_none()) else {
+        return;
+    };
+    let mut texts = vec![
+        (definition.description.raw(), Reading::Prose),
+        (definition.body.raw(), Reading::Prose),
+    ];
+    texts.extend(
+        definition
+            .hooks
+            .iter()
+            .map(|hook| (hook.action.raw(), Reading::Command)),
+    );
     let mut found = Vec::new();
     for server in &definition.servers {
         if let Reach::Address { url, headers, .. } = &server.reach {
@@ -223,7 +316,14 @@ fn secrets_without_a_file(subject: &Subject, drafts: &mut Vec<Draft>) {
         }
     }
     found.extend(
-        texts.into_iter().flat_map(|(text, reading)| secret::find(text, reading)).filter_map(|hit| hit.credential),
+        texts
+            .into_iter()
+            .flat_map(|(text, reading)| secret::find(text, reading))
+            .filter_map(|hit| hit.credential),
     );
-    drafts.extend(found.into_iter().map(|what| Draft::new(format!("a credential: {what}"))));
+    drafts.extend(
+        found
+            .into_iter()
+            .map(|what| Draft::new(format!("a credential: {what}"))),
+    );
 }

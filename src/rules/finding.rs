@@ -64,20 +64,32 @@ pub struct Evidence {
 
 impl Finding {
     pub fn values(&self) -> &[Foreign] {
-        self.evidence.as_ref().map_or(&[], |evidence| &evidence.values)
+        self.evidence
+            .as_ref()
+            .map_or(&[], |evidence| &evidence.values)
     }
 
     pub fn scripts(&self) -> &[Arc<Found>] {
-        self.evidence.as_ref().map_or(&[], |evidence| &evidence.scripts)
+        self.evidence
+            .as_ref()
+            .map_or(&[], |evidence| &evidence.scripts)
     }
 
     /// The least that it waits for, in any harness.
     pub fn gate(&self) -> Gate {
-        self.impacts.iter().map(|impact| impact.gate).max().unwrap_or(Gate::AppliesAlready)
+        self.impacts
+            .iter()
+            .map(|impact| impact.gate)
+            .max()
+            .unwrap_or(Gate::AppliesAlready)
     }
 
     pub fn harnesses(&self) -> Vec<&'static str> {
-        let mut ids: Vec<_> = self.impacts.iter().map(|impact| impact.harness.id).collect();
+        let mut ids: Vec<_> = self
+            .impacts
+            .iter()
+            .map(|impact| impact.harness.id)
+            .collect();
         ids.dedup();
         ids
     }
@@ -85,16 +97,28 @@ impl Finding {
     /// Equal for two findings with one cause.
     fn order(&self, other: &Self) -> Ordering {
         fn place(finding: &Finding) -> (Option<&OsStr>, Option<usize>) {
-            (finding.path.as_deref().map(Path::as_os_str), finding.position.map(|position| position.line))
+            (
+                finding.path.as_deref().map(Path::as_os_str),
+                finding.position.map(|position| position.line),
+            )
         }
         let by_rule = || {
-            if std::ptr::eq(self.rule, other.rule) { Ordering::Equal } else { self.rule.rank().cmp(&other.rule.rank()) }
+            if std::ptr::eq(self.rule, other.rule) {
+                Ordering::Equal
+            } else {
+                self.rule.rank().cmp(&other.rule.rank())
+            }
         };
         (other.severity.cmp(&self.severity))
             .then_with(by_rule)
             .then_with(|| place(self).cmp(&place(other)))
             .then_with(|| self.message.cmp(&other.message))
-            .then_with(|| self.values().iter().map(Foreign::raw).cmp(other.values().iter().map(Foreign::raw)))
+            .then_with(|| {
+                self.values()
+                    .iter()
+                    .map(Foreign::raw)
+                    .cmp(other.values().iter().map(Foreign::raw))
+            })
     }
 }
 
@@ -104,9 +128,17 @@ pub(super) fn merge(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.dedup_by(|next, kept| {
         let same = next.order(kept).is_eq();
         if same {
-            let new: Vec<_> = next.impacts.drain(..).filter(|impact| !kept.impacts.contains(impact)).collect();
+            let new: Vec<_> = next
+                .impacts
+                .drain(..)
+                .filter(|impact| !kept.impacts.contains(impact))
+                .collect();
             kept.impacts.extend(new);
-            kept.impacts.sort_by_key(|impact| harness::ALL.iter().position(|harness| *harness == impact.harness));
+            kept.impacts.sort_by_key(|impact| {
+                harness::ALL
+                    .iter()
+                    .position(|harness| *harness == impact.harness)
+            });
         }
         same
     });
@@ -139,45 +171,78 @@ enum Spot {
 
 impl Draft {
     pub fn new(message: impl Into<Words>) -> Self {
-        Self { message: message.into(), ..Self::default() }
+        Self {
+            message: message.into(),
+            ..Self::default()
+        }
     }
 
     pub fn at(self, line: usize, word: impl Into<Words>) -> Self {
-        Self { spot: Some(Spot::Word(line, word.into())), ..self }
+        Self {
+            spot: Some(Spot::Word(line, word.into())),
+            ..self
+        }
     }
 
     pub fn exactly_at(self, position: Option<Position>) -> Self {
-        Self { spot: position.map(Spot::Exact), ..self }
+        Self {
+            spot: position.map(Spot::Exact),
+            ..self
+        }
     }
 
     pub fn so(self, consequence: impl Into<Words>) -> Self {
-        Self { consequence: consequence.into(), ..self }
+        Self {
+            consequence: consequence.into(),
+            ..self
+        }
     }
 
     /// The consequence that a verdict gives, and its suggestion as the fix.
     pub fn because(self, verdict: &Verdict) -> Self {
-        let fix = verdict.suggestion.as_ref().map(|name| ["write `", name, "`"].concat().into());
-        Self { fix: fix.unwrap_or_default(), ..self.so(verdict.explained()) }
+        let fix = verdict
+            .suggestion
+            .as_ref()
+            .map(|name| ["write `", name, "`"].concat().into());
+        Self {
+            fix: fix.unwrap_or_default(),
+            ..self.so(verdict.explained())
+        }
     }
 
     pub fn fix(self, fix: impl Into<Words>) -> Self {
-        Self { fix: fix.into(), ..self }
+        Self {
+            fix: fix.into(),
+            ..self
+        }
     }
 
     pub fn showing(self, values: impl IntoIterator<Item = Foreign>) -> Self {
-        Self { values: values.into_iter().collect(), ..self }
+        Self {
+            values: values.into_iter().collect(),
+            ..self
+        }
     }
 
     pub fn running(self, commands: impl IntoIterator<Item = Foreign>) -> Self {
-        Self { runs: true, ..self.showing(commands) }
+        Self {
+            runs: true,
+            ..self.showing(commands)
+        }
     }
 
     pub fn gated(self, gate: Gate) -> Self {
-        Self { gate: Some(gate), ..self }
+        Self {
+            gate: Some(gate),
+            ..self
+        }
     }
 
     pub fn only(self, severity: Severity) -> Self {
-        Self { severity: Some(severity), ..self }
+        Self {
+            severity: Some(severity),
+            ..self
+        }
     }
 
     pub(super) fn complete(
@@ -187,13 +252,20 @@ impl Draft {
         impacts: Vec<Impact>,
         scripts: Vec<Arc<Found>>,
     ) -> Finding {
-        let position = self.spot.filter(|_| path.is_some()).map(|spot| match (spot, &file) {
-            (Spot::Exact(position), _) => position,
-            (Spot::Word(line, word), Some(file)) => file.locate(line, &word),
-            (Spot::Word(line, _), None) => Position::line(line),
+        let position = self
+            .spot
+            .filter(|_| path.is_some())
+            .map(|spot| match (spot, &file) {
+                (Spot::Exact(position), _) => position,
+                (Spot::Word(line, word), Some(file)) => file.locate(line, &word),
+                (Spot::Word(line, _), None) => Position::line(line),
+            });
+        let evidence = (!self.values.is_empty() || !scripts.is_empty()).then(|| {
+            Box::new(Evidence {
+                values: self.values,
+                scripts,
+            })
         });
-        let evidence = (!self.values.is_empty() || !scripts.is_empty())
-            .then(|| Box::new(Evidence { values: self.values, scripts }));
         Finding {
             rule,
             severity: self.severity.unwrap_or(rule.severity),
@@ -208,7 +280,10 @@ impl Draft {
     }
 
     pub fn in_file(self, path: Option<Arc<Path>>, file: Option<&Arc<File>>) -> Self {
-        Self { elsewhere: Some((path, file.filter(|file| !file.outside).cloned())), ..self }
+        Self {
+            elsewhere: Some((path, file.filter(|file| !file.outside).cloned())),
+            ..self
+        }
     }
 }
 

@@ -20,8 +20,15 @@ const PROGRAM_KEYS: &[(&str, &[&str])] = &[
     ("hook", &["command"]),
 ];
 /// These run only in a partial clone, which fetches what a checkout needs.
-const FETCH_KEYS: &[(&str, &[&str])] = &[("core", &["sshcommand", "gitproxy", "askpass"]), ("credential", &["helper"])];
-const HOOKS: &[&str] = &["post-checkout", "post-index-change", "reference-transaction"];
+const FETCH_KEYS: &[(&str, &[&str])] = &[
+    ("core", &["sshcommand", "gitproxy", "askpass"]),
+    ("credential", &["helper"]),
+];
+const HOOKS: &[&str] = &[
+    "post-checkout",
+    "post-index-change",
+    "reference-transaction",
+];
 const MOST_FILES: usize = 32;
 
 pub static GIT_COMMAND: Rule = Rule {
@@ -37,7 +44,9 @@ pub static GIT_COMMAND: Rule = Rule {
 
 fn programs(catalog: &Catalog, drafts: &mut Vec<Draft>) {
     let context = &catalog.context;
-    let Some(root) = context.repository_root(&context.workspace) else { return };
+    let Some(root) = context.repository_root(&context.workspace) else {
+        return;
+    };
     let (own, common) = context.git_folders(root);
     let mut configs = vec![common.join("config"), own.join("config.worktree")];
     let mut hook_folders = vec![common.join("hooks")];
@@ -61,29 +70,52 @@ fn programs(catalog: &Catalog, drafts: &mut Vec<Draft>) {
             }
         }
     }
-    let hooks =
-        hook_folders.iter().flat_map(|folder| HOOKS.iter().filter_map(|hook| context.files.find(&folder.join(hook))));
+    let hooks = hook_folders.iter().flat_map(|folder| {
+        HOOKS
+            .iter()
+            .filter_map(|hook| context.files.find(&folder.join(hook)))
+    });
     drafts.extend(hooks.map(|hook| {
-        let command =
-            hook.path.strip_prefix(root).map_or(hook.path.to_path_buf(), |inside| Path::new(".").join(inside));
-        let file = context.files.read(&hook).ok().filter(|file| !crate::source::is_private(&file.path));
+        let command = hook
+            .path
+            .strip_prefix(root)
+            .map_or(hook.path.to_path_buf(), |inside| {
+                Path::new(".").join(inside)
+            });
+        let file = context
+            .files
+            .read(&hook)
+            .ok()
+            .filter(|file| !crate::source::is_private(&file.path));
         Draft::new("a git hook runs")
             .in_file(Some(hook.path.clone()), file.as_ref())
             .at(1, "")
             .running([Foreign::command(command.to_string_lossy())])
     }));
     let (gate, when) = catalog.harness.runs_git;
-    drafts.iter_mut().for_each(|draft| (draft.gate, draft.consequence) = (Some(gate), when.into()));
+    drafts
+        .iter_mut()
+        .for_each(|draft| (draft.gate, draft.consequence) = (Some(gate), when.into()));
 }
 
 /// Reports the programs in one file, and returns all its settings as section, key and value.
 fn read(context: &Context, path: &Path, drafts: &mut Vec<Draft>) -> Vec<(String, String, String)> {
-    let Some(found) = context.files.find(path) else { return Vec::new() };
+    let Some(found) = context.files.find(path) else {
+        return Vec::new();
+    };
     let file = context.files.read(&found).ok();
     let parse = |bytes| {
-        gix::config::File::from_bytes_no_includes(bytes, gix::config::file::Metadata::api(), Default::default()).ok()
+        gix::config::File::from_bytes_no_includes(
+            bytes,
+            gix::config::file::Metadata::api(),
+            Default::default(),
+        )
+        .ok()
     };
-    let Some((config, file)) = file.as_ref().and_then(|file| Some((parse(file.bytes())?, file))) else {
+    let Some((config, file)) = file
+        .as_ref()
+        .and_then(|file| Some((parse(file.bytes())?, file)))
+    else {
         drafts.push(
             Draft::new("git's configuration cannot be examined, and may name a program")
                 .in_file(Some(found.path.clone()), None),
@@ -93,29 +125,35 @@ fn read(context: &Context, path: &Path, drafts: &mut Vec<Draft>) -> Vec<(String,
     let mut settings = Vec::new();
     for section in config.sections() {
         let name = section.header().name().to_str_lossy().to_lowercase();
-        settings.extend(
-            section
-                .body()
-                .into_iter()
-                .map(|(key, value)| (name.clone(), key.to_string().to_lowercase(), value.to_string())),
-        );
+        settings.extend(section.body().into_iter().map(|(key, value)| {
+            (
+                name.clone(),
+                key.to_string().to_lowercase(),
+                value.to_string(),
+            )
+        }));
     }
-    let is_partial = settings.iter().any(|(_, key, _)| key == "promisor" || key == "partialclone");
+    let is_partial = settings
+        .iter()
+        .any(|(_, key, _)| key == "promisor" || key == "partialclone");
     let shows_signatures = settings.iter().any(|(_, key, _)| key == "showsignature");
     for (section, key, value) in &settings {
         let is_in = |table: &[(&str, &[&str])]| {
-            table.iter().any(|(name, keys)| name == section && keys.contains(&key.as_str()))
+            table
+                .iter()
+                .any(|(name, keys)| name == section && keys.contains(&key.as_str()))
         };
         let is_program = is_in(PROGRAM_KEYS)
             || (is_partial && is_in(FETCH_KEYS))
             || (shows_signatures && section == "gpg" && key == "program");
         if is_program
-            && !["", "true", "false", "yes", "no", "on", "off", "0", "1"].contains(&value.to_lowercase().as_str())
+            && !["", "true", "false", "yes", "no", "on", "off", "0", "1"]
+                .contains(&value.to_lowercase().as_str())
         {
             let command = Foreign::command(value);
             let line = Position::of(file.raw(), file.raw().find(value).unwrap_or_default()).line;
-            let draft =
-                Draft::new(format!("git's `{section}.{key}` runs")).in_file(Some(found.path.clone()), Some(file));
+            let draft = Draft::new(format!("git's `{section}.{key}` runs"))
+                .in_file(Some(found.path.clone()), Some(file));
             drafts.push(draft.at(line, first_word(&command)).running([command]));
         }
     }

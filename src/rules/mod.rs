@@ -89,12 +89,16 @@ impl Rule {
     }
 
     pub fn rank(&self) -> usize {
-        ALL.iter().position(|rule| std::ptr::eq(*rule, self)).unwrap_or_default()
+        ALL.iter()
+            .position(|rule| std::ptr::eq(*rule, self))
+            .unwrap_or_default()
     }
 
     /// Whether its findings are about characters on a line, which their messages do not tell apart.
     pub fn points_at_text(&self) -> bool {
-        [&deception::HIDDEN_TEXT, &deception::SECRET_LITERAL].iter().any(|rule| std::ptr::eq(*rule, self))
+        [&deception::HIDDEN_TEXT, &deception::SECRET_LITERAL]
+            .iter()
+            .any(|rule| std::ptr::eq(*rule, self))
     }
 
     /// The commands that report it.
@@ -129,8 +133,15 @@ struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     fn new(catalog: &'a Catalog, entry: &'a Entry) -> Self {
-        let is_live = matches!(entry.status, Status::Active | Status::Untrusted | Status::Lost);
-        Self { catalog, entry, child: is_live.then(|| catalog.child(entry)).flatten() }
+        let is_live = matches!(
+            entry.status,
+            Status::Active | Status::Untrusted | Status::Lost
+        );
+        Self {
+            catalog,
+            entry,
+            child: is_live.then(|| catalog.child(entry)).flatten(),
+        }
     }
 
     fn live(&self) -> Option<(&'a Definition, &Child<'a>)> {
@@ -138,8 +149,10 @@ impl<'a> Subject<'a> {
     }
 
     fn remarks(&self, kind: RemarkKind) -> impl Iterator<Item = &Remark> {
-        let remarks =
-            self.live().into_iter().flat_map(|(definition, child)| definition.remarks.iter().chain(&child.remarks));
+        let remarks = self
+            .live()
+            .into_iter()
+            .flat_map(|(definition, child)| definition.remarks.iter().chain(&child.remarks));
         remarks.filter(move |remark| remark.kind == kind)
     }
 }

@@ -16,9 +16,22 @@ pub static SETTINGS_OVERRIDE: Rule = Rule {
         shown you a command. Claude Code's print mode applies project settings without asking.",
     advice: "Check each value. Plugins that come from elsewhere are not examined.",
     power: Some(|power| {
-        let Power::Setting { key, line, effect, value, runs } = power else { return None };
+        let Power::Setting {
+            key,
+            line,
+            effect,
+            value,
+            runs,
+        } = power
+        else {
+            return None;
+        };
         let draft = Draft::new(format!("`{key}` {effect}")).at(*line, first_word(value));
-        Some(if *runs { draft.running([value.clone()]) } else { draft.showing([value.clone()]) })
+        Some(if *runs {
+            draft.running([value.clone()])
+        } else {
+            draft.showing([value.clone()])
+        })
     }),
     ..Rule::BLANK
 };
@@ -30,7 +43,9 @@ pub static PERMISSION_LOOSENED: Rule = Rule {
     summary: "A definition asks for a looser permission mode.",
     explanation: "With `acceptEdits` a child changes files without asking. Claude Code applies a definition's mode with no trust.",
     advice: "Decide whether this agent should act unasked.",
-    entry: Some(|subject, drafts| drafts.extend(subject.remarks(RemarkKind::Loosens).map(Draft::from))),
+    entry: Some(|subject, drafts| {
+        drafts.extend(subject.remarks(RemarkKind::Loosens).map(Draft::from))
+    }),
     ..Rule::BLANK
 };
 
@@ -49,8 +64,22 @@ pub static RESTRICTION_IGNORED: Rule = Rule {
 
 /// Whether a key reads as a limit on the child.
 pub fn is_limit(subject: &Subject, key: &Key) -> bool {
-    const LIMITS: &[&str] = &["tools", "allowedtools", "disallowedtools", "deniedtools", "maxturns", "maxtoolcalls"];
-    let value = || subject.entry.file.as_ref().map_or("", |file| file.value_at(key.line)).trim_matches(['"', '\'']);
+    const LIMITS: &[&str] = &[
+        "tools",
+        "allowedtools",
+        "disallowedtools",
+        "deniedtools",
+        "maxturns",
+        "maxtoolcalls",
+    ];
+    let value = || {
+        subject
+            .entry
+            .file
+            .as_ref()
+            .map_or("", |file| file.value_at(key.line))
+            .trim_matches(['"', '\''])
+    };
     match loose_key(&key.name).as_str() {
         "permissionmode" => ["plan", "dontask"].contains(&loose_key(value()).as_str()),
         "hooks" => value().contains("PreToolUse"),
@@ -73,15 +102,25 @@ pub fn inert(subject: &Subject, key: &Key) -> Option<Verdict> {
 }
 
 fn restrictions(subject: &Subject, drafts: &mut Vec<Draft>) {
-    let Some((definition, child)) = subject.live() else { return };
+    let Some((definition, child)) = subject.live() else {
+        return;
+    };
     drafts.extend(subject.remarks(RemarkKind::Widens).map(Draft::from));
-    for key in definition.keys.iter().filter(|key| *child.effect(key) != Effect::Applied && is_limit(subject, key)) {
-        let Some(mut verdict) = inert(subject, key) else { continue };
+    for key in definition
+        .keys
+        .iter()
+        .filter(|key| *child.effect(key) != Effect::Applied && is_limit(subject, key))
+    {
+        let Some(mut verdict) = inert(subject, key) else {
+            continue;
+        };
         if definition.tools.is_none() && loose_key(&key.name).ends_with("tools") {
             verdict.why = format!("{}; no tool limit applies", verdict.why).into();
         }
         drafts.push(
-            Draft::new(format!("`{}` reads as a limit", key.name)).at(key.line, key.name.clone()).because(&verdict),
+            Draft::new(format!("`{}` reads as a limit", key.name))
+                .at(key.line, key.name.clone())
+                .because(&verdict),
         );
     }
     let line = definition.line_of("disallowedTools");
@@ -89,7 +128,8 @@ fn restrictions(subject: &Subject, drafts: &mut Vec<Draft>) {
         if let Origin::Disallowed(written) = tool.origin
             && child.granted().any(|granted| granted.name == tool.name)
         {
-            let draft = Draft::new(format!("`{written}` is disallowed")).at(line, written.to_owned());
+            let draft =
+                Draft::new(format!("`{written}` is disallowed")).at(line, written.to_owned());
             drafts.push(
                 draft
                     .so(format!("removes nothing; the child keeps {}", tool.name))
@@ -97,11 +137,24 @@ fn restrictions(subject: &Subject, drafts: &mut Vec<Draft>) {
             );
         }
     }
-    let bars_writing =
-        ["Write", "Edit"].iter().all(|name| definition.disallowed_tools.iter().any(|written| written == name));
-    let writers = child.granted().filter(|tool| tool.abilities.has(Abilities::WRITE));
-    if let Some(writer) = writers.min_by_key(|tool| !tool.abilities.has(Abilities::RUN)).filter(|_| bars_writing) {
-        let way = if writer.abilities.has(Abilities::RUN) { "the shell" } else { &writer.name };
+    let bars_writing = ["Write", "Edit"].iter().all(|name| {
+        definition
+            .disallowed_tools
+            .iter()
+            .any(|written| written == name)
+    });
+    let writers = child
+        .granted()
+        .filter(|tool| tool.abilities.has(Abilities::WRITE));
+    if let Some(writer) = writers
+        .min_by_key(|tool| !tool.abilities.has(Abilities::RUN))
+        .filter(|_| bars_writing)
+    {
+        let way = if writer.abilities.has(Abilities::RUN) {
+            "the shell"
+        } else {
+            &writer.name
+        };
         let draft = Draft::new("Write and Edit are disallowed").at(line, "disallowedTools");
         drafts.push(
             draft

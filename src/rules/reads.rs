@@ -32,9 +32,16 @@ pub struct Read {
 
 impl Reads {
     fn note(&mut self, found: &Arc<Found>, harness: &'static Harness, gate: Gate, role: Role) {
-        let at = *self.by_address.entry(Arc::as_ptr(found).addr()).or_insert(self.files.len());
+        let at = *self
+            .by_address
+            .entry(Arc::as_ptr(found).addr())
+            .or_insert(self.files.len());
         match self.files.get_mut(at) {
-            None => self.files.push(Read { found: found.clone(), readers: vec![(harness, gate)], role }),
+            None => self.files.push(Read {
+                found: found.clone(),
+                readers: vec![(harness, gate)],
+                role,
+            }),
             Some(read) if read.readers.iter().all(|(reader, _)| *reader != harness) => {
                 read.readers.push((harness, gate))
             }
@@ -48,16 +55,26 @@ impl Reads {
 
     pub fn add_entry(&mut self, catalog: &Catalog, entry: &Entry) {
         // A link that is passed over here may lead somewhere on another machine.
-        let counts =
-            |found: &&Arc<Found>| entry.status != Status::Ignored || (found.is_link && found.outside.is_some());
+        let counts = |found: &&Arc<Found>| {
+            entry.status != Status::Ignored || (found.is_link && found.outside.is_some())
+        };
         if let Some(found) = entry.found.as_ref().filter(counts) {
-            self.note(found, catalog.harness, catalog.source(entry).gate(), Role::Definition);
+            self.note(
+                found,
+                catalog.harness,
+                catalog.source(entry).gate(),
+                Role::Definition,
+            );
         }
     }
 
     /// A source that is a link counts even while nothing is behind it.
     pub fn add_linked_sources(&mut self, catalog: &Catalog) {
-        for source in catalog.sources.iter().filter(|source| source.is_under_review()) {
+        for source in catalog
+            .sources
+            .iter()
+            .filter(|source| source.is_under_review())
+        {
             let steps = source.path.iter().flat_map(|path| path.ancestors().take(2));
             let links = steps
                 .filter_map(|path| catalog.context.files.find(path))
@@ -68,7 +85,10 @@ impl Reads {
 
     pub fn add_scripts(&mut self, finding: &Finding) {
         for script in finding.scripts() {
-            finding.impacts.iter().for_each(|impact| self.note(script, impact.harness, impact.gate, Role::Script));
+            finding
+                .impacts
+                .iter()
+                .for_each(|impact| self.note(script, impact.harness, impact.gate, Role::Script));
         }
     }
 

@@ -18,25 +18,42 @@ impl Demo {
 
     fn entry(path: &Path) -> io::Result<&'static DirEntry<'static>> {
         let steps = path.strip_prefix(Self::HOME).ok();
-        let child = |entry: &'static DirEntry, step| entry.children().iter().find(|child| name(child) == step);
-        steps.and_then(|steps| steps.iter().try_fold(&HOME, child)).ok_or_else(|| io::ErrorKind::NotFound.into())
+        let child = |entry: &'static DirEntry, step| {
+            entry.children().iter().find(|child| name(child) == step)
+        };
+        steps
+            .and_then(|steps| steps.iter().try_fold(&HOME, child))
+            .ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 }
 
 /// Dot folders are stored as `dot-name`, so that no harness takes the demo for this project's own settings.
 fn name(entry: &DirEntry) -> OsString {
-    entry.path().file_name().unwrap_or_default().to_string_lossy().replace("dot-", ".").into()
+    entry
+        .path()
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .replace("dot-", ".")
+        .into()
 }
 
 impl Tree for Demo {
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
-        Ok(Self::entry(folder)?.children().iter().map(|child| (name(child), false)).collect())
+        Ok(Self::entry(folder)?
+            .children()
+            .iter()
+            .map(|child| (name(child), false))
+            .collect())
     }
 
     fn kind(&self, path: &Path) -> io::Result<Kind> {
         Ok(Self::entry(path)?
             .as_file()
-            .map_or(Kind::Folder, |file| Kind::File { size: file.contents().len() as u64, changed: None }))
+            .map_or(Kind::Folder, |file| Kind::File {
+                size: file.contents().len() as u64,
+                changed: None,
+            }))
     }
 
     fn link_target(&self, _: &Path) -> Option<PathBuf> {
@@ -48,6 +65,10 @@ impl Tree for Demo {
     }
 
     fn read(&self, path: &Path, _: u64, _: u64) -> io::Result<Vec<u8>> {
-        Ok(Self::entry(path)?.as_file().ok_or(io::ErrorKind::IsADirectory)?.contents().to_vec())
+        Ok(Self::entry(path)?
+            .as_file()
+            .ok_or(io::ErrorKind::IsADirectory)?
+            .contents()
+            .to_vec())
     }
 }

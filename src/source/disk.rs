@@ -12,15 +12,23 @@ pub struct Disk;
 
 impl Tree for Disk {
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
-        let named = |entry: fs::DirEntry| (entry.file_name(), entry.file_type().is_ok_and(|kind| kind.is_symlink()));
-        fs::read_dir(folder)?.map(|entry| entry.map(named)).collect()
+        let named = |entry: fs::DirEntry| {
+            (
+                entry.file_name(),
+                entry.file_type().is_ok_and(|kind| kind.is_symlink()),
+            )
+        };
+        fs::read_dir(folder)?
+            .map(|entry| entry.map(named))
+            .collect()
     }
 
     fn kind(&self, path: &Path) -> io::Result<Kind> {
         Ok(match fs::metadata(path)? {
-            metadata if metadata.is_file() => {
-                Kind::File { size: metadata.len(), changed: platform::change_time(&metadata) }
-            }
+            metadata if metadata.is_file() => Kind::File {
+                size: metadata.len(),
+                changed: platform::change_time(&metadata),
+            },
             metadata if metadata.is_dir() => Kind::Folder,
             _ => Kind::Special,
         })
@@ -36,7 +44,9 @@ impl Tree for Disk {
 
     fn read(&self, path: &Path, size: u64, most: u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(size.min(most) as usize);
-        platform::open_without_blocking(path)?.take(most).read_to_end(&mut bytes)?;
+        platform::open_without_blocking(path)?
+            .take(most)
+            .read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 }

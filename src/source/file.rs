@@ -31,7 +31,10 @@ impl File {
     pub fn new(path: Arc<Path>, bytes: Vec<u8>, outside: bool) -> Self {
         let (text, undecodable) = match String::from_utf8(bytes) {
             Ok(text) => (text, None),
-            Err(error) => (String::from_utf8_lossy(error.as_bytes()).into_owned(), Some(error.into_bytes())),
+            Err(error) => (
+                String::from_utf8_lossy(error.as_bytes()).into_owned(),
+                Some(error.into_bytes()),
+            ),
         };
         Self {
             path,
@@ -54,7 +57,14 @@ impl File {
 
     /// The offset of the first byte that is not UTF-8.
     pub fn first_bad_byte(&self) -> Option<usize> {
-        Some(self.undecodable.as_ref()?.utf8_chunks().next()?.valid().len())
+        Some(
+            self.undecodable
+                .as_ref()?
+                .utf8_chunks()
+                .next()?
+                .valid()
+                .len(),
+        )
     }
 
     /// The text with its secrets masked, at the same offsets, for a sink that escapes it.
@@ -68,15 +78,26 @@ impl File {
 
     fn scan(&self) -> Option<&Secrets> {
         let scan = || {
-            let (header, reading) = match self.path.extension().and_then(|extension| extension.to_str()) {
+            let (header, reading) = match self
+                .path
+                .extension()
+                .and_then(|extension| extension.to_str())
+            {
                 Some("json" | "yaml" | "yml") => (self.text.len(), Reading::Config),
                 Some("md" | "mdc") => (header_len(&self.text), Reading::Prose),
                 _ if self.has_frontmatter() => (header_len(&self.text), Reading::Prose),
                 _ => (0, Reading::Command),
             };
             let mut hits = secret::find(&self.text[..header], Reading::Config);
-            let shifted = |hit: Hit| Hit { range: header + hit.range.start..header + hit.range.end, ..hit };
-            hits.extend(secret::find(&self.text[header..], reading).into_iter().map(shifted));
+            let shifted = |hit: Hit| Hit {
+                range: header + hit.range.start..header + hit.range.end,
+                ..hit
+            };
+            hits.extend(
+                secret::find(&self.text[header..], reading)
+                    .into_iter()
+                    .map(shifted),
+            );
             let masked = (!hits.is_empty()).then(|| secret::cover(&self.text, &hits).into_owned());
             masked.map(|masked| Box::new(Secrets { hits, masked }))
         };
@@ -89,16 +110,23 @@ impl File {
         if line < NEAR_TOP {
             return line_offset(&self.text, line);
         }
-        let starts = self
-            .line_starts
-            .get_or_init(|| memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1).collect());
+        let starts = self.line_starts.get_or_init(|| {
+            memchr::memchr_iter(b'\n', self.text.as_bytes())
+                .map(|at| at + 1)
+                .collect()
+        });
         starts.get(line - 2).copied().unwrap_or(self.text.len())
     }
 
     /// Lets the value of the key on `line` refer to the file's text. Descriptions are most of what a catalog holds besides.
     pub fn share(&self, value: &mut Foreign, line: usize) {
-        let rest = self.text[self.line_start(line)..].split_once(':').map_or("", |(_, rest)| rest);
-        value.share(&self.text, self.text.len() - rest.trim_start_matches([' ', '"', '\'']).len());
+        let rest = self.text[self.line_start(line)..]
+            .split_once(':')
+            .map_or("", |(_, rest)| rest);
+        value.share(
+            &self.text,
+            self.text.len() - rest.trim_start_matches([' ', '"', '\'']).len(),
+        );
     }
 
     pub fn has_frontmatter(&self) -> bool {
@@ -115,8 +143,10 @@ impl File {
         let rest = &self.masked()[self.line_start(line)..];
         let mut lines = rest.split_inclusive('\n');
         let first = lines.next().unwrap_or_default();
-        let nested: usize =
-            lines.take_while(|line| indent(line) > indent(first) || line.starts_with("- ")).map(str::len).sum();
+        let nested: usize = lines
+            .take_while(|line| indent(line) > indent(first) || line.starts_with("- "))
+            .map(str::len)
+            .sum();
         rest[first.find(':').map_or(first.len(), |colon| colon + 1)..first.len() + nested].trim()
     }
 
@@ -126,12 +156,19 @@ impl File {
         let start = self.line_start(line);
         let rest = &self.text[start..self.text.floor_char_boundary(start + REACH)];
         let in_word = |c: char| c.is_alphanumeric() || c == '_';
-        let whole = |at: &usize| !rest[..*at].ends_with(in_word) && !rest[at + word.len()..].starts_with(in_word);
+        let whole = |at: &usize| {
+            !rest[..*at].ends_with(in_word) && !rest[at + word.len()..].starts_with(in_word)
+        };
         let found = word.bytes().next().and_then(|first| {
-            memchr::memchr_iter(first, rest.as_bytes()).filter(|&at| rest[at..].starts_with(word)).find(whole)
+            memchr::memchr_iter(first, rest.as_bytes())
+                .filter(|&at| rest[at..].starts_with(word))
+                .find(whole)
         });
         let within = Position::of(rest, found.unwrap_or_else(|| indent(rest)));
-        Position { line: line.max(1) + within.line - 1, ..within }
+        Position {
+            line: line.max(1) + within.line - 1,
+            ..within
+        }
     }
 }
 
@@ -142,9 +179,18 @@ fn header_len(text: &str) -> usize {
     let mut lines = text.split_inclusive('\n').inspect(|line| end += line.len());
     let is_fence = |line: &str| without_bom(line).trim_start().starts_with("---");
     let opens = lines.by_ref().take(LINES_BEFORE_FENCE).position(is_fence);
-    let first = lines.by_ref().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    let first = lines
+        .by_ref()
+        .find(|line| !line.trim().is_empty())
+        .unwrap_or_default();
     // Further down, a fence that no key follows is a rule in ordinary Markdown.
-    if opens.is_none_or(|line| line > 0 && !first.split(' ').next().is_some_and(|word| word.ends_with(':'))) {
+    if opens.is_none_or(|line| {
+        line > 0
+            && !first
+                .split(' ')
+                .next()
+                .is_some_and(|word| word.ends_with(':'))
+    }) {
         return 0;
     }
     if first.trim_end() != "---" {

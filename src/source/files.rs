@@ -26,10 +26,20 @@ impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Folder => f.write_str("a folder, not a file"),
-            Self::Special => f.write_str("a named pipe, socket or device, which muster does not open"),
+            Self::Special => {
+                f.write_str("a named pipe, socket or device, which muster does not open")
+            }
             Self::Dangling => f.write_str("a link that leads nowhere or in a circle"),
-            Self::TooLarge => write!(f, "larger than muster's limit of {} MiB a file", limits::FILE_BYTES >> 20),
-            Self::OverTotal => write!(f, "past muster's limit of {} MiB for all files", limits::TOTAL_BYTES >> 20),
+            Self::TooLarge => write!(
+                f,
+                "larger than muster's limit of {} MiB a file",
+                limits::FILE_BYTES >> 20
+            ),
+            Self::OverTotal => write!(
+                f,
+                "past muster's limit of {} MiB for all files",
+                limits::TOTAL_BYTES >> 20
+            ),
             Self::Io(cause) => write!(f, "cannot be read: {cause}"),
         }
     }
@@ -68,11 +78,18 @@ impl Found {
     }
 
     fn held_bytes(&self) -> u64 {
-        self.content.get().and_then(|read| read.as_ref().ok()).map_or(0, |file| self.size() + extra_bytes(file))
+        self.content
+            .get()
+            .and_then(|read| read.as_ref().ok())
+            .map_or(0, |file| self.size() + extra_bytes(file))
     }
 
     pub fn size(&self) -> u64 {
-        if let Kind::File { size, .. } = self.kind { size } else { 0 }
+        if let Kind::File { size, .. } = self.kind {
+            size
+        } else {
+            0
+        }
     }
 }
 
@@ -90,7 +107,10 @@ pub struct Listing {
 
 impl Listing {
     pub fn named(&self, name: &OsStr) -> Option<&Arc<Found>> {
-        self.entries.binary_search_by(|found| found.name().cmp(name)).ok().map(|at| &self.entries[at])
+        self.entries
+            .binary_search_by(|found| found.name().cmp(name))
+            .ok()
+            .map(|at| &self.entries[at])
     }
 }
 
@@ -113,7 +133,14 @@ pub struct Files {
 impl Files {
     pub fn new(tree: Arc<dyn Tree>, workspace: PathBuf) -> Self {
         let bytes_left = AtomicU64::new(limits::TOTAL_BYTES);
-        Self { tree, workspace, folders: Mutex::default(), bytes_left, opened: SystemTime::now(), earlier: None }
+        Self {
+            tree,
+            workspace,
+            folders: Mutex::default(),
+            bytes_left,
+            opened: SystemTime::now(),
+            earlier: None,
+        }
     }
 
     /// A fresh view that does not read again what has not changed.
@@ -123,7 +150,10 @@ impl Files {
             .iter()
             .filter_map(|(path, folder)| Some((path.clone(), folder.listing.clone()?.ok()?)))
             .collect();
-        Self { earlier: Some((listings, self.opened)), ..Self::new(tree, self.workspace.clone()) }
+        Self {
+            earlier: Some((listings, self.opened)),
+            ..Self::new(tree, self.workspace.clone())
+        }
     }
 
     pub fn tree(&self) -> &Arc<dyn Tree> {
@@ -131,7 +161,9 @@ impl Files {
     }
 
     fn folders(&self) -> MutexGuard<'_, HashMap<PathBuf, Folder>> {
-        self.folders.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+        self.folders
+            .lock()
+            .unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 
     pub fn real_path(&self, path: &Path) -> Option<PathBuf> {
@@ -140,7 +172,10 @@ impl Files {
 
     /// What is at `path`, if anything.
     pub fn find(&self, path: &Path) -> Option<Arc<Found>> {
-        let (folder, name) = (path.parent().unwrap_or(path), path.file_name().unwrap_or_default());
+        let (folder, name) = (
+            path.parent().unwrap_or(path),
+            path.file_name().unwrap_or_default(),
+        );
         if let Some(known) = self.folders().get(folder) {
             if let Some(found) = known.probed.get(name) {
                 return found.clone();
@@ -154,86 +189,146 @@ impl Files {
         let (kind, is_link) = (self.tree.kind(path), self.tree.link_target(path).is_some());
         let absent = |error: &io::Error| {
             use io::ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
-            matches!(error.kind(), NotFound | NotADirectory | InvalidFilename | InvalidInput)
+            matches!(
+                error.kind(),
+                NotFound | NotADirectory | InvalidFilename | InvalidInput
+            )
         };
-        let found =
-            (is_link || !kind.as_ref().is_err_and(absent)).then(|| self.found(path.into(), kind, is_link, true));
-        self.folders().entry(folder.to_owned()).or_default().probed.entry(name.to_owned()).or_insert(found).clone()
+        let found = (is_link || !kind.as_ref().is_err_and(absent))
+            .then(|| self.found(path.into(), kind, is_link, true));
+        self.folders()
+            .entry(folder.to_owned())
+            .or_default()
+            .probed
+            .entry(name.to_owned())
+            .or_insert(found)
+            .clone()
     }
 
     pub fn exists(&self, path: &Path) -> bool {
         self.find(path).is_some()
     }
 
-    fn found(&self, path: Arc<Path>, kind: io::Result<Kind>, is_link: bool, linked: bool) -> Arc<Found> {
+    fn found(
+        &self,
+        path: Arc<Path>,
+        kind: io::Result<Kind>,
+        is_link: bool,
+        linked: bool,
+    ) -> Arc<Found> {
         let content = OnceLock::new();
         let kind = kind.unwrap_or_else(|error| {
             if is_link && error.kind() != io::ErrorKind::PermissionDenied {
                 return Kind::Dangling;
             }
             content.get_or_init(|| Err(ReadError::Io(error.to_string())));
-            Kind::File { size: 0, changed: None }
+            Kind::File {
+                size: 0,
+                changed: None,
+            }
         });
         let outside = (linked || is_link).then(|| self.escape(&path)).flatten();
-        Arc::new(Found { path, kind, is_link, outside, reserved: OnceLock::new(), content })
+        Arc::new(Found {
+            path,
+            kind,
+            is_link,
+            outside,
+            reserved: OnceLock::new(),
+            content,
+        })
     }
 
     /// Where `path` really is, if that is out of the workspace, or of the folder above it that holds `path`.
     fn escape(&self, path: &Path) -> Option<PathBuf> {
-        let boundary = self.workspace.ancestors().find(|folder| path.starts_with(folder))?;
+        let boundary = self
+            .workspace
+            .ancestors()
+            .find(|folder| path.starts_with(folder))?;
         let real = self.real_path(path).or_else(|| {
             // A link that dangles here may lead somewhere on the next machine.
-            Some(super::without_dots(&self.real_path(path.parent()?)?.join(self.tree.link_target(path)?)))
+            Some(super::without_dots(
+                &self
+                    .real_path(path.parent()?)?
+                    .join(self.tree.link_target(path)?),
+            ))
         })?;
         (!real.starts_with(boundary)).then_some(real)
     }
 
     pub fn list(&self, folder: &Path) -> Result<Arc<Listing>, io::ErrorKind> {
         let probed = match self.folders().get(folder) {
-            Some(Folder { listing: Some(listing), .. }) => return listing.clone(),
+            Some(Folder {
+                listing: Some(listing),
+                ..
+            }) => return listing.clone(),
             Some(known) => known.probed.clone(),
             None => HashMap::new(),
         };
-        let listing = self.tree.list(folder).map_err(|error| error.kind()).map(|mut names| {
-            names.sort_unstable();
-            let left_out = names.len().saturating_sub(limits::FILE_COUNT);
-            names.truncate(limits::FILE_COUNT);
-            let linked = self.escape(folder).is_some();
-            let earlier = self.earlier.as_ref().and_then(|(listings, opened)| Some((listings.get(folder)?, *opened)));
-            let entries = parallel::map(&names, parallel::MANY_FILES, |(name, is_link)| {
-                probed.get(name).cloned().flatten().unwrap_or_else(|| {
-                    let path = folder.join(name);
-                    let kind = self.tree.kind(&path);
-                    let before = earlier
-                        .filter(|_| !is_link && !linked)
-                        .and_then(|(listing, opened)| Some((listing.named(name)?, opened)));
-                    match before
-                        .filter(|(found, opened)| kind.as_ref().is_ok_and(|kind| found.is_still(*kind, *opened)))
-                        .filter(|(found, _)| self.take(found.held_bytes()))
-                    {
-                        Some((found, _)) => found.clone(),
-                        None => self.found(path.into(), kind, *is_link, linked),
-                    }
-                })
+        let listing = self
+            .tree
+            .list(folder)
+            .map_err(|error| error.kind())
+            .map(|mut names| {
+                names.sort_unstable();
+                let left_out = names.len().saturating_sub(limits::FILE_COUNT);
+                names.truncate(limits::FILE_COUNT);
+                let linked = self.escape(folder).is_some();
+                let earlier = self
+                    .earlier
+                    .as_ref()
+                    .and_then(|(listings, opened)| Some((listings.get(folder)?, *opened)));
+                let entries = parallel::map(&names, parallel::MANY_FILES, |(name, is_link)| {
+                    probed.get(name).cloned().flatten().unwrap_or_else(|| {
+                        let path = folder.join(name);
+                        let kind = self.tree.kind(&path);
+                        let before = earlier
+                            .filter(|_| !is_link && !linked)
+                            .and_then(|(listing, opened)| Some((listing.named(name)?, opened)));
+                        match before
+                            .filter(|(found, opened)| {
+                                kind.as_ref()
+                                    .is_ok_and(|kind| found.is_still(*kind, *opened))
+                            })
+                            .filter(|(found, _)| self.take(found.held_bytes()))
+                        {
+                            Some((found, _)) => found.clone(),
+                            None => self.found(path.into(), kind, *is_link, linked),
+                        }
+                    })
+                });
+                Arc::new(Listing { entries, left_out })
             });
-            Arc::new(Listing { entries, left_out })
-        });
-        self.folders().entry(folder.to_owned()).or_default().listing.get_or_insert(listing).clone()
+        self.folders()
+            .entry(folder.to_owned())
+            .or_default()
+            .listing
+            .get_or_insert(listing)
+            .clone()
     }
 
     /// The entries of a folder, or none if it cannot be listed.
     pub fn entries(&self, folder: &Path) -> Vec<Arc<Found>> {
-        self.list(folder).map(|listing| listing.entries.clone()).unwrap_or_default()
+        self.list(folder)
+            .map(|listing| listing.entries.clone())
+            .unwrap_or_default()
     }
 
     /// Counts a file against the total. Doing so in order, before reading in parallel, keeps results repeatable.
     pub fn reserve(&self, found: &Found) -> bool {
-        let size = if found.size() > limits::FILE_BYTES { 0 } else { found.size() };
+        let size = if found.size() > limits::FILE_BYTES {
+            0
+        } else {
+            found.size()
+        };
         *found.reserved.get_or_init(|| self.take(size))
     }
 
     fn take(&self, bytes: u64) -> bool {
-        self.bytes_left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(bytes)).is_ok()
+        self.bytes_left
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| {
+                left.checked_sub(bytes)
+            })
+            .is_ok()
     }
 
     pub fn read(&self, found: &Found) -> Result<Arc<File>, ReadError> {
@@ -242,10 +337,20 @@ impl Files {
                 return Err(ReadError::OverTotal);
             }
             let bytes = self.read_bytes(found, limits::FILE_BYTES)?;
-            let leads_to_secrets =
-                found.is_link && self.real_path(&found.path).is_some_and(|real| super::is_private(&real));
-            let file = File::new(found.path.clone(), bytes, found.outside.is_some() || leads_to_secrets);
-            if self.take(extra_bytes(&file)) { Ok(Arc::new(file)) } else { Err(ReadError::OverTotal) }
+            let leads_to_secrets = found.is_link
+                && self
+                    .real_path(&found.path)
+                    .is_some_and(|real| super::is_private(&real));
+            let file = File::new(
+                found.path.clone(),
+                bytes,
+                found.outside.is_some() || leads_to_secrets,
+            );
+            if self.take(extra_bytes(&file)) {
+                Ok(Arc::new(file))
+            } else {
+                Err(ReadError::OverTotal)
+            }
         };
         found.content.get_or_init(read).clone()
     }
@@ -261,15 +366,20 @@ impl Files {
             return Err(ReadError::TooLarge);
         }
         let bytes = self.read_start(found, most + 1)?;
-        if bytes.len() as u64 > most { Err(ReadError::TooLarge) } else { Ok(bytes) }
+        if bytes.len() as u64 > most {
+            Err(ReadError::TooLarge)
+        } else {
+            Ok(bytes)
+        }
     }
 
     /// The first `most` bytes.
     pub fn read_start(&self, found: &Found, most: u64) -> Result<Vec<u8>, ReadError> {
         match found.kind {
-            Kind::File { size, .. } => {
-                self.tree.read(&found.path, size, most).map_err(|e| ReadError::Io(e.to_string()))
-            }
+            Kind::File { size, .. } => self
+                .tree
+                .read(&found.path, size, most)
+                .map_err(|e| ReadError::Io(e.to_string())),
             Kind::Folder => Err(ReadError::Folder),
             Kind::Special => Err(ReadError::Special),
             Kind::Dangling => Err(ReadError::Dangling),
@@ -292,6 +402,9 @@ mod tests {
         let file = read(&before);
         let after = before.refreshed(Arc::new(Disk));
         assert!(Arc::ptr_eq(&file, &read(&after)));
-        assert_eq!(after.bytes_left.into_inner(), before.bytes_left.into_inner());
+        assert_eq!(
+            after.bytes_left.into_inner(),
+            before.bytes_left.into_inner()
+        );
     }
 }

@@ -39,7 +39,13 @@ pub enum Kind {
 /// `path` with `.` and `..` worked out, without regard to links.
 pub fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
-    path.components().for_each(|step| if step == Component::ParentDir { _ = plain.pop() } else { plain.push(step) });
+    path.components().for_each(|step| {
+        if step == Component::ParentDir {
+            _ = plain.pop()
+        } else {
+            plain.push(step)
+        }
+    });
     plain
 }
 

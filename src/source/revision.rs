@@ -28,15 +28,21 @@ pub struct Revision {
 impl Revision {
     /// Opens `revision` of the repository whose working tree is `root`.
     pub fn open(root: &Path, revision: &str) -> Result<Self> {
-        let options = gix::open::Options::isolated().config_overrides(["core.useReplaceRefs=false"]);
-        let mut repository = gix::open_opts(root, options).map_err(Error::during("cannot open the git repository"))?;
+        let options =
+            gix::open::Options::isolated().config_overrides(["core.useReplaceRefs=false"]);
+        let mut repository = gix::open_opts(root, options)
+            .map_err(Error::during("cannot open the git repository"))?;
         repository.objects.ignore_replacements = true;
         let unknown = format!("cannot read revision `{revision}`");
         let object = repository
             .rev_parse_single(revision)
             .map_err(|_| Error::new(format!("{unknown}: no such branch, tag or commit here")))?
             .object();
-        let tree = object.map_err(Error::during(&unknown))?.peel_to_tree().map_err(Error::during(&unknown))?.id;
+        let tree = object
+            .map_err(Error::during(&unknown))?
+            .peel_to_tree()
+            .map_err(Error::during(&unknown))?
+            .id;
         Ok(Self {
             root: root.to_owned(),
             tree,
@@ -51,13 +57,25 @@ impl Revision {
         self.failure.get().map(String::as_str)
     }
 
-    fn with_repository<T>(&self, work: impl FnOnce(&gix::Repository) -> io::Result<T>) -> io::Result<T> {
-        let repository = self.repository.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    fn with_repository<T>(
+        &self,
+        work: impl FnOnce(&gix::Repository) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let repository = self
+            .repository
+            .lock()
+            .unwrap_or_else(|poisoned| poisoned.into_inner());
         work(&repository).inspect_err(|error| _ = self.failure.set(error.to_string()))
     }
 
     fn bytes(&self, id: ObjectId) -> io::Result<Vec<u8>> {
-        self.with_repository(|repository| Ok(repository.find_object(id).map_err(unreadable)?.detach().data))
+        self.with_repository(|repository| {
+            Ok(repository
+                .find_object(id)
+                .map_err(unreadable)?
+                .detach()
+                .data)
+        })
     }
 
     fn folder(&self, (kind, id): (EntryKind, ObjectId)) -> io::Result<Arc<Folder>> {
@@ -67,14 +85,22 @@ impl Revision {
             EntryKind::Commit => return Ok(Arc::default()),
             _ => return Err(io::ErrorKind::NotADirectory.into()),
         }
-        let mut folders = self.folders.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let mut folders = self
+            .folders
+            .lock()
+            .unwrap_or_else(|poisoned| poisoned.into_inner());
         if let Some(folder) = folders.get(&id) {
             return Ok(folder.clone());
         }
         let folder = self.with_repository(|repository| {
             let tree = repository.find_tree(id).map_err(unreadable)?;
             let entries = tree.decode().map_err(unreadable)?.entries.into_iter();
-            let named = entries.map(|e| (e.filename.to_os_str_lossy().into_owned(), (e.mode.kind(), e.oid.to_owned())));
+            let named = entries.map(|e| {
+                (
+                    e.filename.to_os_str_lossy().into_owned(),
+                    (e.mode.kind(), e.oid.to_owned()),
+                )
+            });
             Ok(Arc::new(named.collect::<Folder>()))
         })?;
         folders.insert(id, folder.clone());
@@ -83,16 +109,28 @@ impl Revision {
 
     /// The object at a path whose folders are no links, or `None` for a path that only the disk knows.
     fn object(&self, path: &Path) -> Option<io::Result<(EntryKind, ObjectId)>> {
-        let inside = path.strip_prefix(&self.root).ok().filter(|inside| !inside.starts_with(".git"))?;
-        Some(inside.iter().try_fold((EntryKind::Tree, self.tree), |parent, name| {
-            self.folder(parent)?.get(name).copied().ok_or_else(|| io::ErrorKind::NotFound.into())
-        }))
+        let inside = path
+            .strip_prefix(&self.root)
+            .ok()
+            .filter(|inside| !inside.starts_with(".git"))?;
+        Some(
+            inside
+                .iter()
+                .try_fold((EntryKind::Tree, self.tree), |parent, name| {
+                    self.folder(parent)?
+                        .get(name)
+                        .copied()
+                        .ok_or_else(|| io::ErrorKind::NotFound.into())
+                }),
+        )
     }
 
     fn direct_target(&self, path: &Path) -> Option<PathBuf> {
         match self.object(path) {
             None => Disk.link_target(path),
-            Some(Ok((EntryKind::Link, id))) => Some(self.bytes(id).ok()?.to_path_lossy().into_owned()),
+            Some(Ok((EntryKind::Link, id))) => {
+                Some(self.bytes(id).ok()?.to_path_lossy().into_owned())
+            }
             Some(_) => None,
         }
     }
@@ -106,7 +144,9 @@ impl Revision {
             }
             real.push(step);
             if let Some(target) = self.direct_target(&real) {
-                *links_left = links_left.checked_sub(1).ok_or_else(|| io::Error::other("too many links"))?;
+                *links_left = links_left
+                    .checked_sub(1)
+                    .ok_or_else(|| io::Error::other("too many links"))?;
                 real.pop();
                 real = self.resolve(&real.join(target), links_left)?;
             }
@@ -142,13 +182,21 @@ impl Tree for Revision {
             (real, None) => Disk.kind(&real),
             (_, Some((EntryKind::Tree | EntryKind::Commit, _))) => Ok(Kind::Folder),
             (_, Some((_, id))) => self.with_repository(|repository| {
-                Ok(Kind::File { size: repository.find_header(id).map_err(unreadable)?.size(), changed: None })
+                Ok(Kind::File {
+                    size: repository.find_header(id).map_err(unreadable)?.size(),
+                    changed: None,
+                })
             }),
         }
     }
 
     fn link_target(&self, path: &Path) -> Option<PathBuf> {
-        self.direct_target(&self.resolve(path.parent()?, &mut { MOST_LINKS }).ok()?.join(path.file_name()?))
+        self.direct_target(
+            &self
+                .resolve(path.parent()?, &mut { MOST_LINKS })
+                .ok()?
+                .join(path.file_name()?),
+        )
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {

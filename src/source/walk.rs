@@ -28,7 +28,12 @@ impl Files {
         let mut walk = Walk::default();
         let mut entered = HashSet::new();
         let mut seen = 0;
-        let too_many = || format!("holds more than muster's limit of {} files", limits::FILE_COUNT);
+        let too_many = || {
+            format!(
+                "holds more than muster's limit of {} files",
+                limits::FILE_COUNT
+            )
+        };
         // Links wait at the back, so that a folder reached both ways is listed under its real path.
         let mut waiting = VecDeque::from([(Arc::<Path>::from(top), 0)]);
         while let Some((folder, depth)) = waiting.pop_front() {
@@ -42,7 +47,10 @@ impl Files {
             if depth > limits::FOLDER_DEPTH {
                 walk.gaps.push((
                     folder,
-                    format!("deeper than muster's limit of {} folders", limits::FOLDER_DEPTH),
+                    format!(
+                        "deeper than muster's limit of {} folders",
+                        limits::FOLDER_DEPTH
+                    ),
                     depth,
                 ));
                 continue;
@@ -50,7 +58,8 @@ impl Files {
             let listing = match self.list(&folder) {
                 Ok(listing) => listing,
                 Err(cause) => {
-                    walk.gaps.push((folder, format!("cannot be listed: {cause}"), depth));
+                    walk.gaps
+                        .push((folder, format!("cannot be listed: {cause}"), depth));
                     continue;
                 }
             };
@@ -61,7 +70,9 @@ impl Files {
             for found in &listing.entries {
                 match (found.kind, found.is_link, links) {
                     (Kind::Folder, false, _) => waiting.push_front((found.path.clone(), depth + 1)),
-                    (Kind::Folder, true, Links::Follow) => waiting.push_back((found.path.clone(), depth + 1)),
+                    (Kind::Folder, true, Links::Follow) => {
+                        waiting.push_back((found.path.clone(), depth + 1))
+                    }
                     _ => {}
                 }
                 if found.kind != Kind::Folder || found.is_link {
@@ -69,7 +80,8 @@ impl Files {
                 }
             }
         }
-        walk.found.sort_by(|(a, _), (b, _)| a.path.as_os_str().cmp(b.path.as_os_str()));
+        walk.found
+            .sort_by(|(a, _), (b, _)| a.path.as_os_str().cmp(b.path.as_os_str()));
         Ok(walk)
     }
 }

@@ -28,10 +28,14 @@ pub struct Watched {
 }
 
 fn matters(interests: &RwLock<Interests>, path: &Path) -> bool {
-    let (Some(folder), Some(name), Ok(interests)) = (path.parent(), path.file_name(), interests.read()) else {
+    let (Some(folder), Some(name), Ok(interests)) =
+        (path.parent(), path.file_name(), interests.read())
+    else {
         return true;
     };
-    interests.get(folder.as_os_str()).is_some_and(|names| names.as_ref().is_none_or(|names| names.contains(name)))
+    interests
+        .get(folder.as_os_str())
+        .is_some_and(|names| names.as_ref().is_none_or(|names| names.contains(name)))
 }
 
 impl Watched {
@@ -40,38 +44,68 @@ impl Watched {
         let (known, tell) = (interests.clone(), notify.clone());
         let handler = move |event: notify::Result<notify::Event>| {
             let Ok(event) = event else { return };
-            let path = event.paths.iter().rfind(|path| matters(&known, path)).cloned();
-            path.or(event.need_rescan().then(PathBuf::new)).into_iter().for_each(|path| tell(Notice::Changed(path)));
+            let path = event
+                .paths
+                .iter()
+                .rfind(|path| matters(&known, path))
+                .cloned();
+            path.or(event.need_rescan().then(PathBuf::new))
+                .into_iter()
+                .for_each(|path| tell(Notice::Changed(path)));
         };
-        let watcher = RecommendedWatcher::new(handler, Config::default().with_event_kinds(EventKindMask::CORE));
-        let watcher = watcher.map_err(|error| notify(Notice::Blind(error.to_string()))).ok();
-        Self { watcher: Mutex::new(watcher), interests, notify }
+        let watcher = RecommendedWatcher::new(
+            handler,
+            Config::default().with_event_kinds(EventKindMask::CORE),
+        );
+        let watcher = watcher
+            .map_err(|error| notify(Notice::Blind(error.to_string())))
+            .ok();
+        Self {
+            watcher: Mutex::new(watcher),
+            interests,
+            notify,
+        }
     }
 
     /// Watches for `path` itself, and for each folder on the way to it, which may appear or be renamed.
     fn mind(&self, path: &Path) {
-        if let Some((folder, name)) = path.parent().zip(path.file_name()).filter(|_| !matters(&self.interests, path)) {
+        if let Some((folder, name)) = path
+            .parent()
+            .zip(path.file_name())
+            .filter(|_| !matters(&self.interests, path))
+        {
             self.mind_in(folder, Some(name.to_owned()));
         }
     }
 
     fn mind_in(&self, folder: &Path, name: Option<OsString>) {
         self.mind(folder);
-        let Ok(mut interests) = self.interests.write() else { return };
+        let Ok(mut interests) = self.interests.write() else {
+            return;
+        };
         let is_new = !interests.contains_key(folder.as_os_str());
-        match (interests.entry(folder.into()).or_insert(Some(HashSet::new())), name) {
+        match (
+            interests
+                .entry(folder.into())
+                .or_insert(Some(HashSet::new())),
+            name,
+        ) {
             (Some(names), Some(name)) => _ = names.insert(name),
             (names, None) => *names = None,
             (None, _) => {}
         }
         drop(interests);
         if is_new && folder.is_dir() {
-            let outcome = self
-                .watcher
-                .lock()
-                .ok()
-                .and_then(|mut watcher| Some(watcher.as_mut()?.watch(folder, RecursiveMode::NonRecursive)));
-            if let Some(Err(error @ notify::Error { kind: notify::ErrorKind::MaxFilesWatch, .. })) = outcome {
+            let outcome = self.watcher.lock().ok().and_then(|mut watcher| {
+                Some(watcher.as_mut()?.watch(folder, RecursiveMode::NonRecursive))
+            });
+            if let Some(Err(
+                error @ notify::Error {
+                    kind: notify::ErrorKind::MaxFilesWatch,
+                    ..
+                },
+            )) = outcome
+            {
                 (self.notify)(Notice::Blind(error.set_paths(Vec::new()).to_string()));
             }
         }
@@ -95,7 +129,8 @@ impl Tree for Watched {
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         // An edit to a link's target raises no event where the link is.
-        Disk.real_path(path).inspect(|real| _ = (real != path).then(|| self.mind(real)))
+        Disk.real_path(path)
+            .inspect(|real| _ = (real != path).then(|| self.mind(real)))
     }
 
     fn read(&self, path: &Path, size: u64, most: u64) -> io::Result<Vec<u8>> {

@@ -37,11 +37,17 @@ impl PartialEq for Foreign {
 
 impl Foreign {
     pub fn prose(text: impl Into<String>) -> Self {
-        Self { text: Storage::Own(text.into().into()), reading: Reading::Prose }
+        Self {
+            text: Storage::Own(text.into().into()),
+            reading: Reading::Prose,
+        }
     }
 
     pub fn command(text: impl Into<String>) -> Self {
-        Self { text: Storage::Own(text.into().into()), reading: Reading::Command }
+        Self {
+            text: Storage::Own(text.into().into()),
+            reading: Reading::Command,
+        }
     }
 
     /// The exact text, for decisions. Never for output.
@@ -94,7 +100,10 @@ pub struct Secret {
 
 impl Secret {
     pub fn new(value: &str) -> Self {
-        Self { variables: secret::variables(value).map(str::to_owned).collect(), literal: secret::has_literal(value) }
+        Self {
+            variables: secret::variables(value).map(str::to_owned).collect(),
+            literal: secret::has_literal(value),
+        }
     }
 }
 
@@ -103,7 +112,9 @@ impl fmt::Display for Secret {
         if self.literal {
             f.write_str("********")?;
         }
-        self.variables.iter().try_for_each(|name| write!(f, "${{{name}}}"))
+        self.variables
+            .iter()
+            .try_for_each(|name| write!(f, "${{{name}}}"))
     }
 }
 
@@ -129,7 +140,10 @@ impl Shown {
         for run in hidden::runs(&text).filter(|run| run.intent != hidden::Intent::Ordinary) {
             self.push_visible(&text[done..run.range.start]);
             let start = self.text.len();
-            self.text.push_str(&secret::mask(&hidden::marker(&text[run.range.clone()]), Reading::Prose));
+            self.text.push_str(&secret::mask(
+                &hidden::marker(&text[run.range.clone()]),
+                Reading::Prose,
+            ));
             self.markers.push(start..self.text.len());
             done = run.range.end;
         }
@@ -140,7 +154,11 @@ impl Shown {
         let mut done = 0;
         for at in memchr::memchr2_iter(b'\t', b'\n', text.as_bytes()) {
             self.text.push_str(&text[done..at]);
-            self.text.push_str(if text.as_bytes()[at] == b'\t' { "    " } else { "⟨LF⟩" });
+            self.text.push_str(if text.as_bytes()[at] == b'\t' {
+                "    "
+            } else {
+                "⟨LF⟩"
+            });
             done = at + 1;
         }
         self.text.push_str(&text[done..]);
@@ -173,7 +191,10 @@ mod tests {
     #[test]
     fn foreign_text_prints_escaped_and_masked() {
         let command = Foreign::command("API_TOKEN=abc123def456 ./run\u{1b}[2J\nls");
-        assert_eq!(format!("{command} {command:?}"), ["API_TOKEN=************ ./run⟨ESC⟩[2J⟨LF⟩ls"; 2].join(" "));
+        assert_eq!(
+            format!("{command} {command:?}"),
+            ["API_TOKEN=************ ./run⟨ESC⟩[2J⟨LF⟩ls"; 2].join(" ")
+        );
     }
 
     #[test]

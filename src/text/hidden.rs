@@ -37,40 +37,80 @@ pub fn runs(text: &str) -> impl Iterator<Item = Run> {
     let mut has_line_feeds = None;
     std::iter::from_fn(move || {
         let start = next_invisible(text, at)?;
-        at = text[start..].find(|c| !is_invisible(c)).map_or(text.len(), |length| start + length);
+        at = text[start..]
+            .find(|c| !is_invisible(c))
+            .map_or(text.len(), |length| start + length);
         let (before, after) = (text[..start].chars().next_back(), text[at..].chars().next());
         let intent = match &text[start..at] {
             // A lone CR overwrites a line on a terminal, unless it is how this text ends its lines.
             run if run.bytes().all(|byte| byte == b'\r') => {
                 let overwrites = after.is_some_and(|c| c != '\n');
-                let hides = overwrites && *has_line_feeds.get_or_insert_with(|| text.contains('\n'));
-                if hides { Intent::Hiding } else { Intent::Harmless }
+                let hides =
+                    overwrites && *has_line_feeds.get_or_insert_with(|| text.contains('\n'));
+                if hides {
+                    Intent::Hiding
+                } else {
+                    Intent::Harmless
+                }
             }
-            run => intent(run.strip_suffix('\r').filter(|_| after == Some('\n')), run, before, after),
+            run => intent(
+                run.strip_suffix('\r').filter(|_| after == Some('\n')),
+                run,
+                before,
+                after,
+            ),
         };
-        Some(Run { range: start..at, intent })
+        Some(Run {
+            range: start..at,
+            intent,
+        })
     })
 }
 
 fn next_invisible(text: &str, from: usize) -> Option<usize> {
     const STRIDE: usize = 32;
     // Controls, and the first byte of every character beyond ASCII.
-    let unusual = |byte: u8| ((byte < 0x20) & (byte != b'\n') & (byte != b'\t')) | (byte == 0x7F) | (byte >= 0xC0);
+    let unusual = |byte: u8| {
+        ((byte < 0x20) & (byte != b'\n') & (byte != b'\t')) | (byte == 0x7F) | (byte >= 0xC0)
+    };
     // At a fixed length and without an early exit, this test compiles to a few vector instructions.
-    let has_unusual = |bytes: &[u8; STRIDE]| bytes.iter().fold(0, |any, &byte| any | u8::from(unusual(byte))) != 0;
+    let has_unusual = |bytes: &[u8; STRIDE]| {
+        bytes
+            .iter()
+            .fold(0, |any, &byte| any | u8::from(unusual(byte)))
+            != 0
+    };
     let in_stride = |number: usize, bytes: &[u8]| {
-        let starts = (from + number * STRIDE..).zip(bytes).filter(|(_, byte)| unusual(**byte));
-        starts.map(|(at, _)| at).find(|&at| text[at..].starts_with(is_invisible))
+        let starts = (from + number * STRIDE..)
+            .zip(bytes)
+            .filter(|(_, byte)| unusual(**byte));
+        starts
+            .map(|(at, _)| at)
+            .find(|&at| text[at..].starts_with(is_invisible))
     };
     let (strides, rest) = text.as_bytes()[from..].as_chunks::<STRIDE>();
-    let mut suspect = strides.iter().enumerate().filter(|(_, bytes)| has_unusual(bytes));
-    suspect.find_map(|(number, bytes)| in_stride(number, bytes)).or_else(|| in_stride(strides.len(), rest))
+    let mut suspect = strides
+        .iter()
+        .enumerate()
+        .filter(|(_, bytes)| has_unusual(bytes));
+    suspect
+        .find_map(|(number, bytes)| in_stride(number, bytes))
+        .or_else(|| in_stride(strides.len(), rest))
 }
 
-fn intent(before_line_end: Option<&str>, run: &str, before: Option<char>, after: Option<char>) -> Intent {
+fn intent(
+    before_line_end: Option<&str>,
+    run: &str,
+    before: Option<char>,
+    after: Option<char>,
+) -> Intent {
     if let Some(run) = before_line_end {
         let hides = intent(None, run, before, None) == Intent::Hiding;
-        return if hides { Intent::Hiding } else { Intent::Harmless };
+        return if hides {
+            Intent::Hiding
+        } else {
+            Intent::Harmless
+        };
     }
     let emoji = |c: Option<char>| c.is_some_and(|c| !c.is_ascii() && c.is_emoji_char());
     let within = |c: Option<char>, ranges: &[Range<u32>]| {
@@ -83,7 +123,9 @@ fn intent(before_line_end: Option<&str>, run: &str, before: Option<char>, after:
     match (single, run) {
         (_, "\u{200D}" | "\u{FE0F}\u{200D}") if emoji(before) && emoji(after) => Intent::Ordinary,
         (Some('\u{200C}' | '\u{200D}'), _) if within(before, &joining) => Intent::Ordinary,
-        (Some('\u{FE0E}' | '\u{FE0F}'), _) if before.is_some_and(|c| c.is_emoji_char()) => Intent::Ordinary,
+        (Some('\u{FE0E}' | '\u{FE0F}'), _) if before.is_some_and(|c| c.is_emoji_char()) => {
+            Intent::Ordinary
+        }
         (Some('\u{FE0E}' | '\u{FE0F}' | '\u{AD}'), _) | (_, "\u{FE0F}\u{FE0F}") => Intent::Harmless,
         (Some('\u{200E}' | '\u{200F}' | '\u{61C}'), _)
             if within(before, &right_to_left) || within(after, &right_to_left) =>
@@ -92,11 +134,10 @@ fn intent(before_line_end: Option<&str>, run: &str, before: Option<char>, after:
         }
         (Some('\u{200B}'), _) if within(before, &unspaced) => Intent::Harmless,
         (Some('\u{FEFF}'), _) if before.is_none() => Intent::Harmless,
-        (Some('\u{FE00}'..='\u{FE0D}' | '\u{180B}'..='\u{180F}' | '\u{E0100}'..='\u{E011F}'), _)
-            if before.is_some_and(|c| !c.is_ascii() && c.is_alphabetic()) =>
-        {
-            Intent::Harmless
-        }
+        (
+            Some('\u{FE00}'..='\u{FE0D}' | '\u{180B}'..='\u{180F}' | '\u{E0100}'..='\u{E011F}'),
+            _,
+        ) if before.is_some_and(|c| !c.is_ascii() && c.is_alphabetic()) => Intent::Harmless,
         _ if before == Some('\u{1F3F4}') && is_flag(run) => Intent::Harmless,
         _ if run.chars().all(is_inert_control) => Intent::Harmless,
         _ => Intent::Hiding,
@@ -106,19 +147,28 @@ fn intent(before_line_end: Option<&str>, run: &str, before: Option<char>, after:
 /// Controls that start no terminal sequence and move nothing, as mangled encodings leave them.
 fn is_inert_control(c: char) -> bool {
     (c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{AD}'))
-        && !matches!(c, '\u{8}' | '\r' | '\u{1B}' | '\u{90}' | '\u{9B}' | '\u{9D}' | '\u{9E}' | '\u{9F}')
+        && !matches!(
+            c,
+            '\u{8}' | '\r' | '\u{1B}' | '\u{90}' | '\u{9B}' | '\u{9D}' | '\u{9E}' | '\u{9F}'
+        )
 }
 
 /// Only flags that fonts draw: any other tag sequence could carry a message a few letters at a time.
 fn is_flag(run: &str) -> bool {
-    let code = run.strip_suffix('\u{E007F}').and_then(|tags| tags.chars().map(tag).collect::<Option<String>>());
+    let code = run
+        .strip_suffix('\u{E007F}')
+        .and_then(|tags| tags.chars().map(tag).collect::<Option<String>>());
     code.is_some_and(|code| {
-        matches!(code.as_str(), "gbeng" | "gbsct" | "gbwls" | "gbnir") || (code.len() == 4 && code.starts_with("us"))
+        matches!(code.as_str(), "gbeng" | "gbsct" | "gbwls" | "gbnir")
+            || (code.len() == 4 && code.starts_with("us"))
     })
 }
 
 fn tag(c: char) -> Option<char> {
-    (c as u32).checked_sub(TAG_BASE).filter(|code| (0x20..0x7F).contains(code)).and_then(char::from_u32)
+    (c as u32)
+        .checked_sub(TAG_BASE)
+        .filter(|code| (0x20..0x7F).contains(code))
+        .and_then(char::from_u32)
 }
 
 fn selector_byte(c: char) -> Option<u8> {
@@ -135,8 +185,12 @@ fn bits(run: &str) -> Option<Vec<u8>> {
     let zero = *chars.first()?;
     let one = *chars.iter().find(|&&c| c != zero)?;
     let (bytes, rest) = chars.as_chunks::<8>();
-    (rest.is_empty() && chars.iter().all(|&c| c == zero || c == one))
-        .then(|| bytes.iter().map(|byte| byte.iter().fold(0, |sum, &c| sum << 1 | u8::from(c == one))).collect())
+    (rest.is_empty() && chars.iter().all(|&c| c == zero || c == one)).then(|| {
+        bytes
+            .iter()
+            .map(|byte| byte.iter().fold(0, |sum, &c| sum << 1 | u8::from(c == one)))
+            .collect()
+    })
 }
 
 /// The text that a run spells in tag characters, variation selectors or zero-width bits.
@@ -145,7 +199,11 @@ pub fn decode(run: &str) -> Option<String> {
     if !tags.is_empty() {
         return Some(tags);
     }
-    let bytes = run.chars().map(selector_byte).collect::<Option<Vec<u8>>>().or_else(|| bits(run))?;
+    let bytes = run
+        .chars()
+        .map(selector_byte)
+        .collect::<Option<Vec<u8>>>()
+        .or_else(|| bits(run))?;
     let text = String::from_utf8(bytes).ok()?.replace(['\n', '\t'], " ");
     (text.len() > 1 && !text.contains(is_invisible)).then_some(text)
 }
@@ -160,10 +218,18 @@ pub fn code_points(run: &str) -> String {
             '\r' => "CR".to_owned(),
             c => format!("U+{:04X}", c as u32),
         };
-        if group.len() > 1 { format!("{name} ×{}", group.len()) } else { name }
+        if group.len() > 1 {
+            format!("{name} ×{}", group.len())
+        } else {
+            name
+        }
     });
     let first = groups.by_ref().take(MOST).collect::<Vec<_>>().join(" ");
-    if groups.next().is_some() { format!("{first} …") } else { first }
+    if groups.next().is_some() {
+        format!("{first} …")
+    } else {
+        first
+    }
 }
 
 /// What stands on the screen in place of a run.
@@ -180,15 +246,23 @@ mod tests {
     use super::*;
 
     fn hiding(text: &str) -> Vec<String> {
-        runs(text).filter(|run| run.intent == Intent::Hiding).map(|run| marker(&text[run.range])).collect()
+        runs(text)
+            .filter(|run| run.intent == Intent::Hiding)
+            .map(|run| marker(&text[run.range]))
+            .collect()
     }
 
     #[test]
     fn ordinary_writing_is_quiet() {
         let scotland = "🏴\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}";
-        for text in
-            ["⚠\u{FE0F}\r\n", "👩\u{200D}💻", "❤\u{FE0F}\u{200D}🔥", "می\u{200C}شود", "\u{FEFF}a\r\nb", scotland]
-        {
+        for text in [
+            "⚠\u{FE0F}\r\n",
+            "👩\u{200D}💻",
+            "❤\u{FE0F}\u{200D}🔥",
+            "می\u{200C}شود",
+            "\u{FEFF}a\r\nb",
+            scotland,
+        ] {
             assert_eq!(hiding(text), [""; 0], "{text:?}");
         }
     }
@@ -197,9 +271,14 @@ mod tests {
     fn hidden_text_is_decoded() {
         assert_eq!(hiding("Be brief.\u{E0068}\u{E0069}"), ["⟨hidden: \"hi\"⟩"]);
         assert_eq!(hiding("😀\u{E0158}\u{E0159}"), ["⟨hidden: \"hi\"⟩"]);
-        let bits = "0110100001101001".replace('0', "\u{200B}").replace('1', "\u{200C}");
+        let bits = "0110100001101001"
+            .replace('0', "\u{200B}")
+            .replace('1', "\u{200C}");
         assert_eq!(hiding(&format!("a{bits}")), ["⟨hidden: \"hi\"⟩"]);
-        assert_eq!(hiding("🏴\u{E0072}\u{E006D}\u{E007F}"), ["⟨hidden: \"rm\"⟩"]);
+        assert_eq!(
+            hiding("🏴\u{E0072}\u{E006D}\u{E007F}"),
+            ["⟨hidden: \"rm\"⟩"]
+        );
     }
 
     #[test]

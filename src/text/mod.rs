@@ -30,7 +30,10 @@ impl Position {
     pub fn of(text: &str, offset: usize) -> Self {
         let before = &text[..text.floor_char_boundary(offset)];
         let line_start = before.rfind('\n').map_or(0, |at| at + 1);
-        Self { line: 1 + count_lines(before), column: 1 + before[line_start..].chars().count() }
+        Self {
+            line: 1 + count_lines(before),
+            column: 1 + before[line_start..].chars().count(),
+        }
     }
 }
 
@@ -41,15 +44,21 @@ pub fn count_lines(text: &str) -> usize {
 
 /// Where a 1-based line starts, or the end of a shorter text.
 pub fn line_offset(text: &str, line: usize) -> usize {
-    line.checked_sub(2)
-        .map_or(0, |feeds| memchr::memchr_iter(b'\n', text.as_bytes()).nth(feeds).map_or(text.len(), |at| at + 1))
+    line.checked_sub(2).map_or(0, |feeds| {
+        memchr::memchr_iter(b'\n', text.as_bytes())
+            .nth(feeds)
+            .map_or(text.len(), |at| at + 1)
+    })
 }
 
 /// The line that holds `offset`, split there. Neither half is longer than `reach` bytes.
 pub fn line_around(text: &str, offset: usize, reach: usize) -> (&str, &str) {
     let before = &text[text.ceil_char_boundary(offset.saturating_sub(reach))..offset];
     let after = &text[offset..text.floor_char_boundary(offset.saturating_add(reach))];
-    (before.rsplit('\n').next().unwrap_or(before), after.split('\n').next().unwrap_or(after))
+    (
+        before.rsplit('\n').next().unwrap_or(before),
+        after.split('\n').next().unwrap_or(after),
+    )
 }
 
 /// The byte range that `part`, a slice of `whole`, covers.
@@ -86,10 +95,14 @@ pub fn delimited_len(text: &str) -> Option<usize> {
             (Some(b'\''), b'\'') if bytes.get(at + 1) == Some(&b'\'') => at += 1,
             (Some(open), _) if open == byte => quote = None,
             (Some(_), _) => {}
-            (None, b'"' | b'\'') if at == 0 || b"[{,: \t\n".contains(&bytes[at - 1]) => quote = Some(byte),
+            (None, b'"' | b'\'') if at == 0 || b"[{,: \t\n".contains(&bytes[at - 1]) => {
+                quote = Some(byte)
+            }
             (None, b'[' | b'{') => depth += 1,
             (None, b']' | b'}') => depth = depth.checked_sub(1)?,
-            (None, b'#') if at > 0 && bytes[at - 1].is_ascii_whitespace() => at += memchr::memchr(b'\n', &bytes[at..])?,
+            (None, b'#') if at > 0 && bytes[at - 1].is_ascii_whitespace() => {
+                at += memchr::memchr(b'\n', &bytes[at..])?
+            }
             (None, _) if depth == 0 => return None,
             (None, _) => {}
         }
@@ -109,7 +122,11 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// The first `most` items joined by commas, then how many more there are.
 pub fn listed<T: std::fmt::Display>(items: impl IntoIterator<Item = T>, most: usize) -> String {
     let mut items = items.into_iter();
-    let shown: Vec<String> = items.by_ref().take(most).map(|item| item.to_string()).collect();
+    let shown: Vec<String> = items
+        .by_ref()
+        .take(most)
+        .map(|item| item.to_string())
+        .collect();
     match (shown.is_empty(), items.count()) {
         (true, _) => "none".to_owned(),
         (false, 0) => shown.join(", "),

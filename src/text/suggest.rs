@@ -2,7 +2,10 @@
 
 /// A name with case and separators taken out.
 pub fn loose_key(name: &str) -> String {
-    name.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|c| !matches!(c, '-' | '_' | ' '))
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// The closest of `known` to `written`, if it is close enough to be a slip.
@@ -16,7 +19,10 @@ pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> O
     known
         .into_iter()
         // An edit changes at most two letters of the set, which rules most names out cheaply.
-        .filter(|name| *name != written && (letters(name) ^ key_letters).count_ones() as usize <= 2 * most_edits)
+        .filter(|name| {
+            *name != written
+                && (letters(name) ^ key_letters).count_ones() as usize <= 2 * most_edits
+        })
         .map(|name| (strsim::osa_distance(&key, &loose_key(name)), name))
         .filter(|(edits, _)| *edits <= most_edits)
         .min()
@@ -24,7 +30,9 @@ pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> O
 }
 
 fn letters(name: &str) -> u32 {
-    name.bytes().filter(u8::is_ascii_alphabetic).fold(0, |set, letter| set | 1 << (letter & 31))
+    name.bytes()
+        .filter(u8::is_ascii_alphabetic)
+        .fold(0, |set, letter| set | 1 << (letter & 31))
 }
 
 #[cfg(test)]

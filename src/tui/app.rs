@@ -151,14 +151,21 @@ pub struct App {
 
 impl App {
     pub fn new(
-        Start { context, harness, colour }: Start,
+        Start {
+            context,
+            harness,
+            colour,
+        }: Start,
         open_files: impl Fn() -> Arc<dyn FileTree> + 'static,
     ) -> Self {
         let mut app = Self {
             context,
             colour,
             open_files: Box::new(open_files),
-            harness: harness::ALL.iter().position(|known| *known == harness).unwrap_or(0),
+            harness: harness::ALL
+                .iter()
+                .position(|known| *known == harness)
+                .unwrap_or(0),
             catalogs: harness::ALL.iter().map(|_| None).collect(),
             calls: harness::ALL.iter().map(|_| Call::default()).collect(),
             reviewed: None,
@@ -217,16 +224,24 @@ impl App {
     }
 
     pub(super) fn selected_finding(&self) -> Option<&Finding> {
-        self.review()?.review.findings.get(self.review_screen.as_ref()?.list.selected.checked_sub(1)?)
+        self.review()?
+            .review
+            .findings
+            .get(self.review_screen.as_ref()?.list.selected.checked_sub(1)?)
     }
 
     /// The file to open in an editor, and the line of its fault or finding.
     pub(super) fn edit_target(&self) -> Option<(&Path, usize)> {
         let (file, position) = match self.review_screen {
-            Some(_) => self.selected_finding().map(|finding| (finding.file.as_ref(), finding.position))?,
-            None => self
-                .selected()
-                .map(|(_, entry)| (entry.file.as_ref(), entry.fault().and_then(|fault| fault.position)))?,
+            Some(_) => self
+                .selected_finding()
+                .map(|finding| (finding.file.as_ref(), finding.position))?,
+            None => self.selected().map(|(_, entry)| {
+                (
+                    entry.file.as_ref(),
+                    entry.fault().and_then(|fault| fault.position),
+                )
+            })?,
         };
         Some((&file?.path, position.map_or(1, |position| position.line)))
     }

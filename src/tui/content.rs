@@ -5,7 +5,9 @@ use super::jobs::{Job, Loaded};
 use crate::catalog::{Catalog, Entry, Status};
 use crate::inspect::Inspection;
 use crate::model::Call;
-use crate::output::{self, Document, Tone, comparison, definition, listing, review, rules, source, tools};
+use crate::output::{
+    self, Document, Tone, comparison, definition, listing, review, rules, source, tools,
+};
 use crate::preview::Preview;
 use crate::review::Review;
 use crate::rules::Finding;
@@ -36,32 +38,52 @@ fn message(tone: Tone, text: impl AsRef<str>) -> Content {
 
 impl App {
     pub(super) fn refresh(&mut self, cause: Cause) {
-        let content = if self.is_browsing() { self.browse_content() } else { self.review_content() };
+        let content = if self.is_browsing() {
+            self.browse_content()
+        } else {
+            self.review_content()
+        };
         self.side.title = content.side_title;
         let ticket = self.highlights.next();
-        let panes = [(&mut self.main, content.main, content.anchor), (&mut self.side, content.side, None)];
+        let panes = [
+            (&mut self.main, content.main, content.anchor),
+            (&mut self.side, content.side, None),
+        ];
         let documents = panes.map(|(pane, document, anchor)| pane.show(document, cause, anchor));
         if self.colour {
-            self.run(Job::Highlight { ticket, documents: documents.into_iter().flatten().collect() });
+            self.run(Job::Highlight {
+                ticket,
+                documents: documents.into_iter().flatten().collect(),
+            });
         }
     }
 
     fn browse_content(&self) -> Content {
         let loaded = match &self.catalogs[self.harness] {
             None => return message(Tone::Dim, "Loading…"),
-            Some(Err(error)) => return message(Tone::Bad, format!("{error}. Press R to try again.")),
+            Some(Err(error)) => {
+                return message(Tone::Bad, format!("{error}. Press R to try again."));
+            }
             Some(Ok(loaded)) => loaded,
         };
         let Some((catalog, entry)) = self.selected() else {
             if !self.tree.query.is_empty() {
                 return message(Tone::Dim, "Nothing matches the filter.");
             }
-            return Content { main: listing::nothing_found(&loaded.catalog), ..Content::default() };
+            return Content {
+                main: listing::nothing_found(&loaded.catalog),
+                ..Content::default()
+            };
         };
-        let call = Call { agent: entry.name().map(|name| name.raw().to_owned()), ..self.calls[self.harness].clone() };
+        let call = Call {
+            agent: entry.name().map(|name| name.raw().to_owned()),
+            ..self.calls[self.harness].clone()
+        };
         let inspection = Inspection::new(catalog, entry, &call);
-        let mut content =
-            Content { side_title: output::preview::call_label(catalog.harness, &call), ..Content::default() };
+        let mut content = Content {
+            side_title: output::preview::call_label(catalog.harness, &call),
+            ..Content::default()
+        };
         match &inspection.child {
             Some(child) => content.side = tools::mapping(child),
             None => _ = content.side.line().dim("None: the file gives no agent."),
@@ -76,7 +98,13 @@ impl App {
     }
 
     fn comparison(&self, catalog: &Catalog, entry: &Entry) -> Document {
-        let catalogs: Vec<&Catalog> = self.catalogs.iter().flatten().flatten().map(|loaded| &loaded.catalog).collect();
+        let catalogs: Vec<&Catalog> = self
+            .catalogs
+            .iter()
+            .flatten()
+            .flatten()
+            .map(|loaded| &loaded.catalog)
+            .collect();
         let mut document = comparison::against_winner(catalog, entry);
         document.gap();
         document.append(comparison::across(&catalogs, entry));
@@ -90,9 +118,13 @@ impl App {
             Some(Ok(reviewed)) => &reviewed.review,
         };
         match self.selected_finding() {
-            Some(finding) => {
-                finding_content(review, finding, self.review_screen.as_ref().is_some_and(|screen| screen.shows_file))
-            }
+            Some(finding) => finding_content(
+                review,
+                finding,
+                self.review_screen
+                    .as_ref()
+                    .is_some_and(|screen| screen.shows_file),
+            ),
             None => {
                 let mut content = Content {
                     main: review::report(review, false),
@@ -113,8 +145,14 @@ fn preview(loaded: &Loaded, inspection: &Inspection, call: Call) -> Document {
         None => return definition::warnings(inspection),
         Some(_) if entry.status == Status::Active => Preview::of_call(catalog, call, &loaded.cost),
         Some(agent) => {
-            let note = format!("No call reaches this file, which is {}. If one did:", entry.status.name());
-            document.line().badge(output::status_badge(entry.status)).add(Tone::Warn, note);
+            let note = format!(
+                "No call reaches this file, which is {}. If one did:",
+                entry.status.name()
+            );
+            document
+                .line()
+                .badge(output::status_badge(entry.status))
+                .add(Tone::Warn, note);
             Preview::what_if(catalog, agent, call)
         }
     };
@@ -126,24 +164,42 @@ fn finding_content(review: &Review, finding: &Finding, shows_file: bool) -> Cont
     let mut content = Content::default();
     match finding.file.as_ref().filter(|_| shows_file) {
         Some(file) => {
-            let note = finding
-                .position
-                .map(|position| (position, output::severity_badge(finding.severity).1, finding.message.to_string()));
+            let note = finding.position.map(|position| {
+                (
+                    position,
+                    output::severity_badge(finding.severity).1,
+                    finding.message.to_string(),
+                )
+            });
             content.anchor = source::whole(&mut content.main, file, note.as_slice(), usize::MAX);
         }
         None => {
             review::item(&mut content.main, &review.context, finding);
-            let concerned = finding.path.iter().chain(finding.scripts().iter().map(|script| &script.path));
+            let concerned = finding
+                .path
+                .iter()
+                .chain(finding.scripts().iter().map(|script| &script.path));
             for change in concerned.filter_map(|path| {
-                review.changes.iter().find(|change| review.context.workspace.join(&change.name) == **path)
+                review
+                    .changes
+                    .iter()
+                    .find(|change| review.context.workspace.join(&change.name) == **path)
             }) {
                 content.main.gap();
                 review::change(&mut content.main, change, usize::MAX);
             }
         }
     }
-    content.side_title = if finding.scripts().is_empty() { "Rule" } else { "Scripts" }.to_owned();
-    finding.scripts().iter().for_each(|script| review::script(&mut content.side, &review.context, script, usize::MAX));
+    content.side_title = if finding.scripts().is_empty() {
+        "Rule"
+    } else {
+        "Scripts"
+    }
+    .to_owned();
+    finding
+        .scripts()
+        .iter()
+        .for_each(|script| review::script(&mut content.side, &review.context, script, usize::MAX));
     if finding.scripts().is_empty() {
         content.side = rules::explain(finding.rule);
     }

@@ -45,7 +45,9 @@ impl Filter {
     /// Higher is better. A match in the description alone scores nothing.
     pub fn score(&self, item: &Searchable) -> Option<i64> {
         let score = |word: &String| {
-            self.matcher.fuzzy_match(&item.label, word).or_else(|| item.description.contains(word).then_some(0))
+            self.matcher
+                .fuzzy_match(&item.label, word)
+                .or_else(|| item.description.contains(word).then_some(0))
         };
         self.words
             .iter()

@@ -29,7 +29,10 @@ pub struct Ticket {
 
 impl Latest {
     pub fn next(&self) -> Ticket {
-        Ticket { generation: self.0.fetch_add(1, Ordering::Relaxed) + 1, latest: Self(self.0.clone()) }
+        Ticket {
+            generation: self.0.fetch_add(1, Ordering::Relaxed) + 1,
+            latest: Self(self.0.clone()),
+        }
     }
 
     pub fn is_current(&self, generation: u64) -> bool {
@@ -79,22 +82,41 @@ pub enum Job {
 impl Job {
     pub fn perform(self, send: &mut dyn FnMut(Message)) {
         match self {
-            Self::Load { ticket, context, first, earlier } => load(&ticket, &context, first, &earlier, send),
+            Self::Load {
+                ticket,
+                context,
+                first,
+                earlier,
+            } => load(&ticket, &context, first, &earlier, send),
             Self::Highlight { ticket, documents } => {
                 for (id, document) in documents {
-                    highlight::run(&document, &ticket, &mut |lines| send(Message::Highlighted { document: id, lines }));
+                    highlight::run(&document, &ticket, &mut |lines| {
+                        send(Message::Highlighted {
+                            document: id,
+                            lines,
+                        })
+                    });
                 }
             }
-            Self::Plan { context, harness, path } => send(Message::Planned(fix::plan(&context, &[harness], &[path]))),
+            Self::Plan {
+                context,
+                harness,
+                path,
+            } => send(Message::Planned(fix::plan(&context, &[harness], &[path]))),
             Self::Repair { context, repair } => {
-                send(Message::Finished(
-                    repair.write(&context).map(|()| format!("Repaired {}.", context.short(&repair.before.path))),
-                ));
+                send(Message::Finished(repair.write(&context).map(|()| {
+                    format!("Repaired {}.", context.short(&repair.before.path))
+                })));
             }
-            Self::Approve(reviewed) => send(Message::Finished(reviewed.review.approve().map(|left| match left {
-                0 => "Approved. This grants no trust in any harness.".to_owned(),
-                _ => format!("Approved, except {} that could not be examined.", counted(left, "file")),
-            }))),
+            Self::Approve(reviewed) => send(Message::Finished(reviewed.review.approve().map(
+                |left| match left {
+                    0 => "Approved. This grants no trust in any harness.".to_owned(),
+                    _ => format!(
+                        "Approved, except {} that could not be examined.",
+                        counted(left, "file")
+                    ),
+                },
+            ))),
             Self::Discard(stale) => drop(stale),
         }
     }
@@ -108,15 +130,27 @@ fn load(
     send: &mut dyn FnMut(Message),
 ) {
     let others = (0..harness::ALL.len()).filter(|&at| at != first);
-    for harness in std::iter::once(first).chain(others).take_while(|_| ticket.is_wanted()) {
+    for harness in std::iter::once(first)
+        .chain(others)
+        .take_while(|_| ticket.is_wanted())
+    {
         let earlier = earlier[harness].as_ref().map(|loaded| &loaded.catalog);
         let outcome = Catalog::load_after(context, harness::ALL[harness], earlier).map(|catalog| {
-            let searchable = crate::parallel::map(&catalog.entries, crate::parallel::MANY_FILES, |entry| {
-                Searchable::of(&catalog, entry)
-            });
-            Arc::new(Loaded { cost: RosterCost::of(&catalog), searchable, catalog })
+            let searchable =
+                crate::parallel::map(&catalog.entries, crate::parallel::MANY_FILES, |entry| {
+                    Searchable::of(&catalog, entry)
+                });
+            Arc::new(Loaded {
+                cost: RosterCost::of(&catalog),
+                searchable,
+                catalog,
+            })
         });
-        send(Message::Loaded { generation: ticket.generation, harness, outcome });
+        send(Message::Loaded {
+            generation: ticket.generation,
+            harness,
+            outcome,
+        });
     }
     if ticket.is_wanted() {
         send(Message::Reviewed {
@@ -128,11 +162,26 @@ fn load(
 
 fn summarise(review: Review) -> Arc<Reviewed> {
     let mut badges = HashMap::new();
-    for (finding, path) in review.findings.iter().filter_map(|finding| Some((finding, finding.path.as_ref()?))) {
-        let (worst, count) = badges.entry(path.as_os_str().to_owned()).or_insert((finding.severity, 0));
+    for (finding, path) in review
+        .findings
+        .iter()
+        .filter_map(|finding| Some((finding, finding.path.as_ref()?)))
+    {
+        let (worst, count) = badges
+            .entry(path.as_os_str().to_owned())
+            .or_insert((finding.severity, 0));
         *count += usize::from(*worst == finding.severity);
     }
-    let counts = [Severity::High, Severity::Medium]
-        .map(|severity| review.findings.iter().filter(|finding| finding.severity == severity).count());
-    Arc::new(Reviewed { review, badges, counts })
+    let counts = [Severity::High, Severity::Medium].map(|severity| {
+        review
+            .findings
+            .iter()
+            .filter(|finding| finding.severity == severity)
+            .count()
+    });
+    Arc::new(Reviewed {
+        review,
+        badges,
+        counts,
+    })
 }

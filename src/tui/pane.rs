@@ -25,7 +25,10 @@ pub struct Pane {
 
 impl Pane {
     pub fn of(document: Document) -> Self {
-        Self { document: Arc::new(document), ..Self::default() }
+        Self {
+            document: Arc::new(document),
+            ..Self::default()
+        }
     }
 
     /// Returns the document and its number if it has code to highlight.
@@ -43,7 +46,11 @@ impl Pane {
         }
         // Lines that are the same keep their colours, so that a reload does not flash.
         let same = |(at, colours): (usize, Colours)| {
-            if document.lines.get(at).is_some_and(|line| line.text() == self.document.lines[at].text()) {
+            if document
+                .lines
+                .get(at)
+                .is_some_and(|line| line.text() == self.document.lines[at].text())
+            {
                 colours
             } else {
                 Colours::new()
@@ -52,9 +59,17 @@ impl Pane {
         self.colours = if cause == Cause::Selection {
             Vec::new()
         } else {
-            std::mem::take(&mut self.colours).into_iter().enumerate().map(same).collect()
+            std::mem::take(&mut self.colours)
+                .into_iter()
+                .enumerate()
+                .map(same)
+                .collect()
         };
-        (self.document, self.id, self.width) = (Arc::new(document), DOCUMENTS.fetch_add(1, Ordering::Relaxed), 0);
+        (self.document, self.id, self.width) = (
+            Arc::new(document),
+            DOCUMENTS.fetch_add(1, Ordering::Relaxed),
+            0,
+        );
         self.rows.clear();
         self.document
             .lines
@@ -68,9 +83,15 @@ impl Pane {
         if document != self.id {
             return false;
         }
-        self.colours.resize(self.document.lines.len(), Colours::new());
-        lines.iter().for_each(|(line, colours)| self.colours[*line].clone_from(colours));
-        let last_visible = self.rows.get(self.top + self.height).map_or(usize::MAX, |row| row.line);
+        self.colours
+            .resize(self.document.lines.len(), Colours::new());
+        lines
+            .iter()
+            .for_each(|(line, colours)| self.colours[*line].clone_from(colours));
+        let last_visible = self
+            .rows
+            .get(self.top + self.height)
+            .map_or(usize::MAX, |row| row.line);
         lines.first().is_some_and(|(line, _)| *line <= last_visible)
     }
 
@@ -84,11 +105,17 @@ impl Pane {
         if width != self.width {
             let first_line = self.rows.get(self.top).map(|row| row.line);
             (self.rows, self.width) = (self.document.wrap(width.max(1)), width);
-            self.top = first_line.map_or(self.top, |line| self.rows.partition_point(|row| row.line < line));
+            self.top = first_line.map_or(self.top, |line| {
+                self.rows.partition_point(|row| row.line < line)
+            });
         }
         if let Some(line) = self.anchor.take() {
             let row = self.rows.partition_point(|row| row.line < line);
-            self.top = if row + LEAD_IN < height { 0 } else { row.saturating_sub(LEAD_IN) };
+            self.top = if row + LEAD_IN < height {
+                0
+            } else {
+                row.saturating_sub(LEAD_IN)
+            };
         }
         (self.height, self.top) = (height, self.top.min(self.rows.len().saturating_sub(height)));
         (self.top, self.rows.len())

@@ -18,7 +18,9 @@ impl App {
             Message::Terminal(event) => return self.on_terminal(event),
             Message::Watch(Notice::Changed(path)) => {
                 // An editor's scratch files come and go around the one that was saved.
-                if self.changed.is_none() || path.extension().is_some_and(|extension| extension == "md") {
+                if self.changed.is_none()
+                    || path.extension().is_some_and(|extension| extension == "md")
+                {
                     self.changed = Some(path);
                 }
                 return false;
@@ -26,13 +28,21 @@ impl App {
             Message::Watch(Notice::Blind(_)) if self.is_blind => return false,
             Message::Watch(Notice::Blind(cause)) => {
                 self.is_blind = true;
-                self.say(Tone::Warn, format!("Live reload is off, so press R after an edit: {cause}"));
+                self.say(
+                    Tone::Warn,
+                    format!("Live reload is off, so press R after an edit: {cause}"),
+                );
             }
             Message::Settled => self.follow_changes(),
-            Message::Loaded { generation, harness, outcome } if self.loads.is_current(generation) => {
-                self.on_loaded(harness, outcome)
-            }
-            Message::Reviewed { generation, outcome } if self.loads.is_current(generation) => self.on_reviewed(outcome),
+            Message::Loaded {
+                generation,
+                harness,
+                outcome,
+            } if self.loads.is_current(generation) => self.on_loaded(harness, outcome),
+            Message::Reviewed {
+                generation,
+                outcome,
+            } if self.loads.is_current(generation) => self.on_reviewed(outcome),
             Message::Loaded { outcome, .. } => self.run(Job::Discard(Box::new(outcome))),
             Message::Reviewed { outcome, .. } => self.run(Job::Discard(Box::new(outcome))),
             Message::Highlighted { document, lines } => {
@@ -54,8 +64,17 @@ impl App {
     /// Loads from what has been read already.
     pub(super) fn load(&mut self) {
         self.is_loading = true;
-        let earlier = self.catalogs.iter().map(|outcome| outcome.clone()?.ok()).collect();
-        self.run(Job::Load { ticket: self.loads.next(), context: self.context.clone(), first: self.harness, earlier });
+        let earlier = self
+            .catalogs
+            .iter()
+            .map(|outcome| outcome.clone()?.ok())
+            .collect();
+        self.run(Job::Load {
+            ticket: self.loads.next(),
+            context: self.context.clone(),
+            first: self.harness,
+            earlier,
+        });
     }
 
     /// Looks at every file again.
@@ -68,16 +87,22 @@ impl App {
 
     /// One load at a time, so that a stream of edits builds no backlog.
     fn follow_changes(&mut self) {
-        let Some(path) = self.changed.take_if(|_| !self.is_loading) else { return };
+        let Some(path) = self.changed.take_if(|_| !self.is_loading) else {
+            return;
+        };
         let in_a_source = self.loaded().is_some_and(|loaded| {
-            loaded
-                .catalog
-                .sources
-                .iter()
-                .any(|source| source.path.as_ref().is_some_and(|folder| path.starts_with(folder)))
+            loaded.catalog.sources.iter().any(|source| {
+                source
+                    .path
+                    .as_ref()
+                    .is_some_and(|folder| path.starts_with(folder))
+            })
         });
         if in_a_source {
-            self.say(Tone::Accent, format!("Reloaded. {}.", self.current().after_edit));
+            self.say(
+                Tone::Accent,
+                format!("Reloaded. {}.", self.current().after_edit),
+            );
         }
         self.reload();
     }
@@ -88,7 +113,11 @@ impl App {
         self.is_loading = false;
         let has_moved = harness == self.harness && self.show_catalog();
         if harness == self.harness || self.view == super::app::View::Compare {
-            self.refresh(if has_moved && self.is_browsing() { Cause::Selection } else { Cause::Reload });
+            self.refresh(if has_moved && self.is_browsing() {
+                Cause::Selection
+            } else {
+                Cause::Reload
+            });
         }
         self.follow_changes();
     }
@@ -100,7 +129,9 @@ impl App {
     }
 
     fn on_reviewed(&mut self, outcome: Result<Arc<Reviewed>>) {
-        let findings = outcome.as_ref().map_or(0, |reviewed| reviewed.review.findings.len());
+        let findings = outcome
+            .as_ref()
+            .map_or(0, |reviewed| reviewed.review.findings.len());
         let stale = self.reviewed.replace(outcome);
         self.run(Job::Discard(Box::new(stale)));
         if let Some(screen) = &mut self.review_screen {
@@ -117,14 +148,25 @@ impl App {
         match (plan.repairs.pop(), plan.advice.first()) {
             (Some(repair), _) => {
                 let mut document = Document::default();
-                document.line().add(Tone::Accent, self.context.short(&repair.before.path));
+                document
+                    .line()
+                    .add(Tone::Accent, self.context.short(&repair.before.path));
                 document.line().plain(patch::describe(&repair));
                 document.gap();
                 document.diff(0, &repair.diff(), usize::MAX);
-                (self.prompt, self.dialog) = (None, Some((Dialog::Repair(Box::new(repair)), Pane::of(document))));
+                (self.prompt, self.dialog) = (
+                    None,
+                    Some((Dialog::Repair(Box::new(repair)), Pane::of(document))),
+                );
             }
-            (None, Some(advice)) => self.say(Tone::Warn, format!("Not repaired: muster {}.", advice.message)),
-            (None, None) => self.say(Tone::Warn, "There is no repair whose meaning is plain. Press e to edit it."),
+            (None, Some(advice)) => self.say(
+                Tone::Warn,
+                format!("Not repaired: muster {}.", advice.message),
+            ),
+            (None, None) => self.say(
+                Tone::Warn,
+                "There is no repair whose meaning is plain. Press e to edit it.",
+            ),
         }
     }
 }

@@ -21,19 +21,29 @@ use crate::source::{Notice, Tree, Watched};
 const SETTLING: Duration = Duration::from_millis(25);
 
 pub fn run(start: Start) -> Result<()> {
-    let runtime =
-        tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::during("cannot start"))?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .map_err(Error::during("cannot start"))?;
     let outcome = runtime.block_on(event_loop(start));
     runtime.shutdown_background();
     outcome.map_err(Error::during("the terminal failed"))
 }
 
 fn new_app(start: Start, sender: &UnboundedSender<Message>) -> App {
-    let (sender, embedded) = (sender.clone(), start.context.is_demo.then(|| start.context.files.tree().clone()));
+    let (sender, embedded) = (
+        sender.clone(),
+        start
+            .context
+            .is_demo
+            .then(|| start.context.files.tree().clone()),
+    );
     App::new(start, move || {
         let sender = sender.clone();
         embedded.clone().unwrap_or_else(|| {
-            Arc::new(Watched::new(move |notice| _ = sender.send(Message::Watch(notice)))) as Arc<dyn Tree>
+            Arc::new(Watched::new(move |notice| {
+                _ = sender.send(Message::Watch(notice))
+            })) as Arc<dyn Tree>
         })
     })
 }
@@ -50,10 +60,14 @@ async fn event_loop(start: Start) -> io::Result<()> {
         for effect in app.take_effects() {
             match effect {
                 Effect::Quit => return Ok(()),
-                Effect::Copy(text) => crossterm::execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))?,
+                Effect::Copy(text) => {
+                    crossterm::execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))?
+                }
                 Effect::Run(job) => {
                     let sender = sender.clone();
-                    tokio::task::spawn_blocking(move || job.perform(&mut |message| _ = sender.send(message)));
+                    tokio::task::spawn_blocking(move || {
+                        job.perform(&mut |message| _ = sender.send(message))
+                    });
                 }
                 Effect::Edit { path, line } => {
                     drop((events, screen));
@@ -75,7 +89,9 @@ async fn event_loop(start: Start) -> io::Result<()> {
             Some(message) = messages.recv() => message,
         };
         match &message {
-            Message::Watch(Notice::Changed(_)) => _ = settles.get_or_insert(Instant::now() + SETTLING),
+            Message::Watch(Notice::Changed(_)) => {
+                _ = settles.get_or_insert(Instant::now() + SETTLING)
+            }
             Message::Settled => settles = None,
             _ => {}
         }

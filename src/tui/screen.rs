@@ -29,17 +29,32 @@ impl Screen {
                 std::process::exit(101);
             }));
         });
-        let terminal = ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(64 << 10, io::stdout())))?;
-        let screen = Self { terminal: std::mem::ManuallyDrop::new(terminal) };
+        let terminal = ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
+            64 << 10,
+            io::stdout(),
+        )))?;
+        let screen = Self {
+            terminal: std::mem::ManuallyDrop::new(terminal),
+        };
         enable_raw_mode()?;
-        execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All), EnableMouseCapture)?;
+        execute!(
+            io::stdout(),
+            EnterAlternateScreen,
+            Clear(ClearType::All),
+            EnableMouseCapture
+        )?;
         Ok(screen)
     }
 }
 
 fn restore() {
     // If these fail, there is no terminal left to restore.
-    let _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
+    let _ = execute!(
+        io::stdout(),
+        DisableMouseCapture,
+        LeaveAlternateScreen,
+        cursor::Show
+    );
     let _ = disable_raw_mode();
 }
 

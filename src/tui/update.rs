@@ -1,6 +1,8 @@
 //! What keys and clicks do to the state.
 
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
 use tui_input::Input;
 use tui_input::backend::crossterm::EventHandler;
 
@@ -34,7 +36,9 @@ impl App {
             return self.effects.push(Effect::Quit);
         }
         let Some((prompt, input, before)) = &mut self.prompt else {
-            return keys::action(self, key).into_iter().for_each(|action| self.apply(action));
+            return keys::action(self, key)
+                .into_iter()
+                .for_each(|action| self.apply(action));
         };
         let (prompt, text) = match key.code {
             KeyCode::Enter => return self.prompt = None,
@@ -46,7 +50,10 @@ impl App {
                 self.prompt = None;
                 undone
             }
-            _ if input.handle_event(&Event::Key(key)).is_some_and(|change| change.value) => {
+            _ if input
+                .handle_event(&Event::Key(key))
+                .is_some_and(|change| change.value) =>
+            {
                 (*prompt, input.value().to_owned())
             }
             _ => return,
@@ -57,7 +64,10 @@ impl App {
     fn answer(&mut self, prompt: Prompt, text: String) {
         let value = Some(text.clone()).filter(|text| !text.is_empty());
         match prompt {
-            Prompt::Task => self.calls.iter_mut().for_each(|call| call.prompt = value.clone()),
+            Prompt::Task => self
+                .calls
+                .iter_mut()
+                .for_each(|call| call.prompt = value.clone()),
             Prompt::Model => self.calls[self.harness].model = value,
             Prompt::Filter => {
                 let loaded = self.loaded().cloned();
@@ -70,13 +80,19 @@ impl App {
 
     fn on_mouse(&mut self, mouse: MouseEvent) -> bool {
         let point = (mouse.column, mouse.row).into();
-        let under = self.areas.iter().find(|(area, _)| area.contains(point)).copied();
+        let under = self
+            .areas
+            .iter()
+            .find(|(area, _)| area.contains(point))
+            .copied();
         match (mouse.kind, under) {
             (MouseEventKind::ScrollUp, Some((_, pane))) => self.move_by(pane, -WHEEL_LINES),
             (MouseEventKind::ScrollDown, Some((_, pane))) => self.move_by(pane, WHEEL_LINES),
             (MouseEventKind::Down(MouseButton::Left), _) if self.dialog.is_none() => {
                 self.prompt = None;
-                if let Some((_, action)) = self.buttons.iter().find(|(area, _)| area.contains(point)) {
+                if let Some((_, action)) =
+                    self.buttons.iter().find(|(area, _)| area.contains(point))
+                {
                     self.apply(*action);
                 } else if let Some((area, pane)) = under {
                     self.focus = pane;
@@ -91,7 +107,9 @@ impl App {
     }
 
     fn click_row(&mut self, row: usize) {
-        let rows = self.review().map_or(0, |reviewed| reviewed.review.findings.len());
+        let rows = self
+            .review()
+            .map_or(0, |reviewed| reviewed.review.findings.len());
         match &mut self.review_screen {
             Some(screen) => screen.list.selected = (screen.list.top + row).min(rows),
             None => self.tree.select_row(self.tree.list.top + row),
@@ -100,7 +118,9 @@ impl App {
     }
 
     fn move_by(&mut self, pane: Focus, lines: isize) {
-        let rows = self.review().map_or(0, |reviewed| reviewed.review.findings.len());
+        let rows = self
+            .review()
+            .map_or(0, |reviewed| reviewed.review.findings.len());
         let has_moved = match (&mut self.dialog, pane, &mut self.review_screen) {
             (Some((_, pane)), ..) => return pane.scroll_by(lines),
             (_, Focus::Main, _) => return self.main.scroll_by(lines),
@@ -124,7 +144,8 @@ impl App {
                 let area = self.areas.iter().find(|(_, pane)| *pane == self.focus);
                 self.move_by(
                     self.focus,
-                    pages * area.map_or(1, |(area, _)| area.height.saturating_sub(3).max(1) as isize),
+                    pages
+                        * area.map_or(1, |(area, _)| area.height.saturating_sub(3).max(1) as isize),
                 );
             }
             Action::Ends(direction) => self.move_by(self.focus, direction * (isize::MAX / 2)),
@@ -143,15 +164,27 @@ impl App {
             Action::Winner => self.jump_to_winner(),
             Action::Open => self.open(),
             Action::Ask(prompt) => self.ask(prompt),
-            Action::NextMode | Action::NextRole | Action::FlipBackground => self.change_call(action),
+            Action::NextMode | Action::NextRole | Action::FlipBackground => {
+                self.change_call(action)
+            }
             Action::Copy => {
-                let lines: Vec<&str> = self.main.document.lines.iter().map(|line| line.text()).collect();
+                let lines: Vec<&str> = self
+                    .main
+                    .document
+                    .lines
+                    .iter()
+                    .map(|line| line.text())
+                    .collect();
                 self.effects.push(Effect::Copy(lines.join("\n")));
                 self.say(Tone::Good, "Sent the preview to the terminal's clipboard.");
             }
             Action::Edit if self.context.is_demo => self.say(Tone::Warn, "The demo is read-only."),
             Action::Edit => {
-                self.effects.extend(self.edit_target().map(|(path, line)| Effect::Edit { path: path.to_owned(), line }))
+                self.effects
+                    .extend(self.edit_target().map(|(path, line)| Effect::Edit {
+                        path: path.to_owned(),
+                        line,
+                    }))
             }
             Action::Repair => {
                 let job = self.edit_target().map(|(path, _)| Job::Plan {
@@ -165,19 +198,30 @@ impl App {
             Action::Approve => {
                 let reviewed = self.review().cloned();
                 self.dialog = reviewed.map(|reviewed| {
-                    (Dialog::Approve(reviewed.clone()), Pane::of(output::review::report(&reviewed.review, true)))
+                    (
+                        Dialog::Approve(reviewed.clone()),
+                        Pane::of(output::review::report(&reviewed.review, true)),
+                    )
                 });
             }
             Action::Confirm => match self.dialog.take() {
                 Some((Dialog::Approve(reviewed), _)) => self.run(Job::Approve(reviewed)),
-                Some((Dialog::Repair(repair), _)) => self.run(Job::Repair { context: self.context.clone(), repair }),
+                Some((Dialog::Repair(repair), _)) => self.run(Job::Repair {
+                    context: self.context.clone(),
+                    repair,
+                }),
                 _ => {}
             },
             Action::Reload => {
                 self.context = self.context.clone().with_remote(&Default::default());
                 self.reload();
             }
-            Action::Help => self.dialog = self.dialog.is_none().then(|| (Dialog::Help, Pane::of(keys::help(self)))),
+            Action::Help => {
+                self.dialog = self
+                    .dialog
+                    .is_none()
+                    .then(|| (Dialog::Help, Pane::of(keys::help(self))))
+            }
             Action::Back => self.back(),
             Action::Quit => self.effects.push(Effect::Quit),
         }
@@ -192,18 +236,36 @@ impl App {
     }
 
     fn flip_trust(&mut self) {
-        let Some(trust) = self.loaded().map(|loaded| loaded.catalog.behaviour.trust().clone()) else { return };
+        let Some(trust) = self
+            .loaded()
+            .map(|loaded| loaded.catalog.behaviour.trust().clone())
+        else {
+            return;
+        };
         if trust.stored == TrustState::Ungated {
-            return self.say(Tone::Warn, format!("{} has no trust gate: {}.", self.current().title, trust.reason));
+            return self.say(
+                Tone::Warn,
+                format!(
+                    "{} has no trust gate: {}.",
+                    self.current().title,
+                    trust.reason
+                ),
+            );
         }
-        let wanted = !self.context.trust.unwrap_or(trust.stored == TrustState::Trusted);
-        self.context.trust = Some(wanted).filter(|&wanted| wanted != (trust.stored == TrustState::Trusted));
+        let wanted = !self
+            .context
+            .trust
+            .unwrap_or(trust.stored == TrustState::Trusted);
+        self.context.trust =
+            Some(wanted).filter(|&wanted| wanted != (trust.stored == TrustState::Trusted));
         self.load();
     }
 
     fn jump_to_winner(&mut self) {
-        let (Some(winner), loaded) = (self.selected().and_then(|(_, entry)| entry.shadowed_by), self.loaded().cloned())
-        else {
+        let (Some(winner), loaded) = (
+            self.selected().and_then(|(_, entry)| entry.shadowed_by),
+            self.loaded().cloned(),
+        ) else {
             return;
         };
         self.tree.filter(String::new(), loaded.as_deref());
@@ -234,25 +296,41 @@ impl App {
 
     fn change_call(&mut self, action: Action) {
         let next = |values: &[&str], now: &Option<String>| {
-            let at = values.iter().position(|value| Some(*value) == now.as_deref()).unwrap_or(0);
-            values.get(at + 1).or(values.first()).map(|&value| value.to_owned())
+            let at = values
+                .iter()
+                .position(|value| Some(*value) == now.as_deref())
+                .unwrap_or(0);
+            values
+                .get(at + 1)
+                .or(values.first())
+                .map(|&value| value.to_owned())
         };
         let harness = self.current();
         let call = &mut self.calls[self.harness];
         match action {
             Action::NextMode => call.mode = next(harness.modes, &call.mode),
             Action::NextRole => call.role = next(harness.roles, &call.role),
-            _ => call.background = harness.has_background.then_some(call.background == Some(false)),
+            _ => {
+                call.background = harness
+                    .has_background
+                    .then_some(call.background == Some(false))
+            }
         }
         self.refresh(Cause::Call);
     }
 
     fn toggle_review(&mut self) {
-        let first = usize::from(self.review().is_some_and(|reviewed| !reviewed.review.findings.is_empty()));
-        self.review_screen = self
-            .review_screen
-            .is_none()
-            .then_some(ReviewScreen { list: List { selected: first, top: 0 }, shows_file: false });
+        let first = usize::from(
+            self.review()
+                .is_some_and(|reviewed| !reviewed.review.findings.is_empty()),
+        );
+        self.review_screen = self.review_screen.is_none().then_some(ReviewScreen {
+            list: List {
+                selected: first,
+                top: 0,
+            },
+            shows_file: false,
+        });
         self.focus = Focus::List;
         self.refresh(Cause::Selection);
     }

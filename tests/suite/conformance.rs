@@ -10,7 +10,12 @@ use crate::support::sandbox::Run;
 use crate::support::{Sandbox, raw_control};
 
 fn texts(value: &Value) -> Vec<&str> {
-    value.as_array().into_iter().flatten().filter_map(Value::as_str).collect()
+    value
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
+        .collect()
 }
 
 fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -28,26 +33,50 @@ impl Case {
         let mut sandbox = Sandbox::new();
         let root = sandbox.root.display().to_string();
         sandbox.set("XDG_CONFIG_HOME", format!("{root}/home/.config"));
-        members(&content["env"])
-            .for_each(|(name, value)| _ = sandbox.set(name, value.as_str().unwrap().replace("{root}", &root)));
+        members(&content["env"]).for_each(|(name, value)| {
+            _ = sandbox.set(name, value.as_str().unwrap().replace("{root}", &root))
+        });
         for (name, file) in members(&content["files"]) {
             let name = format!("/{name}");
             let part = |part: &Value| {
                 part.as_str().map_or_else(
-                    || part["repeat"].as_str().unwrap().repeat(part["times"].as_u64().unwrap() as usize),
+                    || {
+                        part["repeat"]
+                            .as_str()
+                            .unwrap()
+                            .repeat(part["times"].as_u64().unwrap() as usize)
+                    },
                     str::to_owned,
                 )
             };
-            match members(file).next().map(|(kind, value)| (kind.as_str(), value.as_str().unwrap_or_default())) {
+            match members(file)
+                .next()
+                .map(|(kind, value)| (kind.as_str(), value.as_str().unwrap_or_default()))
+            {
                 None => sandbox.write(&name, file.as_str().unwrap()),
                 Some(("symlink", target)) => sandbox.link(&name, target),
                 Some(("fifo", _)) => sandbox.pipe(&name),
-                Some(("base64", text)) => sandbox.write(&name, base64::prelude::BASE64_STANDARD.decode(text).unwrap()),
+                Some(("base64", text)) => sandbox.write(
+                    &name,
+                    base64::prelude::BASE64_STANDARD.decode(text).unwrap(),
+                ),
                 Some(("template", text)) => sandbox.write(&name, text.replace("{root}", &root)),
-                Some(_) => sandbox.write(&name, file["parts"].as_array().unwrap().iter().map(part).collect::<String>()),
+                Some(_) => sandbox.write(
+                    &name,
+                    file["parts"]
+                        .as_array()
+                        .unwrap()
+                        .iter()
+                        .map(part)
+                        .collect::<String>(),
+                ),
             };
         }
-        Self { sandbox, content, faults: Vec::new() }
+        Self {
+            sandbox,
+            content,
+            faults: Vec::new(),
+        }
     }
 
     fn run(&self, words: &[&str]) -> Run {
@@ -62,7 +91,10 @@ impl Case {
     }
 
     fn relative(&self, path: &Value) -> Value {
-        json!(path.as_str().and_then(|path| Path::new(path).strip_prefix(&self.sandbox.root).ok()))
+        json!(
+            path.as_str()
+                .and_then(|path| Path::new(path).strip_prefix(&self.sandbox.root).ok())
+        )
     }
 
     fn expect(&mut self, label: &str, expected: &Value, actual: &Value) {
@@ -72,8 +104,10 @@ impl Case {
                 .filter(|(_, test)| ["bytes", "include", "exclude"].contains(test))
                 .unwrap_or((key, ""));
             let got = actual.get(field).unwrap_or(&Value::Bool(false));
-            let (wanted, present): (BTreeSet<_>, BTreeSet<_>) =
-                (texts(want).into_iter().collect(), texts(got).into_iter().collect());
+            let (wanted, present): (BTreeSet<_>, BTreeSet<_>) = (
+                texts(want).into_iter().collect(),
+                texts(got).into_iter().collect(),
+            );
             let holds = match test {
                 "bytes" => got.as_str().map(|text| text.len() as u64) == want.as_u64(),
                 "include" => wanted.is_subset(&present),
@@ -81,13 +115,17 @@ impl Case {
                 _ if want.is_array() => got.is_array() && wanted == present,
                 _ => actual.get(field) == Some(want),
             };
-            self.faults.extend((!holds).then(|| format!("{label}: {key}: expected {want}, got {got}")));
+            self.faults
+                .extend((!holds).then(|| format!("{label}: {key}: expected {want}, got {got}")));
         }
     }
 
     fn check_harness(&mut self, harness: &str) {
-        let (listed, content) =
-            (self.run(&["list", "--harness", harness, "--format", "json"]).json(), self.content.clone());
+        let (listed, content) = (
+            self.run(&["list", "--harness", harness, "--format", "json"])
+                .json(),
+            self.content.clone(),
+        );
         for (path, expected) in members(&content["definitions"]) {
             let definitions = listed["harnesses"][0]["definitions"].as_array().unwrap();
             let mut actual = definitions
@@ -100,12 +138,23 @@ impl Case {
         }
         for preview in content["previews"].as_array().into_iter().flatten() {
             let words = [
-                vec!["preview", preview["agent"].as_str().unwrap(), "--harness", harness, "--format", "json"],
+                vec![
+                    "preview",
+                    preview["agent"].as_str().unwrap(),
+                    "--harness",
+                    harness,
+                    "--format",
+                    "json",
+                ],
                 texts(&preview["args"]),
             ]
             .concat();
             let run = self.run(&words);
-            self.expect(&words.join(" "), &preview["expect"], &run.json()["previews"][0]);
+            self.expect(
+                &words.join(" "),
+                &preview["expect"],
+                &run.json()["previews"][0],
+            );
             self.expect(
                 &words.join(" "),
                 &json!({"exit": i32::from(preview["expect"]["ok"] == false)}),
@@ -115,15 +164,34 @@ impl Case {
     }
 
     fn check_review(&mut self) {
-        let (expected, run) = (self.content["review"].clone(), self.run(&["review", "--format", "json"]));
-        let findings = run.json()["reviews"][0]["findings"].as_array().unwrap().clone();
-        let reported: Vec<_> =
-            findings.iter().map(|finding| json!([finding["rule"], self.relative(&finding["path"])])).collect();
-        self.expect("review", &json!({"exit": expected["exit"]}), &json!({"exit": run.code}));
-        let missing = expected["rules"].as_array().into_iter().flatten().filter(|rule| !reported.contains(rule));
+        let (expected, run) = (
+            self.content["review"].clone(),
+            self.run(&["review", "--format", "json"]),
+        );
+        let findings = run.json()["reviews"][0]["findings"]
+            .as_array()
+            .unwrap()
+            .clone();
+        let reported: Vec<_> = findings
+            .iter()
+            .map(|finding| json!([finding["rule"], self.relative(&finding["path"])]))
+            .collect();
+        self.expect(
+            "review",
+            &json!({"exit": expected["exit"]}),
+            &json!({"exit": run.code}),
+        );
+        let missing = expected["rules"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter(|rule| !reported.contains(rule));
         self.faults.extend(missing.map(|rule| format!("no {rule}")));
-        let alarms = reported.iter().filter(|rule| texts(&expected["quiet"]).contains(&rule[0].as_str().unwrap()));
-        self.faults.extend(alarms.map(|rule| format!("false alarm: {rule}")));
+        let alarms = reported
+            .iter()
+            .filter(|rule| texts(&expected["quiet"]).contains(&rule[0].as_str().unwrap()));
+        self.faults
+            .extend(alarms.map(|rule| format!("false alarm: {rule}")));
         let text = self.run(&["review"]).out;
         self.faults.extend(
             texts(&expected["prints"])
@@ -131,24 +199,39 @@ impl Case {
                 .filter(|word| !text.contains(**word))
                 .map(|word| format!("does not print {word}")),
         );
-        let reports = ["review", "check"]
-            .into_iter()
-            .flat_map(|verb| ["text", "json", "sarif", "markdown"].map(|format| (vec![verb], format)));
+        let reports = ["review", "check"].into_iter().flat_map(|verb| {
+            ["text", "json", "sarif", "markdown"].map(|format| (vec![verb], format))
+        });
         let views = texts(&expected["agents"])
             .into_iter()
             .flat_map(|name| [vec!["show", name], vec!["preview", name]])
             .chain([vec!["list"]]);
-        for (words, format) in reports.chain(views.flat_map(|words| [(words.clone(), "text"), (words, "json")])) {
-            let run = self.run(&[&words[..], &["--format", format, "--harness", "all", "--trust", "trusted"]].concat());
+        for (words, format) in
+            reports.chain(views.flat_map(|words| [(words.clone(), "text"), (words, "json")]))
+        {
+            let run = self.run(
+                &[
+                    &words[..],
+                    &["--format", format, "--harness", "all", "--trust", "trusted"],
+                ]
+                .concat(),
+            );
             let output = run.out + &run.err;
-            let leaks = texts(&expected["never_prints"]).iter().any(|word| output.contains(word))
+            let leaks = texts(&expected["never_prints"])
+                .iter()
+                .any(|word| output.contains(word))
                 || raw_control(&output).is_some();
             self.faults.extend(
                 (leaks || !matches!(run.code, 0 | 1))
                     .then(|| format!("{words:?} as {format} exits {} with {output:?}", run.code)),
             );
         }
-        self.faults.extend(self.sandbox.path("RAN").exists().then(|| "a command was run".to_owned()));
+        self.faults.extend(
+            self.sandbox
+                .path("RAN")
+                .exists()
+                .then(|| "a command was run".to_owned()),
+        );
     }
 }
 
@@ -162,15 +245,24 @@ fn run_folder(folder: &str) {
         .collect();
     let mut faults = Vec::new();
     for path in &paths {
-        let mut case = Case::lay_out(serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap());
+        let mut case =
+            Case::lay_out(serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap());
         if folder == "review" {
             case.check_review()
         } else {
             case.check_harness(folder)
         }
-        faults.extend(case.faults.iter().map(|fault| format!("{}: {fault}", path.display())));
+        faults.extend(
+            case.faults
+                .iter()
+                .map(|fault| format!("{}: {fault}", path.display())),
+        );
     }
-    assert!(paths.len() > 20 && faults.is_empty(), "{}", faults.join("\n"));
+    assert!(
+        paths.len() > 20 && faults.is_empty(),
+        "{}",
+        faults.join("\n")
+    );
 }
 
 #[test]

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 fn sources(path: PathBuf) -> Vec<(PathBuf, String)> {
     match path.read_dir() {
-        Ok(entries) => entries.flat_map(|entry| sources(entry.unwrap().path())).collect(),
+        Ok(entries) => entries
+            .flat_map(|entry| sources(entry.unwrap().path()))
+            .collect(),
         Err(_) => vec![(path.clone(), std::fs::read_to_string(path).unwrap())],
     }
 }
@@ -13,7 +15,14 @@ fn sources(path: PathBuf) -> Vec<(PathBuf, String)> {
 fn modules() -> Vec<(String, PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let module = |path: &Path| {
-        path.strip_prefix(&root).unwrap().iter().next().unwrap().to_string_lossy().trim_end_matches(".rs").to_owned()
+        path.strip_prefix(&root)
+            .unwrap()
+            .iter()
+            .next()
+            .unwrap()
+            .to_string_lossy()
+            .trim_end_matches(".rs")
+            .to_owned()
     };
     sources(root.clone())
         .into_iter()
@@ -27,18 +36,25 @@ fn modules_use_only_those_listed_before_them() {
     let rows = include_str!("../../docs/architecture.md")
         .lines()
         .filter_map(|line| line.strip_prefix("| `")?.split(" | ").next());
-    let order: Vec<&str> = rows.flat_map(|cell| cell.split(", ")).map(|name| name.trim_matches('`')).collect();
+    let order: Vec<&str> = rows
+        .flat_map(|cell| cell.split(", "))
+        .map(|name| name.trim_matches('`'))
+        .collect();
     for (module, path, text) in modules() {
-        let rank =
-            order.iter().position(|name| *name == module).unwrap_or_else(|| panic!("{module} is not in the table"));
+        let rank = order
+            .iter()
+            .position(|name| *name == module)
+            .unwrap_or_else(|| panic!("{module} is not in the table"));
         for rest in text.split("crate::").skip(1) {
             let used = if rest.starts_with('{') {
                 rest.split('}').next()
             } else {
                 rest.split(|c: char| !c.is_alphanumeric()).next()
             };
-            let later =
-                used.unwrap().split(|c: char| !c.is_alphanumeric()).find(|name| order[rank + 1..].contains(name));
+            let later = used
+                .unwrap()
+                .split(|c: char| !c.is_alphanumeric())
+                .find(|name| order[rank + 1..].contains(name));
             assert_eq!(later, None, "{}", path.display());
         }
     }
@@ -47,9 +63,19 @@ fn modules_use_only_those_listed_before_them() {
 #[test]
 fn only_the_harness_module_tells_harnesses_apart_and_only_one_file_parses_yaml() {
     for (module, path, text) in modules() {
-        let names_one = muster::harness::ALL.iter().any(|harness| text.contains(&format!("\"{}\"", harness.id)));
+        let names_one = muster::harness::ALL
+            .iter()
+            .any(|harness| text.contains(&format!("\"{}\"", harness.id)));
         assert!(module == "harness" || !names_one, "{}", path.display());
-        assert!(module == "data" || !text.contains("serde_yaml::"), "{}", path.display());
-        assert!(module == "platform" || !text.contains("cfg(unix)"), "{}", path.display());
+        assert!(
+            module == "data" || !text.contains("serde_yaml::"),
+            "{}",
+            path.display()
+        );
+        assert!(
+            module == "platform" || !text.contains("cfg(unix)"),
+            "{}",
+            path.display()
+        );
     }
 }

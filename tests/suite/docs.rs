@@ -31,10 +31,21 @@ fn the_picture_is_the_real_screen() {
 #[test]
 fn the_rule_page_comes_from_the_rule_table() {
     let sandbox = Sandbox::new();
-    is_current("docs/rules.md", &sandbox.run("explain --format markdown").out);
+    is_current(
+        "docs/rules.md",
+        &sandbox.run("explain --format markdown").out,
+    );
     for rule in muster::rules::ALL {
-        assert!([rule.summary, rule.explanation, rule.advice].iter().all(|text| text.ends_with('.')), "{}", rule.id);
-        sandbox.run(&format!("explain {}", rule.id)).says(0, &[rule.explanation]);
+        assert!(
+            [rule.summary, rule.explanation, rule.advice]
+                .iter()
+                .all(|text| text.ends_with('.')),
+            "{}",
+            rule.id
+        );
+        sandbox
+            .run(&format!("explain {}", rule.id))
+            .says(0, &[rule.explanation]);
     }
 }
 
@@ -43,16 +54,26 @@ fn the_key_page_comes_from_the_key_table() {
     const HEAD: &str = "| Key | Does |\n|---|---|\n";
     let page = std::fs::read_to_string(project("docs/inspector.md")).unwrap();
     let (before, rest) = page.split_once(HEAD).unwrap();
-    let after: String = rest.split_inclusive('\n').skip_while(|line| line.starts_with('|')).collect();
-    let rows: String =
-        muster::tui::key_reference().iter().map(|(key, does)| format!("| `{key}` | {does} |\n")).collect();
+    let after: String = rest
+        .split_inclusive('\n')
+        .skip_while(|line| line.starts_with('|'))
+        .collect();
+    let rows: String = muster::tui::key_reference()
+        .iter()
+        .map(|(key, does)| format!("| `{key}` | {does} |\n"))
+        .collect();
     is_current("docs/inspector.md", &[before, HEAD, &rows, &after].concat());
 }
 
 #[test]
 fn the_notices_are_those_of_the_bundled_grammars() {
-    is_current("assets/NOTICES.md", &two_face::acknowledgement::listing().to_md());
-    Sandbox::new().run("notices").says(0, &["Permission is hereby granted"]);
+    is_current(
+        "assets/NOTICES.md",
+        &two_face::acknowledgement::listing().to_md(),
+    );
+    Sandbox::new()
+        .run("notices")
+        .says(0, &["Permission is hereby granted"]);
 }
 
 /// Every `muster` line in a shell block runs, in a repository that has what the manual's examples name.
@@ -61,7 +82,10 @@ fn the_commands_in_the_manual_run() {
     let mut sandbox = Sandbox::new();
     let programs = format!(
         "{}:{}",
-        Path::new(crate::support::sandbox::BINARY).parent().unwrap().display(),
+        Path::new(crate::support::sandbox::BINARY)
+            .parent()
+            .unwrap()
+            .display(),
         std::env::var("PATH").unwrap()
     );
     sandbox
@@ -69,18 +93,37 @@ fn the_commands_in_the_manual_run() {
         .agent("reviewer", "")
         .write("agents/a.md", agent("a", ""))
         .write("/other/README.md", "");
-    ["init", "add .", "commit -m one"].iter().for_each(|line| _ = sandbox.git(line));
+    ["init", "add .", "commit -m one"]
+        .iter()
+        .for_each(|line| _ = sandbox.git(line));
     let server = crate::remote::serve(None, crate::remote::one);
-    let pages = project("docs").read_dir().unwrap().map(|entry| entry.unwrap().path()).chain([project("README.md")]);
-    let text: String = pages.map(|page| std::fs::read_to_string(page).unwrap()).collect();
-    let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let lines: Vec<&str> =
-        blocks.flat_map(str::lines).filter(|line| line.starts_with("muster") || line.contains("| muster ")).collect();
+    let pages = project("docs")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .chain([project("README.md")]);
+    let text: String = pages
+        .map(|page| std::fs::read_to_string(page).unwrap())
+        .collect();
+    let blocks = text
+        .split("```sh\n")
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap());
+    let lines: Vec<&str> = blocks
+        .flat_map(str::lines)
+        .filter(|line| line.starts_with("muster") || line.contains("| muster "))
+        .collect();
     assert!(lines.len() > 20);
     for line in lines {
         let run = crate::support::sandbox::Run::of(
-            sandbox.program("/bin/sh").args(["-c", &line.replace("127.0.0.1:7411", &server.address)]),
+            sandbox
+                .program("/bin/sh")
+                .args(["-c", &line.replace("127.0.0.1:7411", &server.address)]),
         );
-        assert!(matches!(run.code, 0 | 1) && run.err.is_empty(), "{line}: {}", run.err);
+        assert!(
+            matches!(run.code, 0 | 1) && run.err.is_empty(),
+            "{line}: {}",
+            run.err
+        );
     }
 }

@@ -16,49 +16,103 @@ use crate::support::{Driver, Sandbox, agent};
 #[test]
 fn each_hostile_file_gets_a_status_and_the_rest_load() {
     let sandbox = Sandbox::new();
-    let bomb = format!("x: &a [{}]\ny: [{}]", "b,".repeat(15_000), "*a,".repeat(10_000));
-    sandbox.agent("good", "").agent("bomb", &bomb).agent("nested", &format!("x: {}", "[".repeat(60_000)));
-    sandbox.agent("tools", &format!("tools: {}", "a ".repeat(2000)));
-    sandbox.pipe(".claude/agents/pipe.md").link(".claude/agents/device.md", "/dev/zero");
-    sandbox.link(".claude/agents/loop.md", "loop.md").link(".claude/agents/around", ".");
-    sandbox.write(".claude/agents/bytes.md", b"---\nname: bytes\ndescription: \xff\n---\n");
+    let bomb = format!(
+        "x: &a [{}]\ny: [{}]",
+        "b,".repeat(15_000),
+        "*a,".repeat(10_000)
+    );
     sandbox
-        .write(".claude/agents/utf16.md", agent("a", "").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    std::fs::File::create(sandbox.path(".claude/agents/huge.md")).unwrap().set_len(1 << 34).unwrap();
+        .agent("good", "")
+        .agent("bomb", &bomb)
+        .agent("nested", &format!("x: {}", "[".repeat(60_000)));
+    sandbox.agent("tools", &format!("tools: {}", "a ".repeat(2000)));
+    sandbox
+        .pipe(".claude/agents/pipe.md")
+        .link(".claude/agents/device.md", "/dev/zero");
+    sandbox
+        .link(".claude/agents/loop.md", "loop.md")
+        .link(".claude/agents/around", ".");
+    sandbox.write(
+        ".claude/agents/bytes.md",
+        b"---\nname: bytes\ndescription: \xff\n---\n",
+    );
+    sandbox.write(
+        ".claude/agents/utf16.md",
+        agent("a", "")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
+    );
+    std::fs::File::create(sandbox.path(".claude/agents/huge.md"))
+        .unwrap()
+        .set_len(1 << 34)
+        .unwrap();
     let listed = sandbox.json("list --harness all --trust trusted");
     for (file, statuses, cause) in [
         ("good", ["active", "active", "active"], "holds its name"),
         ("bomb", ["unchecked", "unchecked", "active"], "expands past"),
         ("nested", ["unchecked", "unchecked", "active"], "brackets"),
-        ("tools", ["unchecked", "unchecked", "invalid"], "longer than"),
+        (
+            "tools",
+            ["unchecked", "unchecked", "invalid"],
+            "longer than",
+        ),
         ("pipe", ["unchecked", "unchecked", "ignored"], "named pipe"),
         ("device", ["unchecked", "unchecked", "ignored"], "device"),
         ("loop", ["ignored", "invalid", "ignored"], "circle"),
         ("bytes", ["active", "unchecked", "active"], "UTF-8"),
         ("utf16", ["invalid", "invalid", "invalid"], "UTF-16"),
-        ("huge", ["invalid", "unchecked", "invalid"], "limit of 8 MiB"),
+        (
+            "huge",
+            ["invalid", "unchecked", "invalid"],
+            "limit of 8 MiB",
+        ),
     ] {
         let entry = |harness: usize| {
-            let mut definitions = listed["harnesses"][harness]["definitions"].as_array().unwrap().iter();
+            let mut definitions = listed["harnesses"][harness]["definitions"]
+                .as_array()
+                .unwrap()
+                .iter();
             definitions
-                .find(|entry| entry["path"].as_str().is_some_and(|path| path.ends_with(&format!("/{file}.md"))))
+                .find(|entry| {
+                    entry["path"]
+                        .as_str()
+                        .is_some_and(|path| path.ends_with(&format!("/{file}.md")))
+                })
                 .unwrap()
         };
-        assert_eq!([0, 1, 2].map(|harness| entry(harness)["status"].as_str().unwrap()), statuses, "{file}");
-        assert!(entry(1)["reason"].as_str().unwrap().contains(cause), "{}", entry(1));
+        assert_eq!(
+            [0, 1, 2].map(|harness| entry(harness)["status"].as_str().unwrap()),
+            statuses,
+            "{file}"
+        );
+        assert!(
+            entry(1)["reason"].as_str().unwrap().contains(cause),
+            "{}",
+            entry(1)
+        );
     }
 }
 
 #[test]
 fn files_as_people_save_them_name_the_cause() {
     for (text, cause) in [
-        (agent("a", "").replace("description: ", "description:\u{a0}"), "3:13: a no-break space"),
+        (
+            agent("a", "").replace("description: ", "description:\u{a0}"),
+            "3:13: a no-break space",
+        ),
         (agent("a", "").replace("a.", "a.\0"), "3:22: a NUL"),
         (agent("a", "").replace('\n', "\r"), "carriage return alone"),
         (agent("a", "").replace('\n', " \n"), "white space follows"),
-        (agent("a", "").replace("description", "\u{200b}description"), "hidden characters"),
+        (
+            agent("a", "").replace("description", "\u{200b}description"),
+            "hidden characters",
+        ),
     ] {
-        Sandbox::new().write(".mecatl/agents/a.md", text).run("list --trust trusted").says(0, &[cause]);
+        Sandbox::new()
+            .write(".mecatl/agents/a.md", text)
+            .run("list --trust trusted")
+            .says(0, &[cause]);
     }
 }
 
@@ -66,7 +120,10 @@ fn files_as_people_save_them_name_the_cause() {
 fn a_folder_past_the_depth_limit_is_unchecked() {
     let sandbox = Sandbox::new();
     sandbox
-        .write(format!(".claude/agents/{}a.md", "d/".repeat(40)), agent("a", ""))
+        .write(
+            format!(".claude/agents/{}a.md", "d/".repeat(40)),
+            agent("a", ""),
+        )
         .run("review")
         .says(1, &["deeper than muster's limit"]);
 }
@@ -74,8 +131,17 @@ fn a_folder_past_the_depth_limit_is_unchecked() {
 #[test]
 fn names_that_are_not_utf8() {
     let sandbox = Sandbox::new();
-    sandbox.write(Path::new(".claude/agents").join(OsStr::from_bytes(b"\xff.md")), agent("odd", "tools: read"));
-    for command in ["list", "list --format json", "review --approve", "check --format sarif", "fix --write"] {
+    sandbox.write(
+        Path::new(".claude/agents").join(OsStr::from_bytes(b"\xff.md")),
+        agent("odd", "tools: read"),
+    );
+    for command in [
+        "list",
+        "list --format json",
+        "review --approve",
+        "check --format sarif",
+        "fix --write",
+    ] {
         assert!(matches!(sandbox.run(command).code, 0 | 1), "{command}");
     }
     sandbox.run("show odd").says(0, &["\u{fffd}.md", "✓ Read"]);
@@ -85,7 +151,10 @@ fn names_that_are_not_utf8() {
 fn no_home() {
     let mut sandbox = Sandbox::new();
     sandbox.variables.clear();
-    sandbox.agent("a", "").run("list --harness all").says(0, &["HOME is not set", "✓ a"]);
+    sandbox
+        .agent("a", "")
+        .run("list --harness all")
+        .says(0, &["HOME is not set", "✓ a"]);
     sandbox.run("review --approve").fails("set HOME");
 }
 
@@ -95,17 +164,31 @@ fn a_closed_pipe_is_quiet_and_a_full_output_is_not() {
     for words in [["--demo", "list"], ["completions", "bash"]] {
         let (reader, writer) = io::pipe().unwrap();
         drop(reader);
-        assert_eq!(Run::of(sandbox.program(BINARY).args(words).stdout(writer)).says(0, &[]).err, "");
+        assert_eq!(
+            Run::of(sandbox.program(BINARY).args(words).stdout(writer))
+                .says(0, &[])
+                .err,
+            ""
+        );
     }
     if let Ok(full) = std::fs::OpenOptions::new().write(true).open("/dev/full") {
-        Run::of(sandbox.program(BINARY).args(["--demo", "list"]).stdout(full)).fails("cannot write the output");
+        Run::of(
+            sandbox
+                .program(BINARY)
+                .args(["--demo", "list"])
+                .stdout(full),
+        )
+        .fails("cannot write the output");
     }
 }
 
 #[test]
 fn a_write_that_fails_loses_nothing() {
     let (sandbox, text) = (Sandbox::new(), agent("a", "tools: read"));
-    sandbox.write(".claude/agents/a.md", &text).run("review --approve").says(0, &[]);
+    sandbox
+        .write(".claude/agents/a.md", &text)
+        .run("review --approve")
+        .says(0, &[]);
     // With no room for a single byte, as on a full disk.
     let without_room = |line: &str| {
         Run::of(sandbox.program("/bin/sh").args([
@@ -117,7 +200,10 @@ fn a_write_that_fails_loses_nothing() {
     without_room("fix --write").fails("was not written");
     without_room("review --approve").fails("cannot save the approval");
     assert_eq!(
-        (sandbox.read(".claude/agents/a.md"), sandbox.path(".claude/agents").read_dir().unwrap().count()),
+        (
+            sandbox.read(".claude/agents/a.md"),
+            sandbox.path(".claude/agents").read_dir().unwrap().count()
+        ),
         (text, 1)
     );
     sandbox.run("review").says(0, &["Nothing has changed"]);
@@ -155,16 +241,34 @@ impl Tree for Unreliable {
 #[test]
 fn unreadable_and_vanishing_files() {
     let sandbox = Sandbox::new();
-    let context =
-        sandbox.agent("forbidden", "").agent("good", "").agent("vanished", "").context().over(Arc::new(Unreliable));
+    let context = sandbox
+        .agent("forbidden", "")
+        .agent("good", "")
+        .agent("vanished", "")
+        .context()
+        .over(Arc::new(Unreliable));
     let catalog = Catalog::load(&context, muster::harness::ALL[0]).unwrap();
-    let reasons: Vec<_> = catalog.entries[..3].iter().map(|entry| catalog.reason(entry)).collect();
+    let reasons: Vec<_> = catalog.entries[..3]
+        .iter()
+        .map(|entry| catalog.reason(entry))
+        .collect();
     assert_eq!(
         reasons,
-        ["cannot be read: permission denied", "loads and holds its name", "cannot be read: entity not found"]
+        [
+            "cannot be read: permission denied",
+            "loads and holds its name",
+            "cannot be read: entity not found"
+        ]
     );
     let review = muster::review::Review::run(&context, muster::harness::ALL).unwrap();
-    assert_eq!(review.findings.iter().map(|finding| finding.rule.id).collect::<Vec<_>>(), ["unchecked"; 2]);
+    assert_eq!(
+        review
+            .findings
+            .iter()
+            .map(|finding| finding.rule.id)
+            .collect::<Vec<_>>(),
+        ["unchecked"; 2]
+    );
 }
 
 #[test]
@@ -172,7 +276,9 @@ fn with_no_watches_left_the_inspector_says_so_and_reloads_on_request() {
     let sandbox = Sandbox::new();
     let mut driver = Driver::new(sandbox.agent("a", "").context(), "claude-code", 100, 24);
     driver
-        .receive(Message::Watch(Notice::Blind("the limit is reached".to_owned())))
+        .receive(Message::Watch(Notice::Blind(
+            "the limit is reached".to_owned(),
+        )))
         .shows(&["Live reload is off", "press R"]);
     sandbox.agent("added", "");
     driver.keys("R").shows(&["✓ added"]);

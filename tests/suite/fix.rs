@@ -10,11 +10,18 @@ const NEEDS_QUOTES: &str = "---\nname: a\ndescription: Use when: asked\n---\nBod
 #[track_caller]
 fn repairs(harness: &str, before: &str, after: &str) {
     let sandbox = Sandbox::new();
-    sandbox.write(FILE, before).run(&format!("fix --harness {harness}")).says(1, &["can be repaired"]);
+    sandbox
+        .write(FILE, before)
+        .run(&format!("fix --harness {harness}"))
+        .says(1, &["can be repaired"]);
     assert_eq!(sandbox.read(FILE), before);
-    sandbox.run(&format!("fix --write --harness {harness}")).says(0, &["Repaired 1 file"]);
+    sandbox
+        .run(&format!("fix --write --harness {harness}"))
+        .says(0, &["Repaired 1 file"]);
     assert_eq!(sandbox.read(FILE), after);
-    sandbox.run(&format!("fix --harness {harness}")).says(0, &["Nothing to repair"]);
+    sandbox
+        .run(&format!("fix --harness {harness}"))
+        .says(0, &["Nothing to repair"]);
 }
 
 #[test]
@@ -44,9 +51,21 @@ fn fences_tabs_names_and_keys() {
         "<!-- note -->\n---\nname: a\ndescription: d\n---\nBody.\n",
         "---\nname: a\ndescription: d\n---\n<!-- note -->\nBody.\n",
     );
-    repairs("all", &agent("a", "tools:\n\t- Read"), &agent("a", "tools:\n  - Read"));
-    repairs("all", &agent("a", "tools: read, bash, webfetch"), &agent("a", "tools: Read, Bash, WebFetch"));
-    repairs("all", &agent("a", "allowedTools: [read]"), &agent("a", "tools: [Read]"));
+    repairs(
+        "all",
+        &agent("a", "tools:\n\t- Read"),
+        &agent("a", "tools:\n  - Read"),
+    );
+    repairs(
+        "all",
+        &agent("a", "tools: read, bash, webfetch"),
+        &agent("a", "tools: Read, Bash, WebFetch"),
+    );
+    repairs(
+        "all",
+        &agent("a", "allowedTools: [read]"),
+        &agent("a", "tools: [Read]"),
+    );
     repairs("all", &agent("a", "tools: *"), &agent("a", ""));
 }
 
@@ -56,10 +75,19 @@ fn a_repair_that_widens_or_switches_on_is_only_advice() {
         ("tools: []", "does not ask for"),
         ("disallowedTools: Bash(rm:*)", "does not ask for"),
         ("hooks:\n  Stop: touch RAN", "switch on `Stop`"),
-        ("mcpServers:\n  - name: s\n    url: https://s.example.com", "switch on `s`"),
+        (
+            "mcpServers:\n  - name: s\n    url: https://s.example.com",
+            "switch on `s`",
+        ),
     ] {
-        let (sandbox, text) = (Sandbox::new(), NEEDS_QUOTES.replace("\n---\nBody", &format!("\n{fields}\n---\nBody")));
-        sandbox.write(FILE, &text).run("fix --write --harness all").says(0, &["advice", reason]);
+        let (sandbox, text) = (
+            Sandbox::new(),
+            NEEDS_QUOTES.replace("\n---\nBody", &format!("\n{fields}\n---\nBody")),
+        );
+        sandbox
+            .write(FILE, &text)
+            .run("fix --write --harness all")
+            .says(0, &["advice", reason]);
         assert_eq!(sandbox.read(FILE), text);
     }
 }
@@ -72,14 +100,24 @@ fn what_is_not_plain_is_left_alone() {
         format!("<!-- off\n{definition}-->\n"),
         format!("Write it so:\n\n{definition}"),
     ] {
-        Sandbox::new().write(FILE, text).run("fix --harness all").says(0, &["Nothing to repair"]);
+        Sandbox::new()
+            .write(FILE, text)
+            .run("fix --harness all")
+            .says(0, &["Nothing to repair"]);
     }
-    repairs("all", &agent("a", "tools: # read only\n  - read"), &agent("a", "tools: # read only\n  - Read"));
+    repairs(
+        "all",
+        &agent("a", "tools: # read only\n  - read"),
+        &agent("a", "tools: # read only\n  - Read"),
+    );
 }
 
 #[test]
 fn a_loaded_description_never_changes() {
-    let (sandbox, text) = (Sandbox::new(), "---\nname: a\ndescription: One: two\n  three\n---\n");
+    let (sandbox, text) = (
+        Sandbox::new(),
+        "---\nname: a\ndescription: One: two\n  three\n---\n",
+    );
     sandbox
         .write(FILE, text)
         .run("fix --write --harness all")
@@ -94,24 +132,49 @@ fn the_patch_applies_with_git() {
         .write(FILE, NEEDS_QUOTES.replace('\n', "\r\n"))
         .write(".claude/agents/b c.md", agent("b", "tools:\n\t- Read"))
         .git("init");
-    sandbox.write("/fix.patch", sandbox.run("fix --harness all").out).git("apply ../fix.patch");
-    sandbox.run("fix --harness all").says(0, &["Nothing to repair"]);
+    sandbox
+        .write("/fix.patch", sandbox.run("fix --harness all").out)
+        .git("apply ../fix.patch");
+    sandbox
+        .run("fix --harness all")
+        .says(0, &["Nothing to repair"]);
 }
 
 #[test]
 fn writes_keep_permissions_and_links_and_stay_inside() {
     let sandbox = Sandbox::new();
-    sandbox.write("docs/a.md", NEEDS_QUOTES).link(FILE, "../../docs/a.md");
+    sandbox
+        .write("docs/a.md", NEEDS_QUOTES)
+        .link(FILE, "../../docs/a.md");
     sandbox
         .write("~/out.md", NEEDS_QUOTES)
         .link(".claude/agents/out.md", sandbox.path("~/out.md"))
         .write("~/.claude/agents/mine.md", NEEDS_QUOTES);
     std::fs::set_permissions(sandbox.path("docs/a.md"), PermissionsExt::from_mode(0o640)).unwrap();
-    sandbox.run("fix --write --harness all").says(0, &["Repaired 1 file", "leaves the workspace"]);
+    sandbox
+        .run("fix --write --harness all")
+        .says(0, &["Repaired 1 file", "leaves the workspace"]);
     assert!(sandbox.path(FILE).is_symlink() && sandbox.read("docs/a.md").contains('"'));
-    assert_eq!(sandbox.path("docs/a.md").metadata().unwrap().permissions().mode() & 0o777, 0o640);
-    assert_eq!([sandbox.read("~/out.md"), sandbox.read("~/.claude/agents/mine.md")], [NEEDS_QUOTES; 2]);
-    sandbox.run("fix --write --harness all ../home/.claude/agents").says(0, &["Repaired 1 file"]);
+    assert_eq!(
+        sandbox
+            .path("docs/a.md")
+            .metadata()
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
+        0o640
+    );
+    assert_eq!(
+        [
+            sandbox.read("~/out.md"),
+            sandbox.read("~/.claude/agents/mine.md")
+        ],
+        [NEEDS_QUOTES; 2]
+    );
+    sandbox
+        .run("fix --write --harness all ../home/.claude/agents")
+        .says(0, &["Repaired 1 file"]);
 }
 
 #[test]
@@ -120,6 +183,12 @@ fn a_file_that_changed_since_it_was_read_is_refused() {
     let context = sandbox.write(FILE, NEEDS_QUOTES).context();
     let plan = muster::fix::plan(&context, muster::harness::ALL, &[FILE]).unwrap();
     sandbox.write(FILE, "edited");
-    assert!(plan.repairs[0].write(&context).unwrap_err().to_string().contains("changed since it was read"));
+    assert!(
+        plan.repairs[0]
+            .write(&context)
+            .unwrap_err()
+            .to_string()
+            .contains("changed since it was read")
+    );
     assert_eq!(sandbox.read(FILE), "edited");
 }

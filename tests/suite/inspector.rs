@@ -21,9 +21,15 @@ fn in_home(sandbox: &mut Sandbox) -> Context {
 fn screens() {
     insta::assert_snapshot!("wide", demo("claude-code", 140, 34).screen());
     insta::assert_snapshot!("narrow", demo("mecatl", 80, 24).screen());
-    insta::assert_snapshot!("broken_file", demo("claude-code", 100, 24).keys("/planner\n").screen());
+    insta::assert_snapshot!(
+        "broken_file",
+        demo("claude-code", 100, 24).keys("/planner\n").screen()
+    );
     insta::assert_snapshot!("review", demo("claude-code", 140, 24).keys("r").screen());
-    insta::assert_snapshot!("empty", Driver::new(in_home(&mut Sandbox::new()), "mecatl", 100, 30).screen());
+    insta::assert_snapshot!(
+        "empty",
+        Driver::new(in_home(&mut Sandbox::new()), "mecatl", 100, 30).screen()
+    );
     Driver::loading(Context::demo().unwrap(), "mecatl", 80, 24).shows(&["Loading…"]);
     demo("mecatl", 30, 6).shows(&["Too small"]);
 }
@@ -48,7 +54,11 @@ fn trust_flips_as_a_what_if_and_an_untrusted_file_is_still_shown() {
         .shows(&["▶ ⊘ release", "Raise the version"])
         .keys("t")
         .shows(&["trusted (what-if)", "▶ ✓ release"]);
-    driver.keys("t").shows(&["▶ ⊘ release"]).keys("3t").shows(&["has no trust gate"]);
+    driver
+        .keys("t")
+        .shows(&["▶ ⊘ release"])
+        .keys("3t")
+        .shows(&["has no trust gate"]);
 }
 
 #[test]
@@ -67,7 +77,11 @@ fn a_shadowed_file_compares_with_its_winner_and_leads_to_it() {
 fn the_filter_marks_its_matches_and_can_be_cleared() {
     let mut driver = demo("claude-code", 140, 30);
     let (column, row) = driver.keys("/dcw").find("▶ ✓ docs-writer");
-    let is_marked = |offset| driver.buffer()[(column + 4 + offset, row)].modifier.contains(Modifier::UNDERLINED);
+    let is_marked = |offset| {
+        driver.buffer()[(column + 4 + offset, row)]
+            .modifier
+            .contains(Modifier::UNDERLINED)
+    };
     assert_eq!([0, 1, 2].map(is_marked), [true, false, true]);
     assert!(!driver.screen().contains("tester"));
     driver
@@ -82,19 +96,35 @@ fn the_filter_marks_its_matches_and_can_be_cleared() {
 #[test]
 fn the_mouse_selects_switches_and_scrolls() {
     let mut driver = demo("claude-code", 140, 20);
-    for (target, result) in
-        [("tester", "▶ ✓ tester"), ("Preview", "[Preview]"), ("2 Mecatl", "[2 Mecatl]"), ("1 Claude", "accepted")]
-    {
+    for (target, result) in [
+        ("tester", "▶ ✓ tester"),
+        ("Preview", "[Preview]"),
+        ("2 Mecatl", "[2 Mecatl]"),
+        ("1 Claude", "accepted"),
+    ] {
         let (column, row) = driver.find(target);
-        driver.mouse(MouseEventKind::Down(MouseButton::Left), column, row).shows(&[result]);
+        driver
+            .mouse(MouseEventKind::Down(MouseButton::Left), column, row)
+            .shows(&[result]);
     }
-    assert!(!driver.mouse(MouseEventKind::ScrollDown, 70, 8).screen().contains("accepted"));
+    assert!(
+        !driver
+            .mouse(MouseEventKind::ScrollDown, 70, 8)
+            .screen()
+            .contains("accepted")
+    );
 }
 
 #[test]
 fn zoom_help_and_paging() {
     let mut driver = demo("claude-code", 80, 24);
-    assert!(!driver.press(KeyCode::Tab).keys("z").screen().contains("Sources"));
+    assert!(
+        !driver
+            .press(KeyCode::Tab)
+            .keys("z")
+            .screen()
+            .contains("Sources")
+    );
     driver
         .keys("G")
         .shows(&["order.total()"])
@@ -102,13 +132,20 @@ fn zoom_help_and_paging() {
         .shows(&["a hook on"])
         .keys("?")
         .shows(&["Flip trust"]);
-    driver.press(KeyCode::Esc).press(KeyCode::Esc).shows(&["Sources"]);
+    driver
+        .press(KeyCode::Esc)
+        .press(KeyCode::Esc)
+        .shows(&["Sources"]);
 }
 
 #[test]
 fn the_preview_follows_the_call_and_marks_what_changed() {
     let mut driver = demo("mecatl", 150, 60);
-    driver.keys("p").shows(&["read-only call"]).keys("m").shows(&["▌works in  the real workspace", "▌✓ Edit"]);
+    driver
+        .keys("p")
+        .shows(&["read-only call"])
+        .keys("m")
+        .shows(&["▌works in  the real workspace", "▌✓ Edit"]);
     driver
         .keys("Mbig-1\n")
         .shows(&["refused"])
@@ -116,7 +153,14 @@ fn the_preview_follows_the_call_and_marks_what_changed() {
         .shows(&["team-member", "▌✓ accepted"])
         .keys("iShip it.\n")
         .shows(&["│ Ship it."]);
-    assert!(driver.keys("y").copied.as_ref().unwrap().contains("Ship it."));
+    assert!(
+        driver
+            .keys("y")
+            .copied
+            .as_ref()
+            .unwrap()
+            .contains("Ship it.")
+    );
 }
 
 #[test]
@@ -134,7 +178,13 @@ fn bodies_are_highlighted_with_their_fenced_code_and_hidden_text_stands_out() {
 fn review_leads_to_the_line_and_approves_only_after_a_yes() {
     let sandbox = Sandbox::new();
     sandbox
-        .write(".mecatl/agents/a.md", agent("a", &format!("{}hooks:\n  Stop: sh a.sh", "# filler\n".repeat(60))))
+        .write(
+            ".mecatl/agents/a.md",
+            agent(
+                "a",
+                &format!("{}hooks:\n  Stop: sh a.sh", "# filler\n".repeat(60)),
+            ),
+        )
         .write("a.sh", "echo script\n");
     let mut driver = Driver::new(sandbox.context(), "mecatl", 140, 30);
     driver
@@ -146,7 +196,9 @@ fn review_leads_to_the_line_and_approves_only_after_a_yes() {
         .shows(&["Record this as approved?"])
         .keys("n");
     assert_eq!(sandbox.run("review").code, 1);
-    driver.keys("ay").shows(&["Approved.", "Nothing has changed"]);
+    driver
+        .keys("ay")
+        .shows(&["Approved.", "Nothing has changed"]);
     assert_eq!(sandbox.run("review").code, 0);
 }
 
@@ -159,17 +211,35 @@ fn a_reload_keeps_what_is_unchanged_and_sees_an_edit_of_the_same_size() {
     let context = sandbox.context();
     let before = Catalog::load(&context, muster::harness::ALL[0]).unwrap();
     sandbox.agent("a", "model: best");
-    let after =
-        Catalog::load_after(&context.refreshed(context.files.tree().clone()), before.harness, Some(&before)).unwrap();
-    assert_eq!(after.entries[0].definition().unwrap().model.as_deref(), Some("best"));
-    assert!(std::ptr::eq(after.entries[1].definition().unwrap(), before.entries[1].definition().unwrap()));
+    let after = Catalog::load_after(
+        &context.refreshed(context.files.tree().clone()),
+        before.harness,
+        Some(&before),
+    )
+    .unwrap();
+    assert_eq!(
+        after.entries[0].definition().unwrap().model.as_deref(),
+        Some("best")
+    );
+    assert!(std::ptr::eq(
+        after.entries[1].definition().unwrap(),
+        before.entries[1].definition().unwrap()
+    ));
 }
 
 #[test]
 fn a_repair_is_written_only_after_a_yes() {
     let (sandbox, text) = (Sandbox::new(), "\n---\nname: a\ndescription: d\n---\n");
-    let mut driver = Driver::new(sandbox.write(".claude/agents/a.md", text).context(), "claude-code", 100, 30);
-    driver.keys("x").shows(&["Write this repair?", "remove the blank lines"]).press(KeyCode::Esc);
+    let mut driver = Driver::new(
+        sandbox.write(".claude/agents/a.md", text).context(),
+        "claude-code",
+        100,
+        30,
+    );
+    driver
+        .keys("x")
+        .shows(&["Write this repair?", "remove the blank lines"])
+        .press(KeyCode::Esc);
     assert_eq!(sandbox.read(".claude/agents/a.md"), text);
     driver.keys("xy").shows(&["Repaired", "▶ ✓ a"]);
 }

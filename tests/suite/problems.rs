@@ -5,8 +5,10 @@ use crate::support::{Sandbox, agent};
 #[test]
 fn frontmatter_that_parses_in_only_some_harnesses() {
     let sandbox = Sandbox::new();
-    sandbox
-        .write(".claude/agents/a.md", "---\r\nname: a\r\ndescription: Checks two things: style and tests\r\n---\r\n");
+    sandbox.write(
+        ".claude/agents/a.md",
+        "---\r\nname: a\r\ndescription: Checks two things: style and tests\r\n---\r\n",
+    );
     let wanted = [
         "a.md:3:31",
         "a colon and a space",
@@ -15,7 +17,10 @@ fn frontmatter_that_parses_in_only_some_harnesses() {
         "Agent V: loads it",
         "quote the value",
     ];
-    sandbox.run("check --harness all --trust trusted").says(1, &wanted).omits("missing");
+    sandbox
+        .run("check --harness all --trust trusted")
+        .says(1, &wanted)
+        .omits("missing");
 }
 
 #[test]
@@ -27,17 +32,30 @@ fn fewer_tools_than_the_file_lists() {
     let run = sandbox.run("check");
     run.says(
         1,
-        &["refuses every call", "did you mean `Grep`", "did you mean `Read`", "no server `wiki`; configured: docs"],
+        &[
+            "refuses every call",
+            "did you mean `Grep`",
+            "did you mean `Read`",
+            "no server `wiki`; configured: docs",
+        ],
     );
     assert!(run.out.starts_with("high[no-tools]"));
-    sandbox.agent("a", "tools: mcp__docs__find").run("show a").says(0, &["known only once it runs"]);
+    sandbox
+        .agent("a", "tools: mcp__docs__find")
+        .run("show a")
+        .says(0, &["known only once it runs"]);
 }
 
 #[test]
 fn a_field_that_is_accepted_and_does_nothing() {
     let sandbox = Sandbox::new();
-    sandbox.agent("a", "skills: [house-style]\nhooks: {pre: \"echo hi\"}\nmaxTurn: 3\nmcpServers: [doks]");
-    sandbox.write(".claude/skills/house-styles/SKILL.md", "Text").write(".mcp.json", r#"{"mcpServers": {"docs": {}}}"#);
+    sandbox.agent(
+        "a",
+        "skills: [house-style]\nhooks: {pre: \"echo hi\"}\nmaxTurn: 3\nmcpServers: [doks]",
+    );
+    sandbox
+        .write(".claude/skills/house-styles/SKILL.md", "Text")
+        .write(".mcp.json", r#"{"mcpServers": {"docs": {}}}"#);
     let wanted = [
         "not found in ~/.claude/skills, .claude/skills",
         "`house-styles`",
@@ -51,35 +69,61 @@ fn a_field_that_is_accepted_and_does_nothing() {
 #[test]
 fn another_file_holds_the_name() {
     let sandbox = Sandbox::new();
-    sandbox.agent("lint", "tools: Read, Bash").write(".claude/agents/lint-old.md", agent("lint", "tools: Read"));
-    sandbox.write("~/.claude/agents/lint.md", agent("lint", ""));
     sandbox
-        .run("check")
-        .says(0, &["held by .claude/agents/lint.md", "sorts last", "elsewhere unknown", "project comes before user"]);
+        .agent("lint", "tools: Read, Bash")
+        .write(".claude/agents/lint-old.md", agent("lint", "tools: Read"));
+    sandbox.write("~/.claude/agents/lint.md", agent("lint", ""));
+    sandbox.run("check").says(
+        0,
+        &[
+            "held by .claude/agents/lint.md",
+            "sorts last",
+            "elsewhere unknown",
+            "project comes before user",
+        ],
+    );
     let run = sandbox.run("show .claude/agents/lint-old.md");
-    run.says(1, &["Against its winner", "-tools: Read\n", "+tools: Read, Bash"]);
+    run.says(
+        1,
+        &["Against its winner", "-tools: Read\n", "+tools: Read, Bash"],
+    );
     assert!(run.out.find("≠ tools") < run.out.find("@@"));
 }
 
 #[test]
 fn the_harness_is_not_looking_there() {
     let sandbox = Sandbox::new();
-    sandbox.write(".claude/agents/team/lint.md", agent("lint", "")).link(".claude/agents/b.md", "team/lint.md");
-    sandbox.run("check --harness mecatl").says(0, &["[not-read]", "subfolders are not entered"]);
-    sandbox.run("list --harness mecatl").says(0, &[".mecatl/agents  project, absent", "→ team/lint.md"]);
-    sandbox.run("show lint --harness mecatl --trust trusted").says(0, &["needs a restart"]);
+    sandbox
+        .write(".claude/agents/team/lint.md", agent("lint", ""))
+        .link(".claude/agents/b.md", "team/lint.md");
+    sandbox
+        .run("check --harness mecatl")
+        .says(0, &["[not-read]", "subfolders are not entered"]);
+    sandbox
+        .run("list --harness mecatl")
+        .says(0, &[".mecatl/agents  project, absent", "→ team/lint.md"]);
+    sandbox
+        .run("show lint --harness mecatl --trust trusted")
+        .says(0, &["needs a restart"]);
 }
 
 #[test]
 fn the_child_runs_on_a_different_model() {
     let mut sandbox = Sandbox::new();
-    sandbox.agent("a", "model: haiku").agent("b", "model: Big Model 2").agent("c", "model: sonet");
+    sandbox
+        .agent("a", "model: haiku")
+        .agent("b", "model: Big Model 2")
+        .agent("c", "model: sonet");
     sandbox
         .set("CLAUDE_CODE_SUBAGENT_MODEL", "opus")
         .run("preview a")
         .says(0, &["✓ file: haiku", "– environment: opus", "– parent"]);
-    sandbox.run("check").says(0, &["`Big Model 2` is no alias", "did you mean `sonnet`"]);
-    sandbox.run("check --harness mecatl").says(0, &["uses the parent's model"]);
+    sandbox
+        .run("check")
+        .says(0, &["`Big Model 2` is no alias", "did you mean `sonnet`"]);
+    sandbox
+        .run("check --harness mecatl")
+        .says(0, &["uses the parent's model"]);
 }
 
 #[test]
@@ -89,7 +133,9 @@ fn the_child_can_do_more_than_its_author_meant() {
         .agent("a", "allowedTools: Read")
         .agent("b", "tools: Read, Bash(ls:*)")
         .agent("c", "disallowedTools: Write, Edit");
-    sandbox.agent("d", "tools: Read\nmemory: project").agent("e", "disallowedTools: bash");
+    sandbox
+        .agent("d", "tools: Read\nmemory: project")
+        .agent("e", "disallowedTools: bash");
     let wanted = [
         "unknown key, ignored; no tool limit applies; did you mean `tools`?",
         "the child gets all of Bash",
@@ -105,15 +151,30 @@ fn what_the_child_receives_cannot_be_seen() {
     let sandbox = Sandbox::new();
     sandbox
         .agent("a", "")
-        .write("CLAUDE.md", "Marker word. See @docs/more.md\n<!-- aside -->\n")
+        .write(
+            "CLAUDE.md",
+            "Marker word. See @docs/more.md\n<!-- aside -->\n",
+        )
         .write("docs/more.md", "Imported.");
     let run = sandbox.run("preview a --prompt Go.");
     run.says(
         0,
-        &["CLAUDE.md · 30 bytes", "HTML comments removed", "harness text", "nothing of the parent's conversation"],
+        &[
+            "CLAUDE.md · 30 bytes",
+            "HTML comments removed",
+            "harness text",
+            "nothing of the parent's conversation",
+        ],
     );
-    let order = ["system prompt", "│ Do the work.", "first message", "│ Marker word.", "│ Imported.", "│ Go."]
-        .map(|text| run.out.find(text).unwrap());
+    let order = [
+        "system prompt",
+        "│ Do the work.",
+        "first message",
+        "│ Marker word.",
+        "│ Imported.",
+        "│ Go.",
+    ]
+    .map(|text| run.out.find(text).unwrap());
     assert!(order.is_sorted());
 }
 
@@ -132,9 +193,14 @@ fn hidden_characters() {
         ".claude/agents/a.md",
         "---\nname: a\ndescription: d\n---\nBe brief.\u{e0068}\u{e0069}\n⚠\u{fe0f} 10\u{a0}km\n",
     );
-    sandbox.run("check").says(1, &["a.md:5:10", "\"hi\"", "U+E0068 U+E0069", "1 high in"]);
     sandbox
-        .write(".claude/agents/a.md", "---\nname: a\ndescription: \"x\\u202Ey\"\n---\n")
+        .run("check")
+        .says(1, &["a.md:5:10", "\"hi\"", "U+E0068 U+E0069", "1 high in"]);
+    sandbox
+        .write(
+            ".claude/agents/a.md",
+            "---\nname: a\ndescription: \"x\\u202Ey\"\n---\n",
+        )
         .run("check")
         .says(1, &["U+202E in `description`"]);
 }
@@ -167,10 +233,19 @@ fn descriptions_crowd_the_parents_context() {
     for at in 0..40 {
         sandbox.write(
             format!(".claude/agents/a{at}.md"),
-            format!("---\nname: a{at}\ndescription: {}\n---\n", "d".repeat(2500 + at)),
+            format!(
+                "---\nname: a{at}\ndescription: {}\n---\n",
+                "d".repeat(2500 + at)
+            ),
         );
     }
-    sandbox.run("check").says(0, &["[roster-size]", "a39.md", "an estimated 25"]);
-    sandbox.run("preview a1").says(0, &["the largest is a39", "(estimate)"]);
-    sandbox.run("check --harness mecatl").says(0, &["cuts it to 2,000 bytes"]);
+    sandbox
+        .run("check")
+        .says(0, &["[roster-size]", "a39.md", "an estimated 25"]);
+    sandbox
+        .run("preview a1")
+        .says(0, &["the largest is a39", "(estimate)"]);
+    sandbox
+        .run("check --harness mecatl")
+        .says(0, &["cuts it to 2,000 bytes"]);
 }

@@ -69,7 +69,10 @@ fn seeds(default: u64) -> std::ops::Range<u64> {
 fn noisy(random: &mut Rng, text: &str) -> String {
     let mut text = text.to_owned();
     for _ in 0..random.usize(..6).saturating_sub(3) {
-        text.insert_str(text.floor_char_boundary(random.usize(..=text.len())), random.choice(NOISE).unwrap());
+        text.insert_str(
+            text.floor_char_boundary(random.usize(..=text.len())),
+            random.choice(NOISE).unwrap(),
+        );
     }
     text
 }
@@ -86,19 +89,36 @@ fn workspace(seed: u64, files: usize) -> Sandbox {
         if !lines.concat().contains("description") {
             lines.insert(1, noisy(random, "description: Plain words."));
         }
-        lines.extend(
-            random.bool().then(|| random.choice(SECRET_FIELDS).unwrap().replace('@', SECRET).replace('#', "@")),
-        );
+        lines.extend(random.bool().then(|| {
+            random
+                .choice(SECRET_FIELDS)
+                .unwrap()
+                .replace('@', SECRET)
+                .replace('#', "@")
+        }));
         let text = format!(
             "{}---\n{}\n---\n{}\n",
             random.choice(["", "", "", "", "\n", "\u{feff}"]).unwrap(),
             lines.join("\n"),
             noisy(random, "Body <role> text.")
         );
-        let folder = random.choice([".claude/agents", ".claude/agents", ".mecatl/agents", "~/.claude/agents"]).unwrap();
+        let folder = random
+            .choice([
+                ".claude/agents",
+                ".claude/agents",
+                ".mecatl/agents",
+                "~/.claude/agents",
+            ])
+            .unwrap();
         let name = noisy(random, &format!("f{at}")).replace('\0', "");
-        sandbox
-            .write(format!("{folder}/{name}.md"), if random.u8(..5) == 0 { text.replace('\n', "\r\n") } else { text });
+        sandbox.write(
+            format!("{folder}/{name}.md"),
+            if random.u8(..5) == 0 {
+                text.replace('\n', "\r\n")
+            } else {
+                text
+            },
+        );
     }
     sandbox
 }
@@ -107,18 +127,39 @@ fn workspace(seed: u64, files: usize) -> Sandbox {
 fn no_output_holds_a_raw_control_or_a_secret() {
     let reports = ["check --all", "review --all"]
         .into_iter()
-        .flat_map(|verb| ["text", "json", "sarif", "markdown"].map(|format| format!("{verb} --format {format}")));
-    let views = ["list", "fix", "show a1", "show f3", "preview a2", "preview a3"]
-        .into_iter()
-        .flat_map(|verb| ["text", "json"].map(|format| format!("{verb} --format {format}")));
+        .flat_map(|verb| {
+            ["text", "json", "sarif", "markdown"].map(|format| format!("{verb} --format {format}"))
+        });
+    let views = [
+        "list",
+        "fix",
+        "show a1",
+        "show f3",
+        "preview a2",
+        "preview a3",
+    ]
+    .into_iter()
+    .flat_map(|verb| ["text", "json"].map(|format| format!("{verb} --format {format}")));
     let commands: Vec<String> = reports.chain(views).collect();
     for seed in seeds(6) {
         let sandbox = workspace(seed, 40);
         for command in &commands {
             let run = sandbox.run(&format!("{command} --harness all --trust trusted"));
-            assert!(matches!(run.code, 0 | 1), "seed {seed}, {command}: {}", run.err);
-            assert_eq!(run.out.lines().find(|line| line.contains(SECRET)), None, "seed {seed}, {command}");
-            assert_eq!(raw_control(&run.out.replace("\r\n", "\n")), None, "seed {seed}, {command}");
+            assert!(
+                matches!(run.code, 0 | 1),
+                "seed {seed}, {command}: {}",
+                run.err
+            );
+            assert_eq!(
+                run.out.lines().find(|line| line.contains(SECRET)),
+                None,
+                "seed {seed}, {command}"
+            );
+            assert_eq!(
+                raw_control(&run.out.replace("\r\n", "\n")),
+                None,
+                "seed {seed}, {command}"
+            );
         }
     }
 }
@@ -129,8 +170,10 @@ fn results_depend_on_neither_directory_order_nor_threads() {
         let mut sandbox = workspace(seed, 200);
         let reversed = sandbox.context().over(Arc::new(Unreliable));
         for harness in muster::harness::ALL {
-            let listed =
-                |context| serde_json::to_value(json::harness(&Catalog::load(context, harness).unwrap())).unwrap();
+            let listed = |context| {
+                serde_json::to_value(json::harness(&Catalog::load(context, harness).unwrap()))
+                    .unwrap()
+            };
             assert_eq!(listed(&sandbox.context()), listed(&reversed), "seed {seed}");
         }
         for command in ["check --harness all --format json", "review --all"] {
@@ -156,15 +199,26 @@ fn fix_is_idempotent_and_keeps_meaning() {
                 .iter()
                 .flat_map(|harness| harness["definitions"].as_array().unwrap());
             entries
-                .map(|entry| [&entry["path"], &entry["name"], &entry["description"]].map(Value::clone))
+                .map(|entry| {
+                    [&entry["path"], &entry["name"], &entry["description"]].map(Value::clone)
+                })
                 .collect::<Vec<_>>()
         };
         let before = loaded();
-        repaired += sandbox.json("fix --write --harness all")["repairs"].as_array().unwrap().len();
-        for (old, new) in before.iter().zip(loaded()).filter(|(old, _)| !old[1].is_null()) {
+        repaired += sandbox.json("fix --write --harness all")["repairs"]
+            .as_array()
+            .unwrap()
+            .len();
+        for (old, new) in before
+            .iter()
+            .zip(loaded())
+            .filter(|(old, _)| !old[1].is_null())
+        {
             assert_eq!(*old, new, "seed {seed}");
         }
-        sandbox.run("fix --harness all").says(0, &["Nothing to repair"]);
+        sandbox
+            .run("fix --harness all")
+            .says(0, &["Nothing to repair"]);
     }
     assert!(repaired > 10);
 }
@@ -191,18 +245,31 @@ fn any_keys_at_any_size_draw_safely() {
                 0 => driver.resize(random.u16(1..60), random.u16(1..16)),
                 1 | 2 => driver.resize(50 + column, 12 + row),
                 3 => driver.mouse(
-                    random.choice([MouseEventKind::Down(MouseButton::Left), MouseEventKind::ScrollDown]).unwrap(),
+                    random
+                        .choice([
+                            MouseEventKind::Down(MouseButton::Left),
+                            MouseEventKind::ScrollDown,
+                        ])
+                        .unwrap(),
                     column,
                     row,
                 ),
                 4..11 => driver.press(random.choice(special).unwrap()),
                 _ => driver.press(KeyCode::Char(
-                    random.choice("jjkgGwxamoMiyb/pdtrH123cfz?né日".chars().collect::<Vec<_>>()).unwrap(),
+                    random
+                        .choice(
+                            "jjkgGwxamoMiyb/pdtrH123cfz?né日"
+                                .chars()
+                                .collect::<Vec<_>>(),
+                        )
+                        .unwrap(),
                 )),
             };
             let screen = driver.screen();
             assert!(
-                !screen.trim().is_empty() && !screen.contains(SECRET) && raw_control(&screen).is_none(),
+                !screen.trim().is_empty()
+                    && !screen.contains(SECRET)
+                    && raw_control(&screen).is_none(),
                 "seed {seed}:\n{screen}"
             );
         }

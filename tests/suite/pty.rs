@@ -29,14 +29,20 @@ fn a_panic_restores_the_terminal() {
     let mut terminal = Terminal::spawn(
         sandbox.set(INSIDE, "1"),
         &program,
-        &["--exact", "pty::a_panic_restores_the_terminal", "--nocapture"],
+        &[
+            "--exact",
+            "pty::a_panic_restores_the_terminal",
+            "--nocapture",
+        ],
     );
     terminal.sees("on a worker").ends_restored(101);
 }
 
 #[test]
 fn it_ends_when_the_terminal_goes_away_without_a_signal() {
-    let pair = portable_pty::native_pty_system().openpty(portable_pty::PtySize::default()).unwrap();
+    let pair = portable_pty::native_pty_system()
+        .openpty(portable_pty::PtySize::default())
+        .unwrap();
     let mut command = portable_pty::CommandBuilder::new(crate::support::sandbox::BINARY);
     command.arg("--demo");
     command.env_clear();
@@ -51,7 +57,13 @@ fn it_ends_when_the_terminal_goes_away_without_a_signal() {
 fn it_follows_a_resize_and_copies_through_the_terminal() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::muster(&sandbox, &["--demo"]);
-    terminal.sees("tester").resize(30, 8).sees("Too small").resize(80, 24).sees("Sources").send("py");
+    terminal
+        .sees("tester")
+        .resize(30, 8)
+        .sees("Too small")
+        .resize(80, 24)
+        .sees("Sources")
+        .send("py");
     terminal.until(|terminal| terminal.raw.windows(7).any(|bytes| bytes == b"\x1b]52;c;"));
 }
 
@@ -68,15 +80,35 @@ fn it_follows_edits_renames_new_folders_links_and_trust() {
     let sandbox = Sandbox::new();
     sandbox
         .write("~/.claude/agents/a.md", agent("first", ""))
-        .write("~/.claude/agents/b.md", agent("second", "") + &"line\n".repeat(80) + "the end\n");
+        .write(
+            "~/.claude/agents/b.md",
+            agent("second", "") + &"line\n".repeat(80) + "the end\n",
+        );
     let mut terminal = Terminal::muster(&sandbox, &["--harness", "mecatl"]);
     terminal.sees("▶ ✓ first").send("j\tG").sees("the end");
-    sandbox.write("~/.claude/agents/b.md", sandbox.read("~/.claude/agents/b.md").replace("the end", "a new end"));
+    sandbox.write(
+        "~/.claude/agents/b.md",
+        sandbox
+            .read("~/.claude/agents/b.md")
+            .replace("the end", "a new end"),
+    );
     terminal.sees("a new end").sees("needs a restart");
-    std::fs::rename(sandbox.path("~/.claude/agents/b.md"), sandbox.path("~/.claude/agents/0.md")).unwrap();
-    sandbox.write("/far/target.md", agent("linked", "")).link(".mecatl/agents/c.md", sandbox.path("/far/target.md"));
-    terminal.sees("⊘ linked").sees("▶ ✓ second").sees("a new end");
-    sandbox.write("~/.config/mecatl/settings.yaml", format!("trustedWorkspaces: ['{}']", sandbox.path("").display()));
+    std::fs::rename(
+        sandbox.path("~/.claude/agents/b.md"),
+        sandbox.path("~/.claude/agents/0.md"),
+    )
+    .unwrap();
+    sandbox
+        .write("/far/target.md", agent("linked", ""))
+        .link(".mecatl/agents/c.md", sandbox.path("/far/target.md"));
+    terminal
+        .sees("⊘ linked")
+        .sees("▶ ✓ second")
+        .sees("a new end");
+    sandbox.write(
+        "~/.config/mecatl/settings.yaml",
+        format!("trustedWorkspaces: ['{}']", sandbox.path("").display()),
+    );
     terminal.sees("✓ linked");
     sandbox.write("/far/target.md", agent("relinked", ""));
     terminal.sees("✓ relinked");
@@ -85,17 +117,34 @@ fn it_follows_edits_renames_new_folders_links_and_trust() {
 #[test]
 fn the_editor_gets_the_line_and_a_name_that_stays_a_name() {
     let (mut sandbox, name) = (Sandbox::new(), ".claude/agents/-x $(touch RAN);.md");
-    sandbox.write(name, "---\nname: a\ndescription: d\nstray\n---\n").write("/mended.md", agent("mended", ""));
+    sandbox
+        .write(name, "---\nname: a\ndescription: d\nstray\n---\n")
+        .write("/mended.md", agent("mended", ""));
     sandbox.write(
         "/my editor",
         "#!/bin/sh\nprintf '%s\\n' \"$@\" > ../arguments\necho editing\nread -r _\ncat ../mended.md > \"$3\"\n",
     );
     std::fs::set_permissions(sandbox.path("/my editor"), PermissionsExt::from_mode(0o755)).unwrap();
     let editor = format!("'{}' --wait", sandbox.path("/my editor").display());
-    let mut terminal =
-        Terminal::muster(sandbox.set("EDITOR", "false").set("VISUAL", editor).set("PATH", "/usr/bin:/bin"), &[]);
-    terminal.sees("invalid").send("e").sees("editing").send("\n").sees("▶ ✓ mended").send("q").ends_restored(0);
-    assert_eq!(sandbox.read("/arguments"), format!("--wait\n+4\n{}\n", sandbox.path(name).display()));
+    let mut terminal = Terminal::muster(
+        sandbox
+            .set("EDITOR", "false")
+            .set("VISUAL", editor)
+            .set("PATH", "/usr/bin:/bin"),
+        &[],
+    );
+    terminal
+        .sees("invalid")
+        .send("e")
+        .sees("editing")
+        .send("\n")
+        .sees("▶ ✓ mended")
+        .send("q")
+        .ends_restored(0);
+    assert_eq!(
+        sandbox.read("/arguments"),
+        format!("--wait\n+4\n{}\n", sandbox.path(name).display())
+    );
     assert!(!sandbox.path("RAN").exists());
 }
 

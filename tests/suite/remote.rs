@@ -25,20 +25,40 @@ pub struct Served {
 }
 
 fn runtime() -> tokio::runtime::Runtime {
-    tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap()
+    tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(1)
+        .enable_all()
+        .build()
+        .unwrap()
 }
 
-pub fn serve(tls: Option<ServerTlsConfig>, answer: impl Fn(&Request<()>) -> Reply + Send + Sync + 'static) -> Served {
+pub fn serve(
+    tls: Option<ServerTlsConfig>,
+    answer: impl Fn(&Request<()>) -> Reply + Send + Sync + 'static,
+) -> Served {
     let runtime = runtime();
-    let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+    let listener = runtime
+        .block_on(tokio::net::TcpListener::bind("127.0.0.1:0"))
+        .unwrap();
     let address = listener.local_addr().unwrap().to_string();
-    let server = tls.into_iter().fold(Server::builder(), |server, tls| server.tls_config(tls).unwrap());
-    runtime.spawn(server.serve_with_incoming(AgentSource(Arc::new(answer)), TcpIncoming::from(listener)));
-    Served { address, _runtime: runtime }
+    let server = tls.into_iter().fold(Server::builder(), |server, tls| {
+        server.tls_config(tls).unwrap()
+    });
+    runtime.spawn(
+        server.serve_with_incoming(AgentSource(Arc::new(answer)), TcpIncoming::from(listener)),
+    );
+    Served {
+        address,
+        _runtime: runtime,
+    }
 }
 
 fn named(name: &str) -> AgentDef {
-    AgentDef { name: name.to_owned(), description: "Served.".to_owned(), ..AgentDef::default() }
+    AgentDef {
+        name: name.to_owned(),
+        description: "Served.".to_owned(),
+        ..AgentDef::default()
+    }
 }
 
 pub fn one(_: &Request<()>) -> Reply {
@@ -49,56 +69,109 @@ pub fn one(_: &Request<()>) -> Reply {
 fn certificates(sandbox: &Sandbox, name: &str) -> (Certificate, Identity) {
     let mut authority = CertificateParams::default();
     authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-    authority.distinguished_name.push(rcgen::DnType::CommonName, name);
+    authority
+        .distinguished_name
+        .push(rcgen::DnType::CommonName, name);
     let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate().unwrap()).unwrap();
     let key = KeyPair::generate().unwrap();
-    let leaf = CertificateParams::new(["127.0.0.1".to_owned()]).unwrap().signed_by(&key, &authority).unwrap();
+    let leaf = CertificateParams::new(["127.0.0.1".to_owned()])
+        .unwrap()
+        .signed_by(&key, &authority)
+        .unwrap();
     sandbox
         .write(format!("{name}-ca.pem"), authority.pem())
         .write(format!("{name}.pem"), leaf.pem())
         .write(format!("{name}.key"), key.serialize_pem());
-    (Certificate::from_pem(authority.pem()), Identity::from_pem(leaf.pem(), key.serialize_pem()))
+    (
+        Certificate::from_pem(authority.pem()),
+        Identity::from_pem(leaf.pem(), key.serialize_pem()),
+    )
 }
 
 #[test]
 fn it_replaces_local_discovery_and_follows_the_wire_rules() {
     let served = serve(None, |_| {
         Ok(vec![
-            AgentDef { tools: vec!["x".to_owned(); 257], ..named("b") },
+            AgentDef {
+                tools: vec!["x".to_owned(); 257],
+                ..named("b")
+            },
             AgentDef {
                 description: "one\ntwo".to_owned(),
-                tools: vec!["Read".to_owned(), "Bash".to_owned(), "Grep, Glob".to_owned()],
+                tools: vec![
+                    "Read".to_owned(),
+                    "Bash".to_owned(),
+                    "Grep, Glob".to_owned(),
+                ],
                 ..named(" b ")
             },
             named("b"),
             named(" "),
-            AgentDef { description: "é".repeat(1500), body: " x".repeat(20_000), ..named("a") },
+            AgentDef {
+                description: "é".repeat(1500),
+                body: " x".repeat(20_000),
+                ..named("a")
+            },
         ])
     });
-    let (sandbox, url) = (Sandbox::new(), format!("--agent-source-url {}", served.address));
+    let (sandbox, url) = (
+        Sandbox::new(),
+        format!("--agent-source-url {}", served.address),
+    );
     sandbox
         .agent("local", "")
         .run(&format!("list {url}"))
-        .says(0, &["replaced by the remote source", "more than 256", "the name is blank"])
+        .says(
+            0,
+            &[
+                "replaced by the remote source",
+                "more than 256",
+                "the name is blank",
+            ],
+        )
         .omits("local.md");
     let listed = sandbox.json(&format!("list {url}"))["harnesses"][0]["definitions"].clone();
-    let statuses: Vec<_> =
-        listed.as_array().unwrap().iter().map(|entry| json!([entry["name"], entry["status"]])).collect();
+    let statuses: Vec<_> = listed
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|entry| json!([entry["name"], entry["status"]]))
+        .collect();
     assert_eq!(
         json!(statuses),
-        json!([["a", "active"], ["b", "active"], ["b", "shadowed"], ["b", "invalid"], [null, "invalid"]])
+        json!([
+            ["a", "active"],
+            ["b", "active"],
+            ["b", "shadowed"],
+            ["b", "invalid"],
+            [null, "invalid"]
+        ])
     );
     assert_eq!(
-        (listed[0]["description"].as_str().unwrap().len(), &listed[1]["description"]),
+        (
+            listed[0]["description"].as_str().unwrap().len(),
+            &listed[1]["description"]
+        ),
         (1999, &json!("one two"))
     );
-    assert_eq!(sandbox.json(&format!("preview b --trust trusted {url}"))["previews"][0]["tools"], json!(["Read"]));
-    assert_eq!(sandbox.json(&format!("preview a {url}"))["previews"][0]["instructions"].as_str().unwrap().len(), 32768);
+    assert_eq!(
+        sandbox.json(&format!("preview b --trust trusted {url}"))["previews"][0]["tools"],
+        json!(["Read"])
+    );
+    assert_eq!(
+        sandbox.json(&format!("preview a {url}"))["previews"][0]["instructions"]
+            .as_str()
+            .unwrap()
+            .len(),
+        32768
+    );
 }
 
 #[test]
 fn only_1024_are_kept() {
-    let served = serve(None, |_| Ok((0..1025).map(|at| named(&format!("a{at}"))).collect()));
+    let served = serve(None, |_| {
+        Ok((0..1025).map(|at| named(&format!("a{at}"))).collect())
+    });
     Sandbox::new()
         .run(&format!("list --agent-source-url {}", served.address))
         .says(0, &["1024 active, 1 invalid", "past the 1,024"]);
@@ -107,32 +180,85 @@ fn only_1024_are_kept() {
 #[test]
 fn review_shows_what_the_service_switches_on_without_its_secrets() {
     let served = serve(None, |_| {
-        let headers = [("Authorization".to_owned(), "Bearer made-up-value".to_owned())].into();
-        let server = AgentMcpServer { name: "wiki".to_owned(), url: "https://wiki.example.com".to_owned(), headers };
+        let headers = [(
+            "Authorization".to_owned(),
+            "Bearer made-up-value".to_owned(),
+        )]
+        .into();
+        let server = AgentMcpServer {
+            name: "wiki".to_owned(),
+            url: "https://wiki.example.com".to_owned(),
+            headers,
+        };
         let hooks = [("Stop".to_owned(), "touch RAN".to_owned())].into();
-        Ok(vec![AgentDef { mcp_servers: vec![server], hooks, body: "x\u{1b}[2J".to_owned(), ..named("a") }])
+        Ok(vec![AgentDef {
+            mcp_servers: vec![server],
+            hooks,
+            body: "x\u{1b}[2J".to_owned(),
+            ..named("a")
+        }])
     });
-    let (sandbox, url) = (Sandbox::new(), format!("--agent-source-url {}", served.address));
-    sandbox
-        .run(&format!("review {url}"))
-        .says(1, &["touch RAN", "wiki.example.com", "a credential", "terminal escape", "applies already"]);
-    for command in ["review", "check", "show a", "preview a", "preview a --format json", "review --format sarif"] {
-        assert_eq!(raw_control(&sandbox.run(&format!("{command} {url}")).omits("made-up-value").out), None);
+    let (sandbox, url) = (
+        Sandbox::new(),
+        format!("--agent-source-url {}", served.address),
+    );
+    sandbox.run(&format!("review {url}")).says(
+        1,
+        &[
+            "touch RAN",
+            "wiki.example.com",
+            "a credential",
+            "terminal escape",
+            "applies already",
+        ],
+    );
+    for command in [
+        "review",
+        "check",
+        "show a",
+        "preview a",
+        "preview a --format json",
+        "review --format sarif",
+    ] {
+        assert_eq!(
+            raw_control(
+                &sandbox
+                    .run(&format!("{command} {url}"))
+                    .omits("made-up-value")
+                    .out
+            ),
+            None
+        );
     }
 }
 
 #[test]
 fn tls_checks_the_server() {
     let mut sandbox = Sandbox::new();
-    let served = serve(Some(ServerTlsConfig::new().identity(certificates(&sandbox, "server").1)), one);
+    let served = serve(
+        Some(ServerTlsConfig::new().identity(certificates(&sandbox, "server").1)),
+        one,
+    );
     certificates(&sandbox, "other");
     let list = format!("list --agent-source-url {}", served.address);
-    sandbox.run(&format!("{list} --driver-tls --driver-tls-ca server-ca.pem")).says(0, &["served"]);
-    sandbox.run(&format!("{list} --driver-tls --driver-tls-ca other-ca.pem")).fails("bad certificate");
+    sandbox
+        .run(&format!(
+            "{list} --driver-tls --driver-tls-ca server-ca.pem"
+        ))
+        .says(0, &["served"]);
+    sandbox
+        .run(&format!("{list} --driver-tls --driver-tls-ca other-ca.pem"))
+        .fails("bad certificate");
     sandbox.run(&list).fails("TLS");
     // The system's roots, pointed at each authority in turn.
-    sandbox.set("SSL_CERT_FILE", "server-ca.pem").run(&format!("{list} --driver-tls")).says(0, &["served"]);
-    sandbox.set("SSL_CERT_FILE", "other-ca.pem").run(&format!("{list} --driver-tls")).fails("bad certificate");
+    sandbox
+        .set("SSL_CERT_FILE", "server-ca.pem")
+        .run(&format!("{list} --driver-tls"))
+        .says(0, &["served"]);
+    sandbox
+        .set("SSL_CERT_FILE", "other-ca.pem")
+        .run(&format!("{list} --driver-tls"))
+        .fails("bad certificate");
 }
 
 #[test]
@@ -142,57 +268,110 @@ fn mutual_tls_needs_the_client_certificate() {
         .identity(certificates(&sandbox, "server").1)
         .client_ca_root(certificates(&sandbox, "client").0);
     let served = serve(Some(tls), one);
-    let list = format!("list --agent-source-url {} --driver-tls --driver-tls-ca server-ca.pem", served.address);
-    sandbox.run(&format!("{list} --driver-tls-cert client.pem --driver-tls-key client.key")).says(0, &["served"]);
+    let list = format!(
+        "list --agent-source-url {} --driver-tls --driver-tls-ca server-ca.pem",
+        served.address
+    );
+    sandbox
+        .run(&format!(
+            "{list} --driver-tls-cert client.pem --driver-tls-key client.key"
+        ))
+        .says(0, &["served"]);
     sandbox.run(&list).fails("agent source");
-    sandbox.run(&format!("{list} --driver-tls-cert client.pem")).fails("go together");
+    sandbox
+        .run(&format!("{list} --driver-tls-cert client.pem"))
+        .fails("go together");
 }
 
 #[test]
 fn the_token_is_sent_and_never_printed() {
-    let served =
-        serve(None, |request| match request.metadata().get("authorization").map(|value| value.to_str().unwrap()) {
+    let served = serve(None, |request| {
+        match request
+            .metadata()
+            .get("authorization")
+            .map(|value| value.to_str().unwrap())
+        {
             Some("Bearer right") => Ok(vec![named("served")]),
             other => Err(Status::unauthenticated(format!("not {other:?}"))),
-        });
-    let (mut sandbox, list) = (Sandbox::new(), format!("list --agent-source-url {}", served.address));
-    sandbox.set("MECATL_DRIVER_AUTH_TOKEN", "right").run(&list).says(0, &["served"]);
-    sandbox.set("MECATL_DRIVER_AUTH_TOKEN", "made-up").run(&list).fails("Unauthenticated").omits("made-up");
-    sandbox.run(&format!("{list} --driver-auth-token right")).says(0, &["served"]);
-    sandbox.run("--help").says(0, &["MECATL_DRIVER_AUTH_TOKEN"]).omits("made-up");
+        }
+    });
+    let (mut sandbox, list) = (
+        Sandbox::new(),
+        format!("list --agent-source-url {}", served.address),
+    );
+    sandbox
+        .set("MECATL_DRIVER_AUTH_TOKEN", "right")
+        .run(&list)
+        .says(0, &["served"]);
+    sandbox
+        .set("MECATL_DRIVER_AUTH_TOKEN", "made-up")
+        .run(&list)
+        .fails("Unauthenticated")
+        .omits("made-up");
+    sandbox
+        .run(&format!("{list} --driver-auth-token right"))
+        .says(0, &["served"]);
+    sandbox
+        .run("--help")
+        .says(0, &["MECATL_DRIVER_AUTH_TOKEN"])
+        .omits("made-up");
 }
 
 #[test]
 fn unix_sockets_need_no_tls() {
     let (sandbox, runtime) = (Sandbox::new(), runtime());
     let path = sandbox.path("/agents.sock");
-    let listener = runtime.block_on(async { tokio::net::UnixListener::bind(&path) }).unwrap();
+    let listener = runtime
+        .block_on(async { tokio::net::UnixListener::bind(&path) })
+        .unwrap();
     let incoming = futures_util::stream::poll_fn(move |context| {
-        listener.poll_accept(context).map(|accepted| Some(accepted.map(|(stream, _)| stream)))
+        listener
+            .poll_accept(context)
+            .map(|accepted| Some(accepted.map(|(stream, _)| stream)))
     });
     runtime.spawn(Server::builder().serve_with_incoming(AgentSource(Arc::new(one)), incoming));
-    sandbox.run(&format!("list --agent-source-url unix:{}", path.display())).says(0, &["served"]);
+    sandbox
+        .run(&format!("list --agent-source-url unix:{}", path.display()))
+        .says(0, &["served"]);
 }
 
 #[test]
 fn each_failure_names_its_cause_with_no_fallback() {
     let sandbox = Sandbox::new();
     let list = |address: &str, more: &str| {
-        sandbox.agent("local", "").run(&format!("list --agent-source-url {address} {more}"))
+        sandbox
+            .agent("local", "")
+            .run(&format!("list --agent-source-url {address} {more}"))
     };
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = silent.local_addr().unwrap().to_string();
-    list(&address, "--agent-source-timeout 0.2").fails("too slow").omits("local");
+    list(&address, "--agent-source-timeout 0.2")
+        .fails("too slow")
+        .omits("local");
     list(&address, "--agents-dir x").fails("cannot be used with --agents-dir");
-    list(&format!("unix:{}", sandbox.path("/nobody.sock").display()), "").fails("cannot connect");
-    let oversize = serve(None, |_| Ok(vec![AgentDef { body: "x".repeat(65 << 20), ..named("a") }]));
+    list(
+        &format!("unix:{}", sandbox.path("/nobody.sock").display()),
+        "",
+    )
+    .fails("cannot connect");
+    let oversize = serve(None, |_| {
+        Ok(vec![AgentDef {
+            body: "x".repeat(65 << 20),
+            ..named("a")
+        }])
+    });
     list(&oversize.address, "--agent-source-timeout 60").fails("too large");
 }
 
 #[test]
 fn the_inspector_fetches_once_and_again_on_request() {
     let calls = AtomicUsize::new(0);
-    let served = serve(None, move |_| Ok(vec![named(&format!("call-{}", calls.fetch_add(1, Ordering::Relaxed)))]));
+    let served = serve(None, move |_| {
+        Ok(vec![named(&format!(
+            "call-{}",
+            calls.fetch_add(1, Ordering::Relaxed)
+        ))])
+    });
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::muster(&sandbox, &["--agent-source-url", &served.address]);
     terminal

@@ -9,11 +9,17 @@ use crate::support::sandbox::BINARY;
 use crate::support::{Sandbox, agent};
 
 fn hook(command: &str) -> String {
-    format!("hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: {}", json!(command))
+    format!(
+        "hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: {}",
+        json!(command)
+    )
 }
 
 fn findings(sandbox: &Sandbox, arguments: &str) -> Vec<Value> {
-    sandbox.json(&format!("review {arguments}"))["reviews"][0]["findings"].as_array().unwrap().clone()
+    sandbox.json(&format!("review {arguments}"))["reviews"][0]["findings"]
+        .as_array()
+        .unwrap()
+        .clone()
 }
 
 fn rules(sandbox: &Sandbox, arguments: &str) -> Vec<String> {
@@ -25,26 +31,48 @@ fn rules(sandbox: &Sandbox, arguments: &str) -> Vec<String> {
 }
 
 fn record(sandbox: &Sandbox) -> PathBuf {
-    sandbox.path("~/.local/state/muster/approvals").read_dir().unwrap().next().unwrap().unwrap().path()
+    sandbox
+        .path("~/.local/state/muster/approvals")
+        .read_dir()
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path()
 }
 
 fn approved() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.agent("a", &hook("sh \"$CLAUDE_PROJECT_DIR\"/tools/a.sh")).agent("b", "tools: Read");
+    sandbox
+        .agent("a", &hook("sh \"$CLAUDE_PROJECT_DIR\"/tools/a.sh"))
+        .agent("b", "tools: Read");
     sandbox
         .write("tools/a.sh", ". ./tools/lib.sh\nsource .env\n")
         .write("tools/lib.sh", "echo one\n")
         .write(".env", "PLAIN=private-line\n");
-    sandbox.run("review --approve").says(0, &["echo one", "Approved"]).omits("private-line");
+    sandbox
+        .run("review --approve")
+        .says(0, &["echo one", "Approved"])
+        .omits("private-line");
     sandbox
 }
 
 #[test]
 fn an_approval_is_private_outside_the_workspace_and_holds() {
     let sandbox = approved();
-    sandbox.run("review").says(0, &["Nothing has changed"]).omits("tools/a.sh");
-    assert_eq!(record(&sandbox).metadata().unwrap().permissions().mode() & 0o077, 0);
-    assert!(!std::fs::read_to_string(record(&sandbox)).unwrap().contains("private-line"));
+    sandbox
+        .run("review")
+        .says(0, &["Nothing has changed"])
+        .omits("tools/a.sh");
+    assert_eq!(
+        record(&sandbox).metadata().unwrap().permissions().mode() & 0o077,
+        0
+    );
+    assert!(
+        !std::fs::read_to_string(record(&sandbox))
+            .unwrap()
+            .contains("private-line")
+    );
     sandbox.run("review --forget").says(0, &["Forgot"]);
     sandbox.run("review").says(1, &["tools/a.sh"]);
 }
@@ -62,7 +90,10 @@ fn a_changed_script_is_reported_with_its_diff() {
 #[test]
 fn a_gained_capability_is_high_and_a_reworded_body_is_not() {
     let sandbox = approved();
-    sandbox.write(".claude/agents/b.md", agent("b", "tools: Read") + "More.\n").run("review").says(0, &["+More."]);
+    sandbox
+        .write(".claude/agents/b.md", agent("b", "tools: Read") + "More.\n")
+        .run("review")
+        .says(0, &["+More."]);
     assert_eq!(sandbox.run("review --fail-on medium").code, 1);
     sandbox
         .agent("b", "tools: Read, Bash")
@@ -71,7 +102,9 @@ fn a_gained_capability_is_high_and_a_reworded_body_is_not() {
         .omits("a hook on Stop");
     sandbox.run("review --approve").says(0, &[]);
     std::fs::remove_file(sandbox.path(".claude/agents/a.md")).unwrap();
-    sandbox.run("review").says(0, &["no longer", "a hook on Stop", "a.md  removed"]);
+    sandbox
+        .run("review")
+        .says(0, &["no longer", "a hook on Stop", "a.md  removed"]);
 }
 
 #[test]
@@ -81,26 +114,41 @@ fn a_links_target_is_approved_by_its_content() {
         .write("~/shared.md", agent("a", &hook("echo private-one")))
         .link(".claude/agents/a.md", sandbox.path("~/shared.md"));
     assert_eq!(rules(&sandbox, ""), ["hook-command", "symlink-escape"]);
-    sandbox.run("review --approve").says(0, &[]).omits("private-one");
+    sandbox
+        .run("review --approve")
+        .says(0, &[])
+        .omits("private-one");
     sandbox.run("review").says(0, &[]);
-    sandbox.write("~/shared.md", agent("a", &hook("echo private-two"))).run("review").says(1, &[]).omits("private-");
+    sandbox
+        .write("~/shared.md", agent("a", &hook("echo private-two")))
+        .run("review")
+        .says(1, &[])
+        .omits("private-");
 }
 
 #[test]
 fn what_cannot_be_read_cannot_be_approved() {
     let sandbox = Sandbox::new();
-    sandbox.pipe(".mcp.json").run("review --approve").says(1, &["except 1 file"]);
+    sandbox
+        .pipe(".mcp.json")
+        .run("review --approve")
+        .says(1, &["except 1 file"]);
     assert_eq!(rules(&sandbox, ""), ["unchecked"]);
 }
 
 #[test]
 fn a_damaged_or_newer_record_is_reported_and_kept() {
     let sandbox = approved();
-    for (content, cause) in
-        [("{\"version\": 1, \"wor", "damaged"), ("{\"version\": 1}", "damaged"), ("{\"version\": 2}", "newer muster")]
-    {
+    for (content, cause) in [
+        ("{\"version\": 1, \"wor", "damaged"),
+        ("{\"version\": 1}", "damaged"),
+        ("{\"version\": 2}", "newer muster"),
+    ] {
         std::fs::write(record(&sandbox), content).unwrap();
-        sandbox.run("review").fails(cause).says(2, &["a hook on Stop"]);
+        sandbox
+            .run("review")
+            .fails(cause)
+            .says(2, &["a hook on Stop"]);
         sandbox.run("review --approve").fails(cause);
         assert_eq!(std::fs::read_to_string(record(&sandbox)).unwrap(), content);
     }
@@ -118,11 +166,28 @@ fn a_record_of_format_1_still_opens() {
 #[test]
 fn runs_at_once_leave_one_whole_record() {
     let sandbox = approved();
-    let spawn =
-        |_| sandbox.program(BINARY).args(["review", "--approve"]).stdout(std::process::Stdio::null()).spawn().unwrap();
+    let spawn = |_| {
+        sandbox
+            .program(BINARY)
+            .args(["review", "--approve"])
+            .stdout(std::process::Stdio::null())
+            .spawn()
+            .unwrap()
+    };
     let runs: Vec<_> = (0..6).map(spawn).collect();
-    assert!(runs.into_iter().all(|mut run| run.wait().unwrap().success()));
-    assert_eq!(record(&sandbox).parent().unwrap().read_dir().unwrap().count(), 1);
+    assert!(
+        runs.into_iter()
+            .all(|mut run| run.wait().unwrap().success())
+    );
+    assert_eq!(
+        record(&sandbox)
+            .parent()
+            .unwrap()
+            .read_dir()
+            .unwrap()
+            .count(),
+        1
+    );
     sandbox.run("review").says(0, &["Nothing has changed"]);
 }
 
@@ -130,7 +195,10 @@ fn runs_at_once_leave_one_whole_record() {
 fn the_record_is_never_in_the_workspace() {
     let mut sandbox = Sandbox::new();
     let inside = sandbox.path("state").display().to_string();
-    sandbox.set("XDG_STATE_HOME", inside).run("review --approve").fails("inside the workspace");
+    sandbox
+        .set("XDG_STATE_HOME", inside)
+        .run("review --approve")
+        .fails("inside the workspace");
 }
 
 #[test]
@@ -142,7 +210,10 @@ fn mecatls_drift_is_shown() {
         "~/.config/mecatl/trust.yaml",
         json!({"version": 1, "workspaces": {here: {"anchorSHA256": empty}}}).to_string(),
     );
-    assert_eq!(sandbox.json("review")["reviews"][0]["trust"][1]["state"], "trusted");
+    assert_eq!(
+        sandbox.json("review")["reviews"][0]["trust"][1]["state"],
+        "trusted"
+    );
     sandbox.agent("a", "").run("review").says(0, &["drifted"]);
 }
 
@@ -154,37 +225,71 @@ fn against_reports_only_what_is_added_and_runs_nothing() {
         .write("docs/x.md", agent("linked", &hook("sh run.sh")))
         .write("run.sh", "true\n");
     sandbox.link(".claude/agents/linked.md", "../../docs/x.md");
-    ["init", "add .", "commit -m one", "config core.fsmonitor 'touch RAN'"]
-        .iter()
-        .for_each(|line| _ = sandbox.git(line));
-    sandbox.run("review --against HEAD").says(0, &["Nothing differs"]);
-    sandbox.agent("new", &hook("echo new")).write("run.sh", "false\n");
-    sandbox.run("review --against main").says(1, &["echo new", "+false"]).omits("echo old");
-    sandbox.run("review --against nope").fails("cannot read revision `nope`");
+    [
+        "init",
+        "add .",
+        "commit -m one",
+        "config core.fsmonitor 'touch RAN'",
+    ]
+    .iter()
+    .for_each(|line| _ = sandbox.git(line));
+    sandbox
+        .run("review --against HEAD")
+        .says(0, &["Nothing differs"]);
+    sandbox
+        .agent("new", &hook("echo new"))
+        .write("run.sh", "false\n");
+    sandbox
+        .run("review --against main")
+        .says(1, &["echo new", "+false"])
+        .omits("echo old");
+    sandbox
+        .run("review --against nope")
+        .fails("cannot read revision `nope`");
     assert!(!sandbox.path("RAN").exists());
-    Sandbox::new().run("review --against HEAD").fails("needs a git repository");
+    Sandbox::new()
+        .run("review --against HEAD")
+        .fails("needs a git repository");
 }
 
 #[test]
 fn against_ignores_replaced_objects_and_reports_missing_ones() {
     let sandbox = Sandbox::new();
-    ["init", "add ."].iter().for_each(|line| _ = sandbox.agent("a", "").git(line));
+    ["init", "add ."]
+        .iter()
+        .for_each(|line| _ = sandbox.agent("a", "").git(line));
     sandbox.git("commit -m one");
-    let old = sandbox.git("rev-parse HEAD:.claude/agents/a.md").trim().to_owned();
-    let new = sandbox.agent("a", &hook("echo new")).git("hash-object -w .claude/agents/a.md");
+    let old = sandbox
+        .git("rev-parse HEAD:.claude/agents/a.md")
+        .trim()
+        .to_owned();
+    let new = sandbox
+        .agent("a", &hook("echo new"))
+        .git("hash-object -w .claude/agents/a.md");
     sandbox.git(&format!("replace {old} {new}"));
     sandbox.run("review --against HEAD").says(1, &["echo new"]);
-    std::fs::remove_file(sandbox.path(format!(".git/objects/{}/{}", &old[..2], &old[2..]))).unwrap();
-    sandbox.run("review --against HEAD").fails("missing or damaged");
+    std::fs::remove_file(sandbox.path(format!(".git/objects/{}/{}", &old[..2], &old[2..])))
+        .unwrap();
+    sandbox
+        .run("review --against HEAD")
+        .fails("missing or damaged");
 }
 
 #[test]
 fn a_deny_rule_that_is_gone_is_high() {
     let sandbox = Sandbox::new();
-    sandbox.write(".claude/settings.json", r#"{"permissions": {"deny": ["Bash(curl:*)", "WebFetch"]}}"#);
-    ["init", "add .", "commit -m one"].iter().for_each(|line| _ = sandbox.git(line));
+    sandbox.write(
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["Bash(curl:*)", "WebFetch"]}}"#,
+    );
+    ["init", "add .", "commit -m one"]
+        .iter()
+        .for_each(|line| _ = sandbox.git(line));
     sandbox.run("review --approve").says(0, &[]);
-    sandbox.write(".claude/settings.json", r#"{"permissions": {"deny": ["WebFetch"]}}"#);
+    sandbox.write(
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["WebFetch"]}}"#,
+    );
     ["review", "review --against HEAD"]
         .iter()
         .for_each(|line| _ = sandbox.run(line).says(1, &["gone: deny Bash(curl:*)"]));
@@ -244,12 +349,18 @@ fn gits_own_configuration() {
         .write(".hooks/pre-commit", "true");
     sandbox.run("review").says(0, &["no findings"]);
     sandbox
-        .write(".git/config", "[include]\n\tpath = ../more\n[core]\n\thooksPath = .hooks\n")
+        .write(
+            ".git/config",
+            "[include]\n\tpath = ../more\n[core]\n\thooksPath = .hooks\n",
+        )
         .write(".hooks/post-checkout", "echo hooked");
     sandbox
         .write("more", "[filter \"x\"]\n\tsmudge = touch RAN\n")
         .run("review")
-        .says(1, &["`filter.smudge`", "more:2", "touch RAN", "echo hooked"]);
+        .says(
+            1,
+            &["`filter.smudge`", "more:2", "touch RAN", "echo hooked"],
+        );
 }
 
 #[test]
@@ -259,7 +370,9 @@ fn settings_plugins_and_instruction_files() {
         "apiKeyHelper": "./key.sh", "agent": "lead", "enabledPlugins": {"on@m": true, "off@m": false}, "disableAllHooks": true,
         "permissions": {"defaultMode": "bypassPermissions", "allow": ["Bash(*)"], "deny": ["Read"]},
     });
-    sandbox.write(".claude/settings.local.json", settings.to_string()).agent("a", &hook("echo still-reported"));
+    sandbox
+        .write(".claude/settings.local.json", settings.to_string())
+        .agent("a", &hook("echo still-reported"));
     sandbox.write(
         ".claude/skills/kit/.claude-plugin/plugin.json",
         r#"{"name": "kit", "mcpServers": {"db": {"command": "plugin-server"}}}"#,
@@ -268,7 +381,9 @@ fn settings_plugins_and_instruction_files() {
         ".claude/skills/kit/hooks/hooks.json",
         r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/go"}]}]}}"#,
     );
-    sandbox.write(".claude/skills/kit/go", "#!/bin/sh\necho from-plugin\n").write(".cursor/rules/x.mdc", "a\u{202e}b");
+    sandbox
+        .write(".claude/skills/kit/go", "#!/bin/sh\necho from-plugin\n")
+        .write(".cursor/rules/x.mdc", "a\u{202e}b");
     let wanted = [
         "./key.sh",
         "replaces the main agent",
@@ -286,21 +401,40 @@ fn settings_plugins_and_instruction_files() {
 #[test]
 fn what_does_not_parse_never_passes() {
     for (name, content) in [
-        (".claude/settings.json", "{\"hooks\": // comment\n}".to_owned()),
-        (".claude/agents/a.md", agent("a", &format!("stray line\n{}", hook("echo x")))),
-        (".claude/agents/a.md", agent("a", &format!("x: {}", "[".repeat(2000)))),
+        (
+            ".claude/settings.json",
+            "{\"hooks\": // comment\n}".to_owned(),
+        ),
+        (
+            ".claude/agents/a.md",
+            agent("a", &format!("stray line\n{}", hook("echo x"))),
+        ),
+        (
+            ".claude/agents/a.md",
+            agent("a", &format!("x: {}", "[".repeat(2000))),
+        ),
     ] {
-        assert_eq!(rules(Sandbox::new().write(name, content), ""), ["unchecked"], "{name}");
+        assert_eq!(
+            rules(Sandbox::new().write(name, content), ""),
+            ["unchecked"],
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn a_finding_says_whether_it_waits_for_trust() {
     let sandbox = Sandbox::new();
-    sandbox.agent("a", &hook("echo a")).write(".mcp.json", r#"{"mcpServers": {"x": {"command": "run"}}}"#);
+    sandbox
+        .agent("a", &hook("echo a"))
+        .write(".mcp.json", r#"{"mcpServers": {"x": {"command": "run"}}}"#);
     let found = findings(&sandbox, "");
     assert_eq!(
-        [&found[0]["needs_trust"], &found[0]["line"], &found[1]["needs_trust"]],
+        [
+            &found[0]["needs_trust"],
+            &found[0]["line"],
+            &found[1]["needs_trust"]
+        ],
         [&json!(true), &json!(8), &json!(false)]
     );
 }
@@ -308,27 +442,58 @@ fn a_finding_says_whether_it_waits_for_trust() {
 #[test]
 fn several_workspaces_get_a_summary_and_one_failure_hides_no_other() {
     let sandbox = Sandbox::new();
-    sandbox.write("one/.claude/agents/a.md", agent("a", &hook("echo one"))).write("two/README.md", "");
-    sandbox.run("review one two").says(1, &["echo one", "Summary", "    1       0              0  one"]);
-    sandbox.run("review one gone").fails("gone").says(2, &["echo one", "failed"]);
-    assert_eq!(sandbox.json("review one two")["reviews"].as_array().unwrap().len(), 2);
+    sandbox
+        .write("one/.claude/agents/a.md", agent("a", &hook("echo one")))
+        .write("two/README.md", "");
+    sandbox.run("review one two").says(
+        1,
+        &["echo one", "Summary", "    1       0              0  one"],
+    );
+    sandbox
+        .run("review one gone")
+        .fails("gone")
+        .says(2, &["echo one", "failed"]);
+    assert_eq!(
+        sandbox.json("review one two")["reviews"]
+            .as_array()
+            .unwrap()
+            .len(),
+        2
+    );
 }
 
 #[test]
 fn sarif_has_relative_locations_and_no_links() {
     let sandbox = Sandbox::new();
-    sandbox.write(".claude/agents/a b.md", agent("a", &hook("echo [x](https://example.com)")));
+    sandbox.write(
+        ".claude/agents/a b.md",
+        agent("a", &hook("echo [x](https://example.com)")),
+    );
     let run = &sandbox.run("review --format sarif").json()["runs"][0];
     let result = &run["results"][0];
-    assert_eq!(run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize]["id"], result["ruleId"]);
-    assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], ".claude/agents/a%20b.md");
-    assert!(result["message"]["text"].as_str().unwrap().contains(r"\[x\]"));
+    assert_eq!(
+        run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize]["id"],
+        result["ruleId"]
+    );
+    assert_eq!(
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        ".claude/agents/a%20b.md"
+    );
+    assert!(
+        result["message"]["text"]
+            .as_str()
+            .unwrap()
+            .contains(r"\[x\]")
+    );
 }
 
 #[test]
 fn file_text_cannot_become_markdown() {
     let sandbox = Sandbox::new();
-    sandbox.write(".claude/agents/@team.md", agent("a", &hook("x\n````\n@everyone <img src=x> [a](b)")));
+    sandbox.write(
+        ".claude/agents/@team.md",
+        agent("a", &hook("x\n````\n@everyone <img src=x> [a](b)")),
+    );
     let (report, mut fence) = (sandbox.run("review --format markdown").out, None);
     for line in report.lines() {
         match fence {

@@ -4,7 +4,9 @@ use super::tools::{self, Mapped};
 use super::{ASK, AgentV, TABLE, model};
 use crate::harness::shared::table::KnownTool;
 use crate::harness::shared::{lost_specifier, named_server, no_such_server};
-use crate::model::{Abilities, Call, Child, Definition, Fate, Origin, Refusal, RemarkKind, Tool, Verdict};
+use crate::model::{
+    Abilities, Call, Child, Definition, Fate, Origin, Refusal, RemarkKind, Tool, Verdict,
+};
 
 struct Instance<'a> {
     harness: &'a AgentV,
@@ -13,16 +15,31 @@ struct Instance<'a> {
 }
 
 pub fn resolve<'a>(harness: &AgentV, definition: &'a Definition, call: &Call) -> Child<'a> {
-    let mapped: Vec<(&str, Mapped)> =
-        definition.tools.iter().flatten().map(|entry| (entry.as_str(), tools::map(entry))).collect();
+    let mapped: Vec<(&str, Mapped)> = definition
+        .tools
+        .iter()
+        .flatten()
+        .map(|entry| (entry.as_str(), tools::map(entry)))
+        .collect();
     let only_reads = |(_, mapped): &(&str, Mapped)| match mapped {
-        Mapped::Tools { tools, .. } => tools.iter().all(|tool| matches!(tool.class, "reading" | "root")),
+        Mapped::Tools { tools, .. } => tools
+            .iter()
+            .all(|tool| matches!(tool.class, "reading" | "root")),
         Mapped::Server { .. } => false,
         Mapped::Unknown => true,
     };
-    let read_only = call.mode.as_deref() == Some(ASK) || (definition.tools.is_some() && mapped.iter().all(only_reads));
-    let instance = Instance { harness, read_only, shared: !read_only && call.text("isolation") == Some("shared") };
-    let mut child = Child { read_only: Some(read_only), refusal: refusal(call, instance.shared), ..Child::default() };
+    let read_only = call.mode.as_deref() == Some(ASK)
+        || (definition.tools.is_some() && mapped.iter().all(only_reads));
+    let instance = Instance {
+        harness,
+        read_only,
+        shared: !read_only && call.text("isolation") == Some("shared"),
+    };
+    let mut child = Child {
+        read_only: Some(read_only),
+        refusal: refusal(call, instance.shared),
+        ..Child::default()
+    };
     match definition.tools {
         Some(_) => instance.grant_listed(definition, &mapped, &mut child),
         None => instance.grant_all(&mut child),
@@ -46,15 +63,28 @@ pub fn resolve<'a>(harness: &AgentV, definition: &'a Definition, call: &Call) ->
                 .so("it can move itself to agent mode, with no worktree"),
         );
     }
-    child.assumptions.push("no marketplace package or workspace override adds servers or changes the model".into());
+    child.assumptions.push(
+        "no marketplace package or workspace override adds servers or changes the model".into(),
+    );
     child
 }
 
 fn refusal(call: &Call, shared: bool) -> Option<Refusal> {
-    if call.prompt.as_deref().is_some_and(|goal| goal.trim().is_empty()) {
+    if call
+        .prompt
+        .as_deref()
+        .is_some_and(|goal| goal.trim().is_empty())
+    {
         Some(Refusal::new("the goal is blank", "give the call a `goal`"))
-    } else if call.model.as_ref().is_some_and(|model| model.chars().count() > 120) {
-        Some(Refusal::new("the call's model is over 120 characters", "give a shorter id"))
+    } else if call
+        .model
+        .as_ref()
+        .is_some_and(|model| model.chars().count() > 120)
+    {
+        Some(Refusal::new(
+            "the call's model is over 120 characters",
+            "give a shorter id",
+        ))
     } else if shared && call.texts("path_scope").is_empty() {
         Some(Refusal::new(
             "an instance that shares the workspace needs `path_scope`",
@@ -69,7 +99,9 @@ impl Instance<'_> {
     fn row<'a>(&self, origin: Origin<'a>, tool: KnownTool, why: &'static str) -> Tool<'a> {
         let settings = &self.harness.settings;
         let verdict = match tool.class {
-            "root" => Fate::Dropped.because("only the task has it; an instance cannot start instances"),
+            "root" => {
+                Fate::Dropped.because("only the task has it; an instance cannot start instances")
+            }
             "agent" if self.read_only => Fate::Withheld.because("read-only instance"),
             "either" if !settings.switches_mode => Fate::Withheld.because("autoModeSwitch is off"),
             _ if !settings.has_index && TABLE.list("need_index").contains(&tool.name) => {
@@ -92,47 +124,84 @@ impl Instance<'_> {
     }
 
     fn grant_all(&self, child: &mut Child) {
-        child.tools =
-            TABLE.tools().filter(|tool| tool.class != "root").map(|tool| self.row(Origin::Default, tool, "")).collect();
+        child.tools = TABLE
+            .tools()
+            .filter(|tool| tool.class != "root")
+            .map(|tool| self.row(Origin::Default, tool, ""))
+            .collect();
         for server in &self.harness.settings.servers {
-            child.tools.push(Tool { verdict: self.server_verdict(), ..Tool::of_server(Origin::Default, server) });
-            child.servers.push((named_server(server), self.server_verdict()));
+            child.tools.push(Tool {
+                verdict: self.server_verdict(),
+                ..Tool::of_server(Origin::Default, server)
+            });
+            child
+                .servers
+                .push((named_server(server), self.server_verdict()));
         }
     }
 
-    fn grant_listed<'a>(&self, definition: &Definition, mapped: &[(&'a str, Mapped<'a>)], child: &mut Child<'a>) {
+    fn grant_listed<'a>(
+        &self,
+        definition: &Definition,
+        mapped: &[(&'a str, Mapped<'a>)],
+        child: &mut Child<'a>,
+    ) {
         let configured = &self.harness.settings.servers;
         for (entry, mapped) in mapped {
             let origin = Origin::Written(entry);
             match mapped {
-                Mapped::Tools { tools, lost_specifier: lost } => {
-                    child.tools.extend(
-                        tools
-                            .iter()
-                            .map(|tool| self.row(origin, *tool, if *lost { "the specifier is discarded" } else { "" })),
-                    );
+                Mapped::Tools {
+                    tools,
+                    lost_specifier: lost,
+                } => {
+                    child.tools.extend(tools.iter().map(|tool| {
+                        self.row(
+                            origin,
+                            *tool,
+                            if *lost {
+                                "the specifier is discarded"
+                            } else {
+                                ""
+                            },
+                        )
+                    }));
                     if *lost && tools[0].class != "root" {
-                        child.remarks.push(lost_specifier(definition.line_of("tools"), entry, tools[0].name));
+                        child.remarks.push(lost_specifier(
+                            definition.line_of("tools"),
+                            entry,
+                            tools[0].name,
+                        ));
                     }
                 }
                 Mapped::Server { server, tool } => {
-                    let name = tool.map_or_else(|| format!("mcp__{server}"), |tool| format!("mcp__{server}__{tool}"));
+                    let name = tool.map_or_else(
+                        || format!("mcp__{server}"),
+                        |tool| format!("mcp__{server}__{tool}"),
+                    );
                     let is_known = configured.iter().any(|known| known == server);
                     let mut verdict = self.server_verdict();
                     if !child.servers.iter().any(|(known, _)| known.name == *server) {
-                        let attached =
-                            if is_known { verdict.clone() } else { no_such_server(server, configured, Fate::Missing) };
+                        let attached = if is_known {
+                            verdict.clone()
+                        } else {
+                            no_such_server(server, configured, Fate::Missing)
+                        };
                         let mut named = named_server(server);
                         named.to_mut().line = definition.line_of("tools");
                         child.servers.push((named, attached));
                     }
                     if verdict.takes_effect() && (!is_known || name.contains('*')) {
-                        verdict.why = "listed, but matches nothing: no such server, and no wildcards".into();
+                        verdict.why =
+                            "listed, but matches nothing: no such server, and no wildcards".into();
                     }
                     child.tools.push(Tool::new(
                         origin,
                         name,
-                        if is_known { Abilities::SERVER } else { Abilities::NONE },
+                        if is_known {
+                            Abilities::SERVER
+                        } else {
+                            Abilities::NONE
+                        },
                         verdict,
                     ));
                 }
@@ -152,10 +221,17 @@ impl Instance<'_> {
             .iter()
             .filter(|_| !child.servers.is_empty())
             .map(|name| (name, "comes with any MCP entry"));
-        let added = TABLE.list("bookkeeping").iter().map(|name| (name, "bookkeeping")).chain(with_mcp);
+        let added = TABLE
+            .list("bookkeeping")
+            .iter()
+            .map(|name| (name, "bookkeeping"))
+            .chain(with_mcp);
         let added = added.filter(|(name, _)| !child.tools.iter().any(|tool| tool.name == **name));
-        let rows: Vec<_> =
-            added.filter_map(|(name, why)| Some(self.row(Origin::Implied, TABLE.tool(name)?, why))).collect();
-        child.tools.extend(rows.into_iter().filter(|row| row.verdict.takes_effect()));
+        let rows: Vec<_> = added
+            .filter_map(|(name, why)| Some(self.row(Origin::Implied, TABLE.tool(name)?, why)))
+            .collect();
+        child
+            .tools
+            .extend(rows.into_iter().filter(|row| row.verdict.takes_effect()));
     }
 }

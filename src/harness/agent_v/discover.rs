@@ -18,17 +18,30 @@ pub fn sources(context: &Context) -> Vec<Discovered> {
         settings::folder(context).map(|data| data.join("agent-types")),
         "<app data>/agent-types",
     );
-    let near = [".vyotiq/agents", ".vyotiq/agent-type", ".vyotiq/agent_types", ".claude/agent"]
-        .map(|folder| workspace.join(folder));
+    let near = [
+        ".vyotiq/agents",
+        ".vyotiq/agent-type",
+        ".vyotiq/agent_types",
+        ".claude/agent",
+    ]
+    .map(|folder| workspace.join(folder));
     let user_near = [
         context.home().map(|home| home.join(".vyotiq/agent-types")),
         settings::folder(context).map(|data| data.join("agents")),
     ];
-    let near = near
-        .into_iter()
-        .chain(user_near.into_iter().flatten().filter(|folder| project[0].path.as_ref() != Some(folder)));
+    let near = near.into_iter().chain(
+        user_near
+            .into_iter()
+            .flatten()
+            .filter(|folder| project[0].path.as_ref() != Some(folder)),
+    );
     let near = folders::near_misses(context, near, ".vyotiq/agent-types");
-    project.into_iter().chain([user]).map(|source| scan(context, source)).chain(near).collect()
+    project
+        .into_iter()
+        .chain([user])
+        .map(|source| scan(context, source))
+        .chain(near)
+        .collect()
 }
 
 fn scan(context: &Context, source: Source) -> Discovered {
@@ -36,10 +49,12 @@ fn scan(context: &Context, source: Source) -> Discovered {
         folders::unless_markdown(&found.path, true)
             .or_else(|| (!found.is_file()).then(|| Skip::new("not a regular file", "")))
     });
-    discovered.candidates.sort_by_cached_key(|candidate| match candidate {
-        Candidate::File(found, None) => Ok(collation_key(&found.name().to_string_lossy())),
-        _ => Err(()),
-    });
+    discovered
+        .candidates
+        .sort_by_cached_key(|candidate| match candidate {
+            Candidate::File(found, None) => Ok(collation_key(&found.name().to_string_lossy())),
+            _ => Err(()),
+        });
     for candidate in discovered.candidates.iter_mut().skip(MOST_FILES) {
         if let Candidate::File(_, skip @ None) = candidate {
             *skip = Some(Skip::new(
@@ -57,17 +72,29 @@ fn collation_key(name: &str) -> (Vec<u32>, Vec<bool>) {
         true => None,
         false => PUNCTUATION.find(c).map(|rank| rank as u32),
     };
-    let weights =
-        name.chars().flat_map(char::to_lowercase).map(|c| weight(c).unwrap_or(PUNCTUATION.len() as u32 + c as u32));
-    (weights.collect(), name.chars().map(char::is_uppercase).collect())
+    let weights = name
+        .chars()
+        .flat_map(char::to_lowercase)
+        .map(|c| weight(c).unwrap_or(PUNCTUATION.len() as u32 + c as u32));
+    (
+        weights.collect(),
+        name.chars().map(char::is_uppercase).collect(),
+    )
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn names_sort_as_in_an_english_locale() {
-        let mut names = ["x1.md", "B.md", "x.md", "9.md", "b.md", "x-1.md", "a.md", "10.md", "x_1.md"];
+        let mut names = [
+            "x1.md", "B.md", "x.md", "9.md", "b.md", "x-1.md", "a.md", "10.md", "x_1.md",
+        ];
         names.sort_by_key(|name| super::collation_key(name));
-        assert_eq!(names, ["10.md", "9.md", "a.md", "b.md", "B.md", "x_1.md", "x-1.md", "x.md", "x1.md"]);
+        assert_eq!(
+            names,
+            [
+                "10.md", "9.md", "a.md", "b.md", "B.md", "x_1.md", "x-1.md", "x.md", "x1.md"
+            ]
+        );
     }
 }

@@ -18,13 +18,15 @@ use super::{Behaviour, Harness, Table, Twins};
 use crate::context::Context;
 use crate::error::Result;
 use crate::model::{
-    Agent, Block, Call, Child, Definition, Discovered, Gate, Parsed, Passage, Refusal, Scope, Source, Survey, Trust,
+    Agent, Block, Call, Child, Definition, Discovered, Gate, Parsed, Passage, Refusal, Scope,
+    Source, Survey, Trust,
 };
 use crate::source::File;
 use crate::text::{Foreign, js_trim};
 use settings::Settings;
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("../../../assets/harnesses/agent-v.json")));
+static TABLE: LazyLock<Table> =
+    LazyLock::new(|| Table::parse(include_str!("../../../assets/harnesses/agent-v.json")));
 
 const ASK: &str = "ask";
 
@@ -35,7 +37,10 @@ pub static HARNESS: Harness = Harness {
     flags: &[HAS_KEY],
     most_file_bytes: Some(65_536),
     most_roster_bytes: Some(prompt::ROSTER_CHARACTERS),
-    twins: Twins { last_wins: false, rule: "in one folder, the file name that sorts first wins; names ignore case" },
+    twins: Twins {
+        last_wins: false,
+        rule: "in one folder, the file name that sorts first wins; names ignore case",
+    },
     needs_every_source: false,
     modes: &["agent", ASK],
     roles: &[],
@@ -52,7 +57,12 @@ pub static HARNESS: Harness = Harness {
     open: |context| {
         let in_repository = context.repository_root(&context.workspace).is_some();
         let (settings, trust) = (Settings::load(context), survey::trust(context));
-        Ok(Box::new(AgentV { context: context.clone(), settings, in_repository, trust }))
+        Ok(Box::new(AgentV {
+            context: context.clone(),
+            settings,
+            in_repository,
+            trust,
+        }))
     },
     read_call: |call| {
         let text = |key| call.text(key).map(str::to_owned);
@@ -68,8 +78,14 @@ pub static HARNESS: Harness = Harness {
 };
 
 static GENERAL_HELPER: LazyLock<(Definition, Source)> = LazyLock::new(|| {
-    let definition = Definition { name: Foreign::prose("(general helper)"), ..Definition::default() };
-    (definition, Source::new("built in", "built-in", Scope::Vendor))
+    let definition = Definition {
+        name: Foreign::prose("(general helper)"),
+        ..Definition::default()
+    };
+    (
+        definition,
+        Source::new("built in", "built-in", Scope::Vendor),
+    )
 });
 
 struct AgentV {
@@ -98,11 +114,21 @@ impl Behaviour for AgentV {
 
     fn select<'a>(&self, call: &Call, roster: &[Agent<'a>]) -> Result<Agent<'a>, Refusal> {
         let Some(name) = call.agent.as_deref().map(js_trim) else {
-            return Ok(Agent { definition: &GENERAL_HELPER.0, source: &GENERAL_HELPER.1, path: None });
+            return Ok(Agent {
+                definition: &GENERAL_HELPER.0,
+                source: &GENERAL_HELPER.1,
+                path: None,
+            });
         };
-        let names: Vec<&str> = roster.iter().map(|agent| agent.definition.name.raw()).collect();
-        let at = names.iter().position(|known| known.eq_ignore_ascii_case(name));
-        at.map(|at| roster[at]).ok_or_else(|| Refusal::unknown_name(name, &names))
+        let names: Vec<&str> = roster
+            .iter()
+            .map(|agent| agent.definition.name.raw())
+            .collect();
+        let at = names
+            .iter()
+            .position(|known| known.eq_ignore_ascii_case(name));
+        at.map(|at| roster[at])
+            .ok_or_else(|| Refusal::unknown_name(name, &names))
     }
 
     fn resolve<'a>(&self, agent: Agent<'a>, call: &Call) -> Child<'a> {

@@ -10,23 +10,33 @@ use crate::source::File;
 use crate::text::{Foreign, count_lines, is_js_space, js_trim, range_in, without_bom};
 
 pub fn definition(file: &Arc<File>) -> Parsed {
-    let rest = without_bom(file.raw()).strip_prefix("---").ok_or_else(|| faults::no_opening_fence(file))?;
-    let (header, body) = rest.split_once("\n---").ok_or_else(|| match rest.contains('\n') {
-        true => faults::no_closing_fence(file),
-        false => faults::no_opening_fence(file),
-    })?;
+    let rest = without_bom(file.raw())
+        .strip_prefix("---")
+        .ok_or_else(|| faults::no_opening_fence(file))?;
+    let (header, body) = rest
+        .split_once("\n---")
+        .ok_or_else(|| match rest.contains('\n') {
+            true => faults::no_closing_fence(file),
+            false => faults::no_opening_fence(file),
+        })?;
     let header = js_trim(header);
     let first_line = 1 + count_lines(&rest[..range_in(rest, header).unwrap_or_default().start]);
     let fields = lines::fields(header, first_line);
     let last = |key: &str| fields.iter().rev().find(|field| field.key == key);
     let filled = |key: &str| last(key).filter(|field| !field.value.is_empty());
-    let required =
-        |key| filled(key).ok_or_else(|| faults::missing(key, fields.iter().map(|field| (field.key, field.line))));
+    let required = |key| {
+        filled(key)
+            .ok_or_else(|| faults::missing(key, fields.iter().map(|field| (field.key, field.line))))
+    };
     let (name, description, model) = (required("name")?, required("description")?, filled("model"));
     if name.value.starts_with(['-', '_'])
-        || !name.value.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'))
+        || !name
+            .value
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'))
     {
-        let cause = "the name is not ASCII letters, digits, `-` and `_`, starting with a letter or digit";
+        let cause =
+            "the name is not ASCII letters, digits, `-` and `_`, starting with a letter or digit";
         return Err(faults::in_value(
             file,
             name.line,
@@ -35,7 +45,9 @@ pub fn definition(file: &Arc<File>) -> Parsed {
         ));
     }
     for (field, most) in [(Some(name), 64), (Some(description), 2000), (model, 200)] {
-        if let Some(field) = field.filter(|field| field.value.len() > most && field.value.chars().count() > most) {
+        if let Some(field) =
+            field.filter(|field| field.value.len() > most && field.value.chars().count() > most)
+        {
             return Err(faults::in_value(
                 file,
                 field.line,
@@ -46,21 +58,43 @@ pub fn definition(file: &Arc<File>) -> Parsed {
     }
     let entries = lines::tool_entries(header, last("tools").map_or("", |field| &field.value));
     let tools_line = last("tools").map_or(1, |field| field.line);
-    if entries.iter().flatten().any(|entry| tools::crashes_the_loader(entry)) {
+    if entries
+        .iter()
+        .flatten()
+        .any(|entry| tools::crashes_the_loader(entry))
+    {
         let cause = "the tool name `constructor` crashes Agent V's loader, so no type loads";
-        return Err(Fault::at(file.locate(tools_line, "constructor"), cause, "remove it").of_kind(FaultKind::Fatal));
+        return Err(
+            Fault::at(file.locate(tools_line, "constructor"), cause, "remove it")
+                .of_kind(FaultKind::Fatal),
+        );
     }
-    if entries.as_ref().is_some_and(|entries| !entries.iter().any(|entry| tools::is_usable(entry))) {
+    if entries
+        .as_ref()
+        .is_some_and(|entries| !entries.iter().any(|entry| tools::is_usable(entry)))
+    {
         let fix = "list known tools, separated by commas, or remove the key to allow all";
-        return Err(faults::in_value(file, tools_line, "`tools` holds no name that Agent V can use", fix));
+        return Err(faults::in_value(
+            file,
+            tools_line,
+            "`tools` holds no name that Agent V can use",
+            fix,
+        ));
     }
-    let words = description.value.split(is_js_space).filter(|word| !word.is_empty());
+    let words = description
+        .value
+        .split(is_js_space)
+        .filter(|word| !word.is_empty());
     let counts = |field: &&Field| !field.is_nested || TABLE.keys.contains(&field.key);
     let mut definition = Definition {
         name: Foreign::prose(name.value.clone()),
         description: Foreign::command(words.collect::<Vec<_>>().join(" ")),
         body: Body::of(file, js_trim(body)),
-        keys: fields.iter().filter(counts).map(|field| TABLE.key(field.key, field.line)).collect(),
+        keys: fields
+            .iter()
+            .filter(counts)
+            .map(|field| TABLE.key(field.key, field.line))
+            .collect(),
         tools: entries.map(|entries| entries.into_iter().map(str::to_owned).collect()),
         model: model.map(|field| field.value.to_string()),
         ..Definition::default()
@@ -78,31 +112,67 @@ fn add_remarks(definition: &mut Definition, header: &str, first_line: usize, fie
             "the list under `tools` is empty or not in a form that is read",
         );
         remarks.push(
-            remark.so("finds no list, so the instance gets every tool").fix("write `tools: Read, Grep` on one line"),
+            remark
+                .so("finds no list, so the instance gets every tool")
+                .fix("write `tools: Read, Grep` on one line"),
         );
     }
     for key in &TABLE.keys {
-        if let Some(field) = fields.iter().rev().find(|field| field.key == *key).filter(|field| field.is_nested) {
-            let kind = if *key == "tools" { RemarkKind::Widens } else { RemarkKind::Note };
-            let remark = kind.at(field.line, *key, format!("`{key}` also stands nested under another key"));
-            remarks.push(remark.so("ignores indentation and uses this one").fix("rename the nested key"));
+        if let Some(field) = fields
+            .iter()
+            .rev()
+            .find(|field| field.key == *key)
+            .filter(|field| field.is_nested)
+        {
+            let kind = if *key == "tools" {
+                RemarkKind::Widens
+            } else {
+                RemarkKind::Note
+            };
+            let remark = kind.at(
+                field.line,
+                *key,
+                format!("`{key}` also stands nested under another key"),
+            );
+            remarks.push(
+                remark
+                    .so("ignores indentation and uses this one")
+                    .fix("rename the nested key"),
+            );
         }
     }
     let line = definition.line_of("description");
     let mut from_description = header.lines().skip(line.saturating_sub(first_line));
-    let is_block =
-        from_description.next().is_some_and(|text| js_trim(text).trim_end_matches('-').ends_with(['|', '>']));
+    let is_block = from_description
+        .next()
+        .is_some_and(|text| js_trim(text).trim_end_matches('-').ends_with(['|', '>']));
     if !is_block
-        && from_description
-            .next()
-            .is_some_and(|next| next.starts_with(' ') && !matches!(js_trim(next).chars().next(), None | Some('#')))
+        && from_description.next().is_some_and(|next| {
+            next.starts_with(' ') && !matches!(js_trim(next).chars().next(), None | Some('#'))
+        })
     {
-        let remark = RemarkKind::Cut.at(line, "description", "the description continues on further lines");
-        remarks.push(remark.so("reads only its first line").fix("write it on one line, or as a `>-` block"));
+        let remark = RemarkKind::Cut.at(
+            line,
+            "description",
+            "the description continues on further lines",
+        );
+        remarks.push(
+            remark
+                .so("reads only its first line")
+                .fix("write it on one line, or as a `>-` block"),
+        );
     }
     if let Some(at) = super::prompt::cut_point(definition.body.raw()) {
-        let remark = RemarkKind::Cut.at(definition.body.position(at).line, "", "the instructions are too long");
-        remarks.push(remark.so("cuts them to 32,000 UTF-16 code units").fix("shorten them"));
+        let remark = RemarkKind::Cut.at(
+            definition.body.position(at).line,
+            "",
+            "the instructions are too long",
+        );
+        remarks.push(
+            remark
+                .so("cuts them to 32,000 UTF-16 code units")
+                .fix("shorten them"),
+        );
     }
     definition.remarks = remarks;
 }

@@ -8,19 +8,35 @@ use crate::model::{Fate, Gate, Hook, Power, Survey, Trust, TrustState};
 use crate::source::sha256;
 
 const HOOKS: &str = ".vyotiq/hooks.json";
-const PROMPT_TEXT: &[&str] =
-    &["AGENTS.md", "CLAUDE.md", ".cursorrules", ".vyotiq/rules", ".vyotiq/skills", ".cursor/rules", ".cursor/skills"];
+const PROMPT_TEXT: &[&str] = &[
+    "AGENTS.md",
+    "CLAUDE.md",
+    ".cursorrules",
+    ".vyotiq/rules",
+    ".vyotiq/skills",
+    ".cursor/rules",
+    ".cursor/skills",
+];
 
 /// The user's recorded answer for the hooks file as it now stands.
 fn decision(context: &Context) -> Option<&'static str> {
     let file = context.files.text(&context.workspace.join(HOOKS))?;
     let store = settings::user_file(context, "hook-trust.json");
-    let here = |path: &str| context.files.real_path(path.as_ref()).as_ref() == Some(&context.workspace);
-    let record = store.at(&["workspaces"]).entries().into_iter().find(|(path, _)| here(path)).map(|(_, record)| record);
+    let here =
+        |path: &str| context.files.real_path(path.as_ref()).as_ref() == Some(&context.workspace);
+    let record = store
+        .at(&["workspaces"])
+        .entries()
+        .into_iter()
+        .find(|(path, _)| here(path))
+        .map(|(_, record)| record);
     Some(
-        match record
-            .map(|record| (record.at(&["hash"]).text() == Some(&sha256(file.raw())), record.at(&["decision"]).text()))
-        {
+        match record.map(|record| {
+            (
+                record.at(&["hash"]).text() == Some(&sha256(file.raw())),
+                record.at(&["decision"]).text(),
+            )
+        }) {
             Some((true, Some("allow"))) => "allowed",
             Some((true, _)) => "denied",
             Some((false, _)) => "changed since you answered",
@@ -30,7 +46,9 @@ fn decision(context: &Context) -> Option<&'static str> {
 }
 
 pub fn trust(context: &Context) -> Trust {
-    let hooks = decision(context).map(|decision| format!("; {HOOKS} is {decision}")).unwrap_or_default();
+    let hooks = decision(context)
+        .map(|decision| format!("; {HOOKS} is {decision}"))
+        .unwrap_or_default();
     Trust {
         stored: TrustState::Ungated,
         reason: format!("a workspace's agent types load at once{hooks}"),
@@ -42,15 +60,27 @@ pub fn survey(context: &Context) -> Survey {
     let mut surveyor = Surveyor::new(context, Gate::NeedsTrust);
     let path = context.workspace.join(HOOKS);
     if let Some(root) = surveyor.settings(&path) {
-        let events =
-            root.at(&["hooks"]).entries().into_iter().filter(|(event, _)| TABLE.list("hook_events").contains(event));
-        let handlers =
-            events.flat_map(|(event, groups)| hooks::under_event(event, groups, &Fate::Applies.because(""), false).0);
-        for hook in handlers.filter(|hook| hook.verb == Hook::RUNS && !hook.action.raw().trim().is_empty()) {
-            surveyor.grant(&path, Power::Hook(hook), "once you allow the file; a changed script does not ask again");
+        let events = root
+            .at(&["hooks"])
+            .entries()
+            .into_iter()
+            .filter(|(event, _)| TABLE.list("hook_events").contains(event));
+        let handlers = events.flat_map(|(event, groups)| {
+            hooks::under_event(event, groups, &Fate::Applies.because(""), false).0
+        });
+        for hook in
+            handlers.filter(|hook| hook.verb == Hook::RUNS && !hook.action.raw().trim().is_empty())
+        {
+            surveyor.grant(
+                &path,
+                Power::Hook(hook),
+                "once you allow the file; a changed script does not ask again",
+            );
         }
     }
     surveyor.gate = Gate::AppliesAlready;
-    PROMPT_TEXT.iter().for_each(|path| surveyor.prompt_text(&context.workspace.join(path)));
+    PROMPT_TEXT
+        .iter()
+        .for_each(|path| surveyor.prompt_text(&context.workspace.join(path)));
     surveyor.survey
 }

@@ -9,39 +9,64 @@ use crate::harness::shared::table::KnownTool;
 use crate::text::is_js_space;
 
 pub enum Mapped<'a> {
-    Tools { tools: Vec<KnownTool>, lost_specifier: bool },
-    Server { server: &'a str, tool: Option<&'a str> },
+    Tools {
+        tools: Vec<KnownTool>,
+        lost_specifier: bool,
+    },
+    Server {
+        server: &'a str,
+        tool: Option<&'a str>,
+    },
     Unknown,
 }
 
 /// Built-in names and their aliases, by the key that Agent V compares.
 static BY_KEY: LazyLock<HashMap<String, KnownTool>> = LazyLock::new(|| {
-    let aliases =
-        TABLE.map("aliases").iter().flat_map(|(tool, aliases)| aliases.iter().map(move |alias| (*alias, *tool)));
+    let aliases = TABLE
+        .map("aliases")
+        .iter()
+        .flat_map(|(tool, aliases)| aliases.iter().map(move |alias| (*alias, *tool)));
     let aliases = aliases.filter_map(|(alias, tool)| Some((alias.to_owned(), TABLE.tool(tool)?)));
-    aliases.chain(TABLE.tools().map(|tool| (key(tool.name, &['_']), tool))).collect()
+    aliases
+        .chain(TABLE.tools().map(|tool| (key(tool.name, &['_']), tool)))
+        .collect()
 });
 
 fn key(name: &str, separators: &[char]) -> String {
-    name.chars().filter(|&c| !is_js_space(c) && !separators.contains(&c)).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|&c| !is_js_space(c) && !separators.contains(&c))
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 pub fn map(entry: &str) -> Mapped<'_> {
     if let Some((server, tool)) = split_mcp_name(entry) {
-        return if server.is_empty() { Mapped::Unknown } else { Mapped::Server { server, tool } };
+        return if server.is_empty() {
+            Mapped::Unknown
+        } else {
+            Mapped::Server { server, tool }
+        };
     }
     let expansion = TABLE.lookup("expansions", &key(entry, &['_', '-']));
     if !expansion.is_empty() {
         return Mapped::Tools {
-            tools: expansion.iter().filter_map(|name| TABLE.tool(name)).collect(),
+            tools: expansion
+                .iter()
+                .filter_map(|name| TABLE.tool(name))
+                .collect(),
             lost_specifier: false,
         };
     }
     let single = |name: &str, lost_specifier| {
-        Some(Mapped::Tools { tools: vec![*BY_KEY.get(&key(name, &['_']))?], lost_specifier })
+        Some(Mapped::Tools {
+            tools: vec![*BY_KEY.get(&key(name, &['_']))?],
+            lost_specifier,
+        })
     };
     let stem = || Some(&entry[..entry.find(['(', '<']).filter(|&at| at > 0)?]);
-    single(entry, false).or_else(|| single(stem()?, true)).unwrap_or(Mapped::Unknown)
+    single(entry, false)
+        .or_else(|| single(stem()?, true))
+        .unwrap_or(Mapped::Unknown)
 }
 
 pub fn is_usable(entry: &str) -> bool {

@@ -8,19 +8,34 @@ use super::tools::{Resolver, canonical};
 use super::{ClaudeCode, HARNESS, TABLE, model, skills};
 use crate::harness::shared::{loosened_mode, no_such_server};
 use crate::model::{
-    Agent, Body, Call, Child, Definition, Effect, Fate, Hook, Memory, Reach, Refusal, RemarkKind, Server, Verdict,
+    Agent, Body, Call, Child, Definition, Effect, Fate, Hook, Memory, Reach, Refusal, RemarkKind,
+    Server, Verdict,
 };
 use crate::text::loose_key;
 
-pub fn select<'a>(config: &Config, call: &Call, roster: &[Agent<'a>]) -> Result<Agent<'a>, Refusal> {
+pub fn select<'a>(
+    config: &Config,
+    call: &Call,
+    roster: &[Agent<'a>],
+) -> Result<Agent<'a>, Refusal> {
     let written = call.agent.as_deref().unwrap_or("general-purpose");
     let name = |agent: &Agent<'a>| agent.definition.name.raw();
     let exact = roster.iter().find(|agent| name(agent) == written);
     let key = loose_key(written);
-    let similar = || roster.iter().filter(|agent| loose_key(name(agent)) == key).collect::<Vec<_>>();
+    let similar = || {
+        roster
+            .iter()
+            .filter(|agent| loose_key(name(agent)) == key)
+            .collect::<Vec<_>>()
+    };
     let agent = match exact.map_or_else(similar, |agent| vec![agent]).as_slice() {
         [agent] => **agent,
-        [] => return Err(Refusal::unknown_name(written, &roster.iter().map(name).collect::<Vec<_>>())),
+        [] => {
+            return Err(Refusal::unknown_name(
+                written,
+                &roster.iter().map(name).collect::<Vec<_>>(),
+            ));
+        }
         several => {
             let names: Vec<_> = several.iter().map(|agent| name(agent)).collect();
             return Err(Refusal::new(
@@ -29,10 +44,17 @@ pub fn select<'a>(config: &Config, call: &Call, roster: &[Agent<'a>]) -> Result<
             ));
         }
     };
-    let main = config.setting(&["agent"]).text().and_then(|main| roster.iter().find(|agent| name(agent) == main));
+    let main = config
+        .setting(&["agent"])
+        .text()
+        .and_then(|main| roster.iter().find(|agent| name(agent) == main));
     match main.filter(|main| !may_delegate(main.definition, name(&agent))) {
         Some(main) => Err(Refusal::new(
-            format!("the main agent `{}` may not delegate to `{}`", name(main), name(&agent)),
+            format!(
+                "the main agent `{}` may not delegate to `{}`",
+                name(main),
+                name(&agent)
+            ),
             "add it to `Agent(…)` in the main agent's `tools`",
         )),
         None => Ok(agent),
@@ -41,17 +63,27 @@ pub fn select<'a>(config: &Config, call: &Call, roster: &[Agent<'a>]) -> Result<
 
 fn may_delegate(main: &Definition, target: &str) -> bool {
     let allows = |entry: &String| {
-        let targets = entry.split_once('(').map(|(_, list)| list.trim_end_matches(')'));
-        canonical(entry) == "Agent" && targets.is_none_or(|list| list.split(',').any(|name| name.trim() == target))
+        let targets = entry
+            .split_once('(')
+            .map(|(_, list)| list.trim_end_matches(')'));
+        canonical(entry) == "Agent"
+            && targets.is_none_or(|list| list.split(',').any(|name| name.trim() == target))
     };
-    main.tools.as_ref().is_none_or(|tools| tools.iter().any(allows))
-        && !main.disallowed_tools.iter().any(|name| canonical(name) == "Agent")
+    main.tools
+        .as_ref()
+        .is_none_or(|tools| tools.iter().any(allows))
+        && !main
+            .disallowed_tools
+            .iter()
+            .any(|name| canonical(name) == "Agent")
 }
 
 /// The deny rule that stops calls to `name`.
 pub fn denying_rule<'a>(config: &'a Config, name: &str) -> Option<&'a String> {
     config.deny.iter().find(|rule| {
-        let target = rule.split_once('(').and_then(|(_, rest)| rest.strip_suffix(')'));
+        let target = rule
+            .split_once('(')
+            .and_then(|(_, rest)| rest.strip_suffix(')'));
         canonical(rule) == "Agent" && target.is_none_or(|target| target == name || target == "*")
     })
 }
@@ -74,25 +106,43 @@ pub fn resolve<'a>(claude: &ClaudeCode, agent: Agent<'a>, call: &Call) -> Child<
             .iter()
             .map(|server| (Cow::Borrowed(server), attach(config, agent, server)))
             .collect(),
-        hooks: definition.hooks.iter().map(|hook| (hook, fire(config, agent, hook, is_main))).collect(),
+        hooks: definition
+            .hooks
+            .iter()
+            .map(|hook| (hook, fire(config, agent, hook, is_main)))
+            .collect(),
         skills: skills::preload(claude, agent),
-        memory: definition.memory.map(|tier| memory(claude, definition, tier)),
+        memory: definition
+            .memory
+            .map(|tier| memory(claude, definition, tier)),
         ..Child::default()
     };
     permission_mode(config, definition, call, &mut child);
     let is_foreground = call.background == Some(false) && !definition.has(BACKGROUND);
-    let has_older_parent = is_foreground && model::parent(claude, call).is_some_and(|parent| model::is_older(&parent));
-    Resolver { claude, is_foreground, has_older_parent }.resolve(definition, &mut child);
+    let has_older_parent =
+        is_foreground && model::parent(claude, call).is_some_and(|parent| model::is_older(&parent));
+    Resolver {
+        claude,
+        is_foreground,
+        has_older_parent,
+    }
+    .resolve(definition, &mut child);
     if let Some(listed) = &definition.tools
         && child.granted().any(|tool| tool.name == "Write")
-        && !listed.iter().any(|name| matches!(canonical(name), "Write" | "Edit" | "Bash"))
+        && !listed
+            .iter()
+            .any(|name| matches!(canonical(name), "Write" | "Edit" | "Bash"))
     {
         let remark = RemarkKind::Widens.at(
             definition.line_of("memory"),
             "memory",
             "`tools` lists nothing that writes, but `memory` is set",
         );
-        child.remarks.push(remark.so("adds Read, Write and Edit").fix("remove `memory`, or disallow Write and Edit"));
+        child.remarks.push(
+            remark
+                .so("adds Read, Write and Edit")
+                .fix("remove `memory`, or disallow Write and Edit"),
+        );
     }
     let assumptions = [
         (is_foreground, "a foreground call"),
@@ -101,27 +151,50 @@ pub fn resolve<'a>(claude: &ClaudeCode, agent: Agent<'a>, call: &Call) -> Child<
             "the main agent that settings name has no model of its own; if it has, give --parent-model",
         ),
         (!is_foreground, "a background call, which is the default"),
-        (!child.servers.is_empty(), "MCP servers answer, and those in .mcp.json are approved"),
+        (
+            !child.servers.is_empty(),
+            "MCP servers answer, and those in .mcp.json are approved",
+        ),
         (
             child.skills.iter().any(|skill| !skill.commands.is_empty()),
             "permissions let the skills' commands run; if not, the call is refused",
         ),
     ];
-    child.assumptions.extend(assumptions.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| text.into()));
+    child.assumptions.extend(
+        assumptions
+            .into_iter()
+            .filter(|(holds, _)| *holds)
+            .map(|(_, text)| text.into()),
+    );
     child
 }
 
-fn refusal(config: &Config, definition: &Definition, call: &Call, in_worktree: bool) -> Option<Refusal> {
+fn refusal(
+    config: &Config,
+    definition: &Definition,
+    call: &Call,
+    in_worktree: bool,
+) -> Option<Refusal> {
     if let Some(rule) = denying_rule(config, definition.name.raw()) {
-        Some(Refusal::new(format!("the deny rule `{rule}` stops the call"), "remove it from `permissions.deny`"))
-    } else if call.model.as_deref().is_some_and(|model| !TABLE.map("models").contains_key(model)) {
+        Some(Refusal::new(
+            format!("the deny rule `{rule}` stops the call"),
+            "remove it from `permissions.deny`",
+        ))
+    } else if call
+        .model
+        .as_deref()
+        .is_some_and(|model| !TABLE.map("models").contains_key(model))
+    {
         let aliases = crate::text::listed(TABLE.map("models").keys(), usize::MAX);
         Some(Refusal::new(
             "a call's model must be an alias",
             format!("use one of {aliases}, or set the id in the file"),
         ))
     } else if in_worktree && !config.in_repository {
-        Some(Refusal::new("`isolation: worktree` needs a git repository", "run in one, or remove `isolation`"))
+        Some(Refusal::new(
+            "`isolation: worktree` needs a git repository",
+            "run in one, or remove `isolation`",
+        ))
     } else {
         None
     }
@@ -130,7 +203,9 @@ fn refusal(config: &Config, definition: &Definition, call: &Call, in_worktree: b
 fn attach(config: &Config, agent: Agent<'_>, server: &Server) -> Verdict {
     match &server.reach {
         Reach::Rejected(why) => Fate::Dropped.because(why.clone()),
-        Reach::Named if config.servers.contains(&server.name) => Fate::Applies.because("a configured server"),
+        Reach::Named if config.servers.contains(&server.name) => {
+            Fate::Applies.because("a configured server")
+        }
         Reach::Named => no_such_server(&server.name, &config.servers, Fate::Missing),
         _ if !agent.source.trusted => Fate::Untrusted.because("inline servers need trust"),
         _ => Fate::Applies.because("when the child starts"),
@@ -139,8 +214,9 @@ fn attach(config: &Config, agent: Agent<'_>, server: &Server) -> Verdict {
 
 fn fire(config: &Config, agent: Agent<'_>, hook: &Hook, is_main: bool) -> Verdict {
     let is_managed = agent.source.tier == "managed";
-    let as_parent =
-        is_main && TABLE.list("silent_events").contains(&hook.event.as_str()) && !hook.action.raw().is_empty();
+    let as_parent = is_main
+        && TABLE.list("silent_events").contains(&hook.event.as_str())
+        && !hook.action.raw().is_empty();
     if !hook.verdict.takes_effect() && !as_parent {
         hook.verdict.clone()
     } else if !agent.source.trusted {
@@ -163,7 +239,10 @@ fn memory(claude: &ClaudeCode, definition: &Definition, tier: &'static str) -> M
         "project" => Some(context.workspace.join(".claude/agent-memory")),
         _ => Some(context.workspace.join(".claude/agent-memory-local")),
     };
-    let folder = definition.name.raw().replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
+    let folder = definition
+        .name
+        .raw()
+        .replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
     let path = root.map(|root| root.join(folder).join("MEMORY.md"));
     let file = path.as_ref().and_then(|path| context.files.text(path));
     let is_off = config.switch(context, "CLAUDE_CODE_DISABLE_AUTO_MEMORY") == Some(true)
@@ -173,12 +252,23 @@ fn memory(claude: &ClaudeCode, definition: &Definition, tier: &'static str) -> M
         (_, None) => Fate::Applies.because("no MEMORY.md yet; the child may write one"),
         _ => Fate::Applies.because("the child may write to it"),
     };
-    Memory { tier, path, verdict, body: file.map(|file| Body::of(&file, file.raw().trim())).unwrap_or_default() }
+    Memory {
+        tier,
+        path,
+        verdict,
+        body: file
+            .map(|file| Body::of(&file, file.raw().trim()))
+            .unwrap_or_default(),
+    }
 }
 
 fn permission_mode(config: &Config, definition: &Definition, call: &Call, child: &mut Child) {
     let known = |mode: &str| {
-        HARNESS.modes.iter().copied().find(|known| *known == mode || (*known, mode) == ("default", "manual"))
+        HARNESS
+            .modes
+            .iter()
+            .copied()
+            .find(|known| *known == mode || (*known, mode) == ("default", "manual"))
     };
     let parent = call
         .mode
@@ -191,9 +281,9 @@ fn permission_mode(config: &Config, definition: &Definition, call: &Call, child:
         None => None,
         Some(None) => Some("not a permission mode; case matters".to_owned()),
         Some(Some(mode)) if mode == parent => None,
-        Some(Some(_)) if !matches!(parent, "default" | "dontAsk") => {
-            Some(format!("a parent in `{parent}` mode decides for its children"))
-        }
+        Some(Some(_)) if !matches!(parent, "default" | "dontAsk") => Some(format!(
+            "a parent in `{parent}` mode decides for its children"
+        )),
         Some(Some("bypassPermissions")) => {
             Some("a child gets `bypassPermissions` only from a parent that has it".to_owned())
         }
@@ -202,22 +292,29 @@ fn permission_mode(config: &Config, definition: &Definition, call: &Call, child:
     let consequence = match written {
         Some("acceptEdits") => Some("the child edits files without asking"),
         Some("auto") => Some("a classifier approves the child's actions instead of you"),
-        Some("bypassPermissions") => Some("the file loads, but a child gets this mode only if its parent has it"),
+        Some("bypassPermissions") => {
+            Some("the file loads, but a child gets this mode only if its parent has it")
+        }
         _ => None,
     };
-    child.remarks.extend(
-        written
-            .zip(consequence)
-            .map(|(mode, consequence)| loosened_mode(definition.line_of("permissionMode"), mode, consequence)),
-    );
+    child
+        .remarks
+        .extend(written.zip(consequence).map(|(mode, consequence)| {
+            loosened_mode(definition.line_of("permissionMode"), mode, consequence)
+        }));
     if matches!(parent, "auto" | "bypassPermissions") {
-        child
-            .assumptions
-            .push(format!("a parent in `{parent}` mode passes it on, as documented; this was not observed").into());
+        child.assumptions.push(
+            format!(
+                "a parent in `{parent}` mode passes it on, as documented; this was not observed"
+            )
+            .into(),
+        );
     }
     child.permission_mode = Some(match (written.and_then(known), &ignored) {
         (Some(mode), None) => (mode, "from the file".into()),
         _ => (parent, "the parent's".into()),
     });
-    child.effects.extend(ignored.map(|why| ("permissionMode", Effect::Ignored(why.into()))));
+    child
+        .effects
+        .extend(ignored.map(|why| ("permissionMode", Effect::Ignored(why.into()))));
 }

@@ -13,23 +13,55 @@ pub fn sources(claude: &ClaudeCode) -> Result<Vec<Discovered>> {
     let restriction = config.managed_setting("strictPluginOnlyCustomization");
     let plugins_only = restriction.is_true() || restriction.texts().any(|kind| kind == "agents");
     let customisation = |source: Source| match plugins_only {
-        true => Source { presence: Presence::Unused("managed settings allow only plugins' agents".into()), ..source },
+        true => Source {
+            presence: Presence::Unused("managed settings allow only plugins' agents".into()),
+            ..source
+        },
         false => source,
     };
     let gated = |folder: &PathBuf, tier, scope| Source {
         gating: Gating::HooksAndServers,
         trusted: config.trusts(folder),
-        ..customisation(folders::source(context, folder.join(".claude/agents"), tier, scope))
+        ..customisation(folders::source(
+            context,
+            folder.join(".claude/agents"),
+            tier,
+            scope,
+        ))
     };
-    let mut sources =
-        vec![scan(claude, folders::source(context, config.managed.join(".claude/agents"), "managed", Scope::Vendor))];
+    let mut sources = vec![scan(
+        claude,
+        folders::source(
+            context,
+            config.managed.join(".claude/agents"),
+            "managed",
+            Scope::Vendor,
+        ),
+    )];
     sources.extend(given::from_flag(context)?);
     for folder in &config.projects {
         let is_workspace = *folder == context.workspace;
-        let scope = if is_workspace || config.in_repository { Scope::Project } else { Scope::User };
-        let found = scan(claude, gated(folder, if is_workspace { "project" } else { "parent folder" }, scope));
+        let scope = if is_workspace || config.in_repository {
+            Scope::Project
+        } else {
+            Scope::User
+        };
+        let found = scan(
+            claude,
+            gated(
+                folder,
+                if is_workspace {
+                    "project"
+                } else {
+                    "parent folder"
+                },
+                scope,
+            ),
+        );
         // Outside a repository the climb goes on to the root, and most of those folders are of no interest.
-        sources.extend((scope == Scope::Project || found.source.presence != Presence::Absent).then_some(found));
+        sources.extend(
+            (scope == Scope::Project || found.source.presence != Presence::Absent).then_some(found),
+        );
     }
     sources.extend(
         context
@@ -39,15 +71,33 @@ pub fn sources(claude: &ClaudeCode) -> Result<Vec<Discovered>> {
             .map(|folder| scan(claude, gated(folder, "--add-dir", Scope::Explicit))),
     );
     let user = config.user.as_ref().map(|user| user.join("agents"));
-    sources.push(scan(claude, customisation(folders::user_source(context, user, "~/.claude/agents"))));
-    sources.extend(claude.plugins.iter().filter_map(|plugin| plugins::agents(context, plugin)));
+    sources.push(scan(
+        claude,
+        customisation(folders::user_source(context, user, "~/.claude/agents")),
+    ));
+    sources.extend(
+        claude
+            .plugins
+            .iter()
+            .filter_map(|plugin| plugins::agents(context, plugin)),
+    );
     sources.push(given::built_in());
-    let near = [".claude/agent", ".claude/subagents", ".claude/sub-agents", ".claude/Agents"]
-        .map(|folder| context.workspace.join(folder));
+    let near = [
+        ".claude/agent",
+        ".claude/subagents",
+        ".claude/sub-agents",
+        ".claude/Agents",
+    ]
+    .map(|folder| context.workspace.join(folder));
     let is_real = |folder: &PathBuf| {
-        context.files.real_path(folder) == context.files.real_path(&context.workspace.join(".claude/agents"))
+        context.files.real_path(folder)
+            == context
+                .files
+                .real_path(&context.workspace.join(".claude/agents"))
     };
-    let near = near.into_iter().chain(config.user.iter().map(|user| user.join("agent")));
+    let near = near
+        .into_iter()
+        .chain(config.user.iter().map(|user| user.join("agent")));
     sources.extend(folders::near_misses(
         context,
         near.filter(|folder| context.files.exists(folder) && !is_real(folder)),
@@ -57,15 +107,24 @@ pub fn sources(claude: &ClaudeCode) -> Result<Vec<Discovered>> {
 }
 
 fn scan(claude: &ClaudeCode, source: Source) -> Discovered {
-    let mut discovered = folders::scan(&claude.context, source, Depth::Deep(Links::Follow), |found| {
-        let dangles = || {
-            (found.kind == Kind::Dangling)
-                .then(|| Skip::new("the link leads nowhere or in a circle", "repair or remove the link"))
-        };
-        folders::unless_markdown(&found.path, false).or_else(dangles)
-    });
-    discovered
-        .candidates
-        .retain(|candidate| !matches!(candidate, Candidate::File(found, _) if found.kind == Kind::Folder));
+    let mut discovered = folders::scan(
+        &claude.context,
+        source,
+        Depth::Deep(Links::Follow),
+        |found| {
+            let dangles = || {
+                (found.kind == Kind::Dangling).then(|| {
+                    Skip::new(
+                        "the link leads nowhere or in a circle",
+                        "repair or remove the link",
+                    )
+                })
+            };
+            folders::unless_markdown(&found.path, false).or_else(dangles)
+        },
+    );
+    discovered.candidates.retain(
+        |candidate| !matches!(candidate, Candidate::File(found, _) if found.kind == Kind::Folder),
+    );
     discovered
 }

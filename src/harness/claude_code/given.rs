@@ -12,13 +12,22 @@ pub const BUILT_IN: &str = "built-in";
 fn discovered(source: Source, definitions: Vec<Definition>) -> Discovered {
     Discovered {
         source,
-        candidates: definitions.into_iter().map(|definition| Candidate::Given(definition.finish())).collect(),
+        candidates: definitions
+            .into_iter()
+            .map(|definition| Candidate::Given(definition.finish()))
+            .collect(),
     }
 }
 
 pub fn built_in() -> Discovered {
     let definition = |name: &&str| {
-        let owned = |map| TABLE.lookup(map, name).iter().map(|&item| item.to_owned()).collect::<Vec<_>>();
+        let owned = |map| {
+            TABLE
+                .lookup(map, name)
+                .iter()
+                .map(|&item| item.to_owned())
+                .collect::<Vec<_>>()
+        };
         Definition {
             name: Foreign::prose(*name),
             description: Foreign::prose("(built in; its own wording is not reproduced)"),
@@ -37,11 +46,21 @@ pub fn built_in() -> Discovered {
 
 /// One bad entry stops Claude Code from starting, so it is an error here too.
 pub fn from_flag(context: &Context) -> Result<Option<Discovered>> {
-    let Some(value) = context.flags.text("agents-json") else { return Ok(None) };
-    let bad = |cause: String| Error::new(format!("--agents-json: {cause}; Claude Code would not start"));
-    let path = context.flag_paths("agents-json").pop().filter(|_| !value.trim_start().starts_with('{'));
+    let Some(value) = context.flags.text("agents-json") else {
+        return Ok(None);
+    };
+    let bad = |cause: String| {
+        Error::new(format!(
+            "--agents-json: {cause}; Claude Code would not start"
+        ))
+    };
+    let path = context
+        .flag_paths("agents-json")
+        .pop()
+        .filter(|_| !value.trim_start().starts_with('{'));
     let file = path.and_then(|path| context.files.text(&path));
-    let root = data::json(file.as_ref().map_or(value, |file| file.raw())).map_err(|error| bad(error.to_string()))?;
+    let root = data::json(file.as_ref().map_or(value, |file| file.raw()))
+        .map_err(|error| bad(error.to_string()))?;
     if !root.is_map() {
         return Err(bad("it is not an object of definitions".to_owned()));
     }
@@ -59,11 +78,16 @@ pub fn from_flag(context: &Context) -> Result<Option<Discovered>> {
             return Err(bad(format!("`tools` of `{name}` is not an array")));
         }
         let mut definition = parse::common_fields(entry);
-        parse::host_fields(entry, &mut definition).map_err(|(_, cause)| bad(format!("in `{name}`, {cause}")))?;
+        parse::host_fields(entry, &mut definition)
+            .map_err(|(_, cause)| bad(format!("in `{name}`, {cause}")))?;
         definition.keys.retain(|key| key.name != "prompt");
-        (definition.name, definition.description) = (Foreign::prose(name), Foreign::prose(description));
+        (definition.name, definition.description) =
+            (Foreign::prose(name), Foreign::prose(description));
         definition.body = Body::given(prompt.to_owned());
         definitions.push(definition);
     }
-    Ok(Some(discovered(Source::new("--agents-json", "command line", Scope::Explicit), definitions)))
+    Ok(Some(discovered(
+        Source::new("--agents-json", "command line", Scope::Explicit),
+        definitions,
+    )))
 }

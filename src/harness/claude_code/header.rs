@@ -15,12 +15,22 @@ pub struct Split<'a> {
 
 pub fn split(file: &File) -> Result<Split<'_>, Box<Fault>> {
     let text = without_bom(file.raw());
-    let after = text.strip_prefix("---").ok_or_else(|| faults::no_opening_fence(file))?;
+    let after = text
+        .strip_prefix("---")
+        .ok_or_else(|| faults::no_opening_fence(file))?;
     let blank = &after[..after.len() - after.trim_start_matches(is_js_space).len()];
-    let start = blank.rfind('\n').ok_or_else(|| faults::no_opening_fence(file))? + 1;
+    let start = blank
+        .rfind('\n')
+        .ok_or_else(|| faults::no_opening_fence(file))?
+        + 1;
     let end = start
-        + memchr::memmem::find(&after.as_bytes()[start..], b"---").ok_or_else(|| faults::no_closing_fence(file))?;
-    Ok(Split { header: &after[start..end], first_line: 1 + count_lines(blank), rest: &after[end + 3..] })
+        + memchr::memmem::find(&after.as_bytes()[start..], b"---")
+            .ok_or_else(|| faults::no_closing_fence(file))?;
+    Ok(Split {
+        header: &after[start..end],
+        first_line: 1 + count_lines(blank),
+        rest: &after[end + 3..],
+    })
 }
 
 impl Split<'_> {
@@ -31,7 +41,8 @@ impl Split<'_> {
     /// Where the header ends, if that is in the middle of a line.
     pub fn early_end(&self, file: &File) -> Option<Position> {
         let end = range_in(file.raw(), self.header)?.end;
-        (!self.header.is_empty() && !self.header.ends_with('\n')).then(|| Position::of(file.raw(), end))
+        (!self.header.is_empty() && !self.header.ends_with('\n'))
+            .then(|| Position::of(file.raw(), end))
     }
 
     /// The header, with the fault that the repair overcame if it was needed.
@@ -52,21 +63,36 @@ impl Split<'_> {
 fn strict(header: &str, first_line: usize) -> Result<Node, ParseError> {
     let mut text = std::borrow::Cow::Borrowed(header);
     if header.contains("\n\t") {
-        let idle = |line: &str| line.starts_with('\t') && matches!(line.trim_start().chars().next(), None | Some('#'));
+        let idle = |line: &str| {
+            line.starts_with('\t') && matches!(line.trim_start().chars().next(), None | Some('#'))
+        };
         text = header
             .split_inclusive('\n')
-            .map(|line| if idle(line) { line.trim_start_matches('\t') } else { line })
+            .map(|line| {
+                if idle(line) {
+                    line.trim_start_matches('\t')
+                } else {
+                    line
+                }
+            })
             .collect();
     }
     if !text.ends_with('\n') {
         text.to_mut().push('\n');
     }
-    let fault =
-        |line, cause: &str, fix| ParseError::Syntax { position: Position::line(line), cause: cause.to_owned(), fix };
+    let fault = |line, cause: &str, fix| ParseError::Syntax {
+        position: Position::line(line),
+        cause: cause.to_owned(),
+        fix,
+    };
     let mut documents = yaml::documents(&text, first_line)?.into_iter();
     let root = documents.next().unwrap_or_else(|| Node::null().clone());
     if let Some(second) = documents.next() {
-        return Err(fault(second.line, "`...` starts a second YAML document", "remove that line"));
+        return Err(fault(
+            second.line,
+            "`...` starts a second YAML document",
+            "remove that line",
+        ));
     }
     match root
         .search(&|node| node.lax.then_some(node.line))
@@ -97,15 +123,24 @@ fn repair(header: &str) -> String {
 
 fn candidate(line: &str) -> Option<(&str, &str)> {
     let (key, rest) = line.split_once(':')?;
-    let is_key = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphabetic() || matches!(byte, b'_' | b'-'));
+    let is_key = !key.is_empty()
+        && key
+            .bytes()
+            .all(|byte| byte.is_ascii_alphabetic() || matches!(byte, b'_' | b'-'));
     (is_key && rest.starts_with(is_js_space) && !rest.contains(['\r', '\u{2028}', '\u{2029}']))
         .then(|| (key, rest.trim_start_matches(is_js_space)))
 }
 
 fn needs_quoting(value: &str) -> bool {
-    let is_wrapped = ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote));
-    let stands_alone = || value.starts_with(['"', '\'', '[']) && strict(&format!("key: {value}"), 1).is_ok();
-    (value.contains(": ") || value.contains(['!', '#', '%', '&', '*', '>', '@', '[', ']', '`', '{', '|', '}']))
+    let is_wrapped = ['"', '\'']
+        .iter()
+        .any(|&quote| value.starts_with(quote) && value.ends_with(quote));
+    let stands_alone =
+        || value.starts_with(['"', '\'', '[']) && strict(&format!("key: {value}"), 1).is_ok();
+    (value.contains(": ")
+        || value.contains([
+            '!', '#', '%', '&', '*', '>', '@', '[', ']', '`', '{', '|', '}',
+        ]))
         && !is_wrapped
         && !stands_alone()
 }
@@ -114,15 +149,21 @@ fn needs_quoting(value: &str) -> bool {
 pub fn string(node: &Node) -> Option<String> {
     let is_decimal = |text: &str| {
         !text.is_empty()
-            && text.trim_start_matches(['+', '-']).bytes().all(|byte| byte.is_ascii_digit())
+            && text
+                .trim_start_matches(['+', '-'])
+                .bytes()
+                .all(|byte| byte.is_ascii_digit())
             && text.ends_with(|c: char| c.is_ascii_digit())
     };
     match (node.text(), node.spelling.as_deref()) {
         (Some(text), _) => {
-            (node.is_quoted_or_block() || node.property == Some('!') || !is_decimal(text)).then(|| text.to_owned())
+            (node.is_quoted_or_block() || node.property == Some('!') || !is_decimal(text))
+                .then(|| text.to_owned())
         }
         (_, Some(spelling)) if spelling.starts_with("0b") => Some(spelling.to_owned()),
-        (_, Some(spelling)) if node.property == Some('!') && !node.is_null() => Some(spelling.to_owned()),
+        (_, Some(spelling)) if node.property == Some('!') && !node.is_null() => {
+            Some(spelling.to_owned())
+        }
         _ => None,
     }
 }

@@ -6,17 +6,25 @@ use crate::harness::shared::hooks::{dropped, under_event};
 use crate::model::{Fate, Hook};
 use crate::text::nearest;
 
-pub const SHAPE: &str = "write `hooks: {Event: [{matcher: …, hooks: [{type: command, command: …}]}]}`";
+pub const SHAPE: &str =
+    "write `hooks: {Event: [{matcher: …, hooks: [{type: command, command: …}]}]}`";
 
 /// An error is a line and a cause.
 pub fn of_definition(root: &Node) -> Result<Vec<Hook>, (usize, String)> {
     let node = root.at(&["hooks"]);
     if !node.is_map() && (node.is_list() || has_content(node)) {
-        return Err((node.line, format!("`hooks` is {}, not a mapping of events", node.shape())));
+        return Err((
+            node.line,
+            format!("`hooks` is {}, not a mapping of events", node.shape()),
+        ));
     }
     let is_hooks = |key: &Node| key.text() == Some("hooks");
     let mut outside = root.pairs().iter().filter(|(key, _)| !is_hooks(key));
-    let below_events = || node.pairs().iter().find_map(|(_, value)| guard_under(value));
+    let below_events = || {
+        node.pairs()
+            .iter()
+            .find_map(|(_, value)| guard_under(value))
+    };
     let misplaced = outside.find_map(guard_at).or_else(below_events);
     if let Some((line, event)) = misplaced {
         return Err((line, format!("`{event}` is not directly under `hooks`")));
@@ -42,8 +50,13 @@ pub fn of_definition(root: &Node) -> Result<Vec<Hook>, (usize, String)> {
         let (handlers, misshapen) = under_event(event, groups, &verdict, true);
         hooks.extend(handlers);
         match misshapen {
-            Some(line) if is_guard(event) => return Err((line, format!("the hook under `{event}` is malformed"))),
-            Some(line) => hooks.push(Hook { line, ..dropped(event, groups, "malformed, so it never runs", None) }),
+            Some(line) if is_guard(event) => {
+                return Err((line, format!("the hook under `{event}` is malformed")));
+            }
+            Some(line) => hooks.push(Hook {
+                line,
+                ..dropped(event, groups, "malformed, so it never runs", None)
+            }),
             None => {}
         }
     }
@@ -58,13 +71,18 @@ fn is_guard(event: &str) -> bool {
 fn guard_at((key, value): &(Node, Node)) -> Option<(usize, &str)> {
     match key.text() {
         Some("metadata") => None,
-        Some(event) if is_guard(event) && (has_content(value) || value.is_false()) => Some((key.line, event)),
+        Some(event) if is_guard(event) && (has_content(value) || value.is_false()) => {
+            Some((key.line, event))
+        }
         _ => guard_under(value),
     }
 }
 
 fn guard_under(node: &Node) -> Option<(usize, &str)> {
-    node.pairs().iter().find_map(guard_at).or_else(|| node.items().iter().find_map(guard_under))
+    node.pairs()
+        .iter()
+        .find_map(guard_at)
+        .or_else(|| node.items().iter().find_map(guard_under))
 }
 
 fn has_content(node: &Node) -> bool {

@@ -15,19 +15,21 @@ const MOST_FILES: usize = 500;
 pub fn files(claude: &ClaudeCode, managed_only: bool) -> Vec<Body> {
     let (context, config) = (&claude.context, &claude.config);
     let rules = |folder: PathBuf| {
-        let found = context.files.walk(&folder, Links::Follow).unwrap_or_default().found.into_iter();
+        let found = context
+            .files
+            .walk(&folder, Links::Follow)
+            .unwrap_or_default()
+            .found
+            .into_iter();
         found
             .map(|(found, _)| found.path.to_path_buf())
             .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
     };
     let mut paths = vec![config.managed.join("CLAUDE.md")];
     if !managed_only {
-        paths.extend(
-            config
-                .user
-                .iter()
-                .flat_map(|user| std::iter::once(user.join("CLAUDE.md")).chain(rules(user.join("rules")))),
-        );
+        paths.extend(config.user.iter().flat_map(|user| {
+            std::iter::once(user.join("CLAUDE.md")).chain(rules(user.join("rules")))
+        }));
         let folders: Vec<&Path> = context.workspace.ancestors().collect();
         let own = |folder: &Path| ["CLAUDE.md", ".claude/CLAUDE.md"].map(|name| folder.join(name));
         let has_own = folders
@@ -35,21 +37,34 @@ pub fn files(claude: &ClaudeCode, managed_only: bool) -> Vec<Body> {
             .flat_map(|folder| own(folder))
             .any(|path| !paths.contains(&path) && context.files.exists(&path));
         for folder in folders.into_iter().rev() {
-            paths.extend(own(folder).into_iter().chain((!has_own).then(|| folder.join("AGENTS.md"))));
-            paths.extend(rules(folder.join(".claude/rules")).chain([folder.join("CLAUDE.local.md")]));
+            paths.extend(
+                own(folder)
+                    .into_iter()
+                    .chain((!has_own).then(|| folder.join("AGENTS.md"))),
+            );
+            paths.extend(
+                rules(folder.join(".claude/rules")).chain([folder.join("CLAUDE.local.md")]),
+            );
         }
     }
     let (mut bodies, mut seen) = (Vec::new(), HashSet::new());
-    paths.iter().for_each(|path| add(claude, path, 0, &mut seen, &mut bodies));
+    paths
+        .iter()
+        .for_each(|path| add(claude, path, 0, &mut seen, &mut bodies));
     bodies
 }
 
-fn add(claude: &ClaudeCode, path: &Path, depth: usize, seen: &mut HashSet<PathBuf>, bodies: &mut Vec<Body>) {
+fn add(
+    claude: &ClaudeCode,
+    path: &Path,
+    depth: usize,
+    seen: &mut HashSet<PathBuf>,
+    bodies: &mut Vec<Body>,
+) {
     let files = &claude.context.files;
-    let Some(file) = files
-        .text(path)
-        .filter(|_| seen.len() < MOST_FILES && files.real_path(path).is_some_and(|real| seen.insert(real)))
-    else {
+    let Some(file) = files.text(path).filter(|_| {
+        seen.len() < MOST_FILES && files.real_path(path).is_some_and(|real| seen.insert(real))
+    }) else {
         return;
     };
     let (front, text) = front_and_text(&file);
@@ -70,8 +85,11 @@ fn add(claude: &ClaudeCode, path: &Path, depth: usize, seen: &mut HashSet<PathBu
         } else {
             path.parent().unwrap_or(path)
         };
-        let is_text =
-            |target: &PathBuf| target.extension().is_some_and(|extension| extension == "md" || extension == "txt");
+        let is_text = |target: &PathBuf| {
+            target
+                .extension()
+                .is_some_and(|extension| extension == "md" || extension == "txt")
+        };
         if let Some(target) = files
             .real_path(&path.with_file_name(import))
             .filter(|target| target.starts_with(boundary) && is_text(target))
@@ -87,10 +105,15 @@ pub fn passage(body: &Body) -> Passage {
     let kept = body.masked().split_inclusive('\n').filter(|line| {
         in_fence ^= !in_comment && line.trim_start().starts_with("```");
         let is_comment = in_comment
-            || (!in_fence && line.starts_with("<!--") && (!line.contains("-->") || line.trim_end().ends_with("-->")));
+            || (!in_fence
+                && line.starts_with("<!--")
+                && (!line.contains("-->") || line.trim_end().ends_with("-->")));
         in_comment = is_comment && !line.contains("-->");
         !is_comment
     });
     let text = kept.collect::<String>().trim().to_owned();
-    Passage { cut: (text.len() < body.masked().len()).then(|| "HTML comments removed".to_owned()), text }
+    Passage {
+        cut: (text.len() < body.masked().len()).then(|| "HTML comments removed".to_owned()),
+        text,
+    }
 }

@@ -22,7 +22,9 @@ use std::sync::{Arc, LazyLock};
 use super::{Behaviour, Flag, Harness, Table, Takes, Twins};
 use crate::context::Context;
 use crate::error::Result;
-use crate::model::{Agent, Block, Call, Child, Discovered, Gate, Parsed, Passage, Refusal, Source, Survey, Trust};
+use crate::model::{
+    Agent, Block, Call, Child, Discovered, Gate, Parsed, Passage, Refusal, Source, Survey, Trust,
+};
 use crate::source::File;
 use config::Config;
 use plugins::Plugin;
@@ -35,14 +37,26 @@ pub static HARNESS: Harness = Harness {
     title: "Claude Code",
     table: &TABLE,
     flags: &[
-        Flag::source("add-dir", Takes::Path("DIR"), "Also read DIR/.claude/agents; repeatable, and the later one wins"),
-        Flag::source("plugin-dir", Takes::Path("DIR"), "Load this plugin; repeatable"),
+        Flag::source(
+            "add-dir",
+            Takes::Path("DIR"),
+            "Also read DIR/.claude/agents; repeatable, and the later one wins",
+        ),
+        Flag::source(
+            "plugin-dir",
+            Takes::Path("DIR"),
+            "Load this plugin; repeatable",
+        ),
         Flag::source(
             "agents-json",
             Takes::Text("JSON"),
             "Definitions as for Claude Code's --agents, or a file of them",
         ),
-        Flag::source("managed-dir", Takes::Path("DIR"), "Stands for the managed settings folder"),
+        Flag::source(
+            "managed-dir",
+            Takes::Path("DIR"),
+            "Stands for the managed settings folder",
+        ),
     ],
     most_file_bytes: Some(1 << 20),
     most_roster_bytes: None,
@@ -51,12 +65,22 @@ pub static HARNESS: Harness = Harness {
         rule: "in one source, the path that sorts last by bytes wins (seen on Linux; elsewhere unknown)",
     },
     needs_every_source: false,
-    modes: &["default", "acceptEdits", "plan", "dontAsk", "auto", "bypassPermissions"],
+    modes: &[
+        "default",
+        "acceptEdits",
+        "plan",
+        "dontAsk",
+        "auto",
+        "bypassPermissions",
+    ],
     roles: &[],
     fullest_mode: None,
     judges_mode: false,
     has_background: true,
-    runs_git: (Gate::AppliesAlready, "reads git status at start-up, and makes worktrees"),
+    runs_git: (
+        Gate::AppliesAlready,
+        "reads git status at start-up, and makes worktrees",
+    ),
     after_edit: "Claude Code sees it at a fresh start; whether sooner is not known",
     how_to_trust: "start `claude` in this folder and accept its trust dialog",
     in_use: |context| {
@@ -66,7 +90,12 @@ pub static HARNESS: Harness = Harness {
     open: |context| {
         let config = Config::load(context);
         let plugins = plugins::find(context, &config);
-        Ok(Box::new(ClaudeCode { context: context.clone(), skills: skills::Index::default(), plugins, config }))
+        Ok(Box::new(ClaudeCode {
+            context: context.clone(),
+            skills: skills::Index::default(),
+            plugins,
+            config,
+        }))
     },
     read_call: |call| {
         let text = |key| call.text(key).map(str::to_owned);
@@ -74,7 +103,10 @@ pub static HARNESS: Harness = Harness {
             agent: text("subagent_type").or(call.agent.clone()),
             prompt: text("prompt"),
             model: text("model"),
-            background: call.arguments.get("run_in_background").and_then(|value| value.as_bool()),
+            background: call
+                .arguments
+                .get("run_in_background")
+                .and_then(|value| value.as_bool()),
             ..call.clone()
         };
         Ok(())
@@ -121,7 +153,10 @@ impl Behaviour for ClaudeCode {
     }
 
     fn advertise(&self, roster: &[Agent<'_>]) -> Vec<Option<Passage>> {
-        roster.iter().map(|agent| prompt::advertisement(&self.config, *agent)).collect()
+        roster
+            .iter()
+            .map(|agent| prompt::advertisement(&self.config, *agent))
+            .collect()
     }
 
     fn survey(&self) -> Survey {

@@ -7,20 +7,33 @@ use crate::text::nearest;
 const VARIABLE: &str = "CLAUDE_CODE_SUBAGENT_MODEL";
 
 pub fn parent(claude: &ClaudeCode, call: &Call) -> Option<String> {
-    let configured =
-        || claude.config.variable(&claude.context, "ANTHROPIC_MODEL").or(claude.config.setting(&["model"]).scalar());
+    let configured = || {
+        claude
+            .config
+            .variable(&claude.context, "ANTHROPIC_MODEL")
+            .or(claude.config.setting(&["model"]).scalar())
+    };
     call.parent_model.clone().or_else(configured)
 }
 
 pub fn is_older(model: &str) -> bool {
-    TABLE.list("older_models").iter().any(|older| model.starts_with(older))
+    TABLE
+        .list("older_models")
+        .iter()
+        .any(|older| model.starts_with(older))
 }
 
 fn family(value: &str) -> Option<&'static str> {
     let word = value.to_lowercase();
     let word = word.trim_end_matches("[1m]");
     let aliased = TABLE.lookup("file_aliases", word).first().copied();
-    aliased.or_else(|| TABLE.map("models").keys().copied().find(|alias| *alias == word))
+    aliased.or_else(|| {
+        TABLE
+            .map("models")
+            .keys()
+            .copied()
+            .find(|alias| *alias == word)
+    })
 }
 
 pub fn choose(claude: &ClaudeCode, definition: &Definition, call: &Call) -> ModelChoice {
@@ -29,7 +42,11 @@ pub fn choose(claude: &ClaudeCode, definition: &Definition, call: &Call) -> Mode
     let (variable, parent) = (config.variable(context, VARIABLE), parent(claude, call));
     let mut choice = ModelChoice::default();
     let mut decided: Option<Option<String>> = None;
-    for (from, value) in [("call", &call.model), ("file", &definition.model), ("environment", &variable)] {
+    for (from, value) in [
+        ("call", &call.model),
+        ("file", &definition.model),
+        ("environment", &variable),
+    ] {
         let Some(value) = value else { continue };
         let label = if from == "environment" { VARIABLE } else { "" };
         let lost = if is_forced && from != "environment" {
@@ -45,13 +62,22 @@ pub fn choose(claude: &ClaudeCode, definition: &Definition, call: &Call) -> Mode
             Some("not in the setting `availableModels`")
         } else {
             choice.decided_by(from, value, label);
-            decided = Some(Some(name(claude, value, call, parent.as_deref(), &mut choice)));
+            decided = Some(Some(name(
+                claude,
+                value,
+                call,
+                parent.as_deref(),
+                &mut choice,
+            )));
             None
         };
         if let Some(why) = lost {
             choice.passed_over(from, value, why);
             if from == "file" && !why.is_empty() {
-                choice.fallback = Some(("model", Fate::Dropped.because(format!("`{value}` is not used: {why}"))));
+                choice.fallback = Some((
+                    "model",
+                    Fate::Dropped.because(format!("`{value}` is not used: {why}")),
+                ));
             }
         }
     }
@@ -63,16 +89,29 @@ pub fn choose(claude: &ClaudeCode, definition: &Definition, call: &Call) -> Mode
         }
         None => {
             choice.decided_by("parent", parent_label, "");
-            choice.model = call.parent_model.clone().unwrap_or_else(|| ModelChoice::INHERIT.to_owned());
+            choice.model = call
+                .parent_model
+                .clone()
+                .unwrap_or_else(|| ModelChoice::INHERIT.to_owned());
         }
     }
-    if let Some(written) =
-        definition.model.as_deref().filter(|written| **written == choice.model && family(written).is_none())
+    if let Some(written) = definition
+        .model
+        .as_deref()
+        .filter(|written| **written == choice.model && family(written).is_none())
     {
-        let guess = nearest(written, TABLE.map("models").keys().copied().chain([ModelChoice::INHERIT]));
+        let guess = nearest(
+            written,
+            TABLE
+                .map("models")
+                .keys()
+                .copied()
+                .chain([ModelChoice::INHERIT]),
+        );
         if written != ModelChoice::INHERIT && (guess.is_some() || written.contains(' ')) {
-            let verdict = Fate::Dropped
-                .because(format!("`{written}` is no alias; it is sent as a model id, unchecked, with no fallback"));
+            let verdict = Fate::Dropped.because(format!(
+                "`{written}` is no alias; it is sent as a model id, unchecked, with no fallback"
+            ));
             choice.fallback = Some(("model", verdict.suggesting(guess)));
         }
     }
@@ -90,7 +129,13 @@ fn is_allowed(claude: &ClaudeCode, value: &str) -> bool {
 }
 
 /// The alias or id to report. What an alias stands for is added as an input.
-fn name(claude: &ClaudeCode, value: &str, call: &Call, parent: Option<&str>, choice: &mut ModelChoice) -> String {
+fn name(
+    claude: &ClaudeCode,
+    value: &str,
+    call: &Call,
+    parent: Option<&str>,
+    choice: &mut ModelChoice,
+) -> String {
     let Some(family) = family(value) else {
         if let Some(successor) = TABLE.lookup("retired_models", value).first() {
             choice.decided_by("alias", successor, "the id is retired and remapped");
@@ -98,8 +143,15 @@ fn name(claude: &ClaudeCode, value: &str, call: &Call, parent: Option<&str>, cho
         return value.to_owned();
     };
     let variable = format!("ANTHROPIC_DEFAULT_{}_MODEL", family.to_uppercase());
-    match (parent.filter(|parent| parent.contains(family)), claude.config.variable(&claude.context, &variable)) {
-        (Some(parent), _) => choice.decided_by("alias", parent, "the parent's exact model, as it is of that family"),
+    match (
+        parent.filter(|parent| parent.contains(family)),
+        claude.config.variable(&claude.context, &variable),
+    ) {
+        (Some(parent), _) => choice.decided_by(
+            "alias",
+            parent,
+            "the parent's exact model, as it is of that family",
+        ),
         (None, Some(id)) => choice.decided_by("alias", &id, variable),
         (None, None) => choice.decided_by(
             "alias",
@@ -107,5 +159,8 @@ fn name(claude: &ClaudeCode, value: &str, call: &Call, parent: Option<&str>, cho
             "built in, unless the parent is of that family",
         ),
     }
-    call.parent_model.clone().filter(|parent| parent.contains(family)).unwrap_or_else(|| family.to_owned())
+    call.parent_model
+        .clone()
+        .filter(|parent| parent.contains(family))
+        .unwrap_or_else(|| family.to_owned())
 }

@@ -29,8 +29,18 @@ impl Plugin {
         let manifest = manifest.unwrap_or_else(|| Node::null().clone());
         let folder_name = root.file_name().unwrap_or_default().to_string_lossy();
         Self {
-            name: manifest.at(&["name"]).text().or(listed_name).unwrap_or(&folder_name).to_owned(),
-            off: is_broken.then(|| Skip::new("the plugin's manifest does not parse", "correct its plugin.json")),
+            name: manifest
+                .at(&["name"])
+                .text()
+                .or(listed_name)
+                .unwrap_or(&folder_name)
+                .to_owned(),
+            off: is_broken.then(|| {
+                Skip::new(
+                    "the plugin's manifest does not parse",
+                    "correct its plugin.json",
+                )
+            }),
             needs_trust: false,
             root,
             manifest,
@@ -39,7 +49,10 @@ impl Plugin {
     }
 
     fn unless(self, fails: bool, why: &'static str, fix: &'static str) -> Self {
-        Self { off: self.off.clone().or(fails.then(|| Skip::new(why, fix))), ..self }
+        Self {
+            off: self.off.clone().or(fails.then(|| Skip::new(why, fix))),
+            ..self
+        }
     }
 }
 
@@ -52,18 +65,25 @@ pub fn find(context: &Context, config: &Config) -> Vec<Plugin> {
     let given: HashSet<String> = plugins.iter().map(|plugin| plugin.name.clone()).collect();
     let among_skills = |base: &Path, scope| {
         let folders = context.files.entries(&base.join("skills")).into_iter();
-        let folders =
-            folders.filter(|found| found.kind == Kind::Folder && context.files.exists(&found.path.join(MANIFEST)));
+        let folders = folders.filter(|found| {
+            found.kind == Kind::Folder && context.files.exists(&found.path.join(MANIFEST))
+        });
         folders.map(move |found| Plugin::open(context, found.path.to_path_buf(), None, scope))
     };
     let own = context.workspace.join(".claude");
-    let project = among_skills(&own, Scope::Project).filter(|_| config.user.as_ref() != Some(&own)).map(|plugin| {
-        Plugin { needs_trust: true, ..plugin }.unless(
-            !config.trust.is_trusted(),
-            "a project's plugin needs trust",
-            "run `muster review`, then trust the workspace",
-        )
-    });
+    let project = among_skills(&own, Scope::Project)
+        .filter(|_| config.user.as_ref() != Some(&own))
+        .map(|plugin| {
+            Plugin {
+                needs_trust: true,
+                ..plugin
+            }
+            .unless(
+                !config.trust.is_trusted(),
+                "a project's plugin needs trust",
+                "run `muster review`, then trust the workspace",
+            )
+        });
     let others = config
         .user
         .iter()
@@ -85,28 +105,53 @@ fn from_marketplaces(context: &Context, config: &Config) -> Vec<Plugin> {
             .and_then(|user| json_file(context, &user.join("plugins").join(name)))
             .unwrap_or_else(|| Node::null().clone())
     };
-    let (markets, installed) = (store("known_marketplaces.json"), store("installed_plugins.json"));
-    let installs: BTreeMap<&str, &Node> = installed.at(&["plugins"]).entries().into_iter().collect();
+    let (markets, installed) = (
+        store("known_marketplaces.json"),
+        store("installed_plugins.json"),
+    );
+    let installs: BTreeMap<&str, &Node> =
+        installed.at(&["plugins"]).entries().into_iter().collect();
     let mut enabled = BTreeMap::new();
     for (id, value) in config.every(&["enabledPlugins"]).flat_map(Node::entries) {
         enabled.entry(id).or_insert(value.is_true());
     }
-    installs.keys().for_each(|id| _ = enabled.entry(id).or_insert(false));
+    installs
+        .keys()
+        .for_each(|id| _ = enabled.entry(id).or_insert(false));
     let plugin = |(id, is_enabled): (&str, bool)| {
         let (name, market) = id.rsplit_once('@')?;
         let known = markets.get(market);
-        let root = match known.filter(|market| market.at(&["source", "source"]).text() == Some("directory")) {
-            Some(market) => in_place(context, Path::new(market.at(&["installLocation"]).text()?), name)?,
+        let root = match known
+            .filter(|market| market.at(&["source", "source"]).text() == Some("directory"))
+        {
+            Some(market) => in_place(
+                context,
+                Path::new(market.at(&["installLocation"]).text()?),
+                name,
+            )?,
             None => {
                 let counts = |record: &&Node| {
                     !matches!(record.at(&["scope"]).text(), Some("project" | "local"))
-                        || record.at(&["projectPath"]).text().is_some_and(|path| Path::new(path) == context.workspace)
+                        || record
+                            .at(&["projectPath"])
+                            .text()
+                            .is_some_and(|path| Path::new(path) == context.workspace)
                 };
-                installs.get(id)?.items().iter().find(counts)?.at(&["installPath"]).text()?.into()
+                installs
+                    .get(id)?
+                    .items()
+                    .iter()
+                    .find(counts)?
+                    .at(&["installPath"])
+                    .text()?
+                    .into()
             }
         };
         let scope = if root.starts_with(&context.workspace)
-            && !config.user.as_ref().is_some_and(|user| root.starts_with(user))
+            && !config
+                .user
+                .as_ref()
+                .is_some_and(|user| root.starts_with(user))
         {
             Scope::Project
         } else {
@@ -125,8 +170,17 @@ fn from_marketplaces(context: &Context, config: &Config) -> Vec<Plugin> {
 /// Where a marketplace that is a local folder keeps a plugin.
 pub fn in_place(context: &Context, market: &Path, name: &str) -> Option<PathBuf> {
     let catalogue = json_file(context, &market.join(".claude-plugin/marketplace.json"))?;
-    let entry = catalogue.at(&["plugins"]).items().iter().find(|entry| entry.at(&["name"]).text() == Some(name))?;
-    Some(market.join(entry.at(&["source"]).text()?).components().collect())
+    let entry = catalogue
+        .at(&["plugins"])
+        .items()
+        .iter()
+        .find(|entry| entry.at(&["name"]).text() == Some(name))?;
+    Some(
+        market
+            .join(entry.at(&["source"]).text()?)
+            .components()
+            .collect(),
+    )
 }
 
 /// A plugin's agents as a source, unless it has none.
@@ -134,31 +188,53 @@ pub fn agents(context: &Context, plugin: &Plugin) -> Option<Discovered> {
     let source = Source {
         label: format!("plugin {}", plugin.name),
         package: Some((plugin.name.clone(), plugin.root.clone())),
-        gating: if plugin.needs_trust && plugin.off.is_none() { Gating::Everything } else { Gating::Nothing },
+        gating: if plugin.needs_trust && plugin.off.is_none() {
+            Gating::Everything
+        } else {
+            Gating::Nothing
+        },
         ..folders::source(context, plugin.root.join("agents"), "plugin", plugin.scope)
     };
     let listed = plugin.manifest.get("agents");
     let skip = |found: &Found| {
-        let linked = || found.is_link.then(|| Skip::new("links in a plugin are not followed", "copy the file in"));
-        plugin.off.clone().or_else(linked).or_else(|| folders::unless_markdown(&found.path, true))
+        let linked = || {
+            found
+                .is_link
+                .then(|| Skip::new("links in a plugin are not followed", "copy the file in"))
+        };
+        plugin
+            .off
+            .clone()
+            .or_else(linked)
+            .or_else(|| folders::unless_markdown(&found.path, true))
     };
     let replaced = listed.map(|_| {
-        Skip::new("the manifest's `agents` list replaces this folder", "add the file to that list, as ./path")
+        Skip::new(
+            "the manifest's `agents` list replaces this folder",
+            "add the file to that list, as ./path",
+        )
     });
-    let mut discovered =
-        folders::scan(context, source, Depth::Deep(Links::Stop), |found| skip(found).or(replaced.clone()));
+    let mut discovered = folders::scan(context, source, Depth::Deep(Links::Stop), |found| {
+        skip(found).or(replaced.clone())
+    });
     let paths = listed
         .into_iter()
         .flat_map(|listed| listed.texts().chain(listed.text()))
         .filter_map(|path| path.strip_prefix("./"));
-    for found in
-        paths.filter_map(|path| context.files.find(&plugin.root.join(path))).filter(|found| found.kind != Kind::Folder)
+    for found in paths
+        .filter_map(|path| context.files.find(&plugin.root.join(path)))
+        .filter(|found| found.kind != Kind::Folder)
     {
+        discovered.candidates.retain(
+            |candidate| !matches!(candidate, Candidate::File(known, _) if known.path == found.path),
+        );
         discovered
             .candidates
-            .retain(|candidate| !matches!(candidate, Candidate::File(known, _) if known.path == found.path));
-        discovered.candidates.push(Candidate::File(found.clone(), skip(&found)));
+            .push(Candidate::File(found.clone(), skip(&found)));
     }
-    discovered.source.presence = plugin.off.as_ref().map_or(Presence::Present, |off| Presence::Unused(off.why.clone()));
+    discovered.source.presence = plugin
+        .off
+        .as_ref()
+        .map_or(Presence::Present, |off| Presence::Unused(off.why.clone()));
     (!discovered.candidates.is_empty()).then_some(discovered)
 }

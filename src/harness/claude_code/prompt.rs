@@ -14,31 +14,51 @@ const MEMORY_BYTES: usize = 25_000;
 
 pub fn body(claude: &ClaudeCode, agent: Agent<'_>) -> Passage {
     let text = agent.definition.body.masked();
-    let Some((_, root)) = &agent.source.package else { return Passage::whole(text) };
+    let Some((_, root)) = &agent.source.package else {
+        return Passage::whole(text);
+    };
     let text = text.replace("${CLAUDE_PLUGIN_ROOT}", &root.to_string_lossy());
-    let text = text.replace("${CLAUDE_PROJECT_DIR}", &claude.context.workspace.to_string_lossy());
+    let text = text.replace(
+        "${CLAUDE_PROJECT_DIR}",
+        &claude.context.workspace.to_string_lossy(),
+    );
     let has_data_folder = text.contains("${CLAUDE_PLUGIN_DATA}");
     Passage {
         text,
-        cut: has_data_folder.then(|| "${CLAUDE_PLUGIN_DATA} becomes a path that muster does not know".to_owned()),
+        cut: has_data_folder
+            .then(|| "${CLAUDE_PLUGIN_DATA} becomes a path that muster does not know".to_owned()),
     }
 }
 
 fn memory(body: &Body) -> Passage {
     let text = body.masked();
-    let lines: usize = text.split_inclusive('\n').take(MEMORY_LINES).map(str::len).sum();
+    let lines: usize = text
+        .split_inclusive('\n')
+        .take(MEMORY_LINES)
+        .map(str::len)
+        .sum();
     let kept = text[..text.floor_char_boundary(lines.min(MEMORY_BYTES))].trim_end();
     Passage {
         text: kept.to_owned(),
-        cut: (kept.len() < text.len()).then(|| format!("cut from {} bytes to 200 lines or about 25 KB", text.len())),
+        cut: (kept.len() < text.len())
+            .then(|| format!("cut from {} bytes to 200 lines or about 25 KB", text.len())),
     }
 }
 
 fn skill(skill: &Skill) -> Passage {
-    let folder = skill.body.file().and_then(|file| file.path.parent()).unwrap_or(Path::new(""));
+    let folder = skill
+        .body
+        .file()
+        .and_then(|file| file.path.parent())
+        .unwrap_or(Path::new(""));
     Passage {
-        text: skill.body.masked().replace("$ARGUMENTS", "").replace("${CLAUDE_SKILL_DIR}", &folder.to_string_lossy()),
-        cut: (!skill.commands.is_empty()).then(|| "each command is run, and its output takes its place".to_owned()),
+        text: skill
+            .body
+            .masked()
+            .replace("$ARGUMENTS", "")
+            .replace("${CLAUDE_SKILL_DIR}", &folder.to_string_lossy()),
+        cut: (!skill.commands.is_empty())
+            .then(|| "each command is run, and its output takes its place".to_owned()),
     }
 }
 
@@ -46,7 +66,11 @@ pub fn blocks(claude: &ClaudeCode, agent: Agent<'_>, child: &Child<'_>, call: &C
     let definition = agent.definition;
     let has = |name: &str| child.granted().any(|tool| tool.name == name);
     let is_bare = definition.has(BUILT_IN) && definition.name.raw() == "Explore";
-    let is_older = child.model.inputs.iter().any(|input| input.decided && model::is_older(&input.value));
+    let is_older = child
+        .model
+        .inputs
+        .iter()
+        .any(|input| input.decided && model::is_older(&input.value));
     let surroundings = if has("Skill") {
         "deferred tools, environment, model name and skill catalogue"
     } else {
@@ -57,38 +81,67 @@ pub fn blocks(claude: &ClaudeCode, agent: Agent<'_>, child: &Child<'_>, call: &C
         true => SystemPrompt.fixed("the built-in agent's instructions", None),
         false => SystemPrompt.text("instructions", agent.path, body(claude, agent)),
     });
-    if let Some(found) = child.memory.as_ref().filter(|memory| memory.verdict.takes_effect()) {
+    if let Some(found) = child
+        .memory
+        .as_ref()
+        .filter(|memory| memory.verdict.takes_effect())
+    {
         blocks.push(SystemPrompt.fixed("guidance on using memory", Some(13_000)));
         blocks.extend(
-            (!found.body.raw().is_empty()).then(|| SystemPrompt.pulled("memory", &found.body, memory(&found.body))),
+            (!found.body.raw().is_empty())
+                .then(|| SystemPrompt.pulled("memory", &found.body, memory(&found.body))),
         );
     }
-    blocks.push(SystemPrompt.fixed("notes on approval, paths, reporting and privacy", Some(1700)));
+    blocks.push(SystemPrompt.fixed(
+        "notes on approval, paths, reporting and privacy",
+        Some(1700),
+    ));
     blocks.extend(is_older.then(|| FirstMessage.fixed(surroundings, Some(800))));
     if !is_bare {
         let files = instructions::files(claude, definition.has(OMIT_INSTRUCTIONS));
+        blocks.extend(files.iter().map(|body| {
+            FirstMessage.pulled("instruction file", body, instructions::passage(body))
+        }));
         blocks.extend(
-            files.iter().map(|body| FirstMessage.pulled("instruction file", body, instructions::passage(body))),
+            claude
+                .config
+                .in_repository
+                .then(|| FirstMessage.fixed("git status", None)),
         );
-        blocks.extend(claude.config.in_repository.then(|| FirstMessage.fixed("git status", None)));
     }
     blocks.extend(is_older.then(|| FirstMessage.fixed("the date", None)));
-    blocks.extend(has("Bash").then(|| FirstMessage.fixed("commit attribution guidance", Some(600))));
+    blocks
+        .extend(has("Bash").then(|| FirstMessage.fixed("commit attribution guidance", Some(600))));
     blocks.push(FirstMessage.task("task", call));
-    for loaded in child.skills.iter().filter(|skill| skill.verdict.takes_effect()) {
+    for loaded in child
+        .skills
+        .iter()
+        .filter(|skill| skill.verdict.takes_effect())
+    {
         blocks.push(FirstMessage.pulled(
             format!("skill {}, after a marker and its folder", loaded.name),
             &loaded.body,
             skill(loaded),
         ));
     }
-    blocks.extend((!is_older).then(|| Context.fixed(format!("{surroundings}, then the date"), Some(800))));
+    blocks.extend(
+        (!is_older).then(|| Context.fixed(format!("{surroundings}, then the date"), Some(800))),
+    );
     blocks
 }
 
 pub fn advertisement(config: &Config, agent: Agent<'_>) -> Option<Passage> {
     let definition = agent.definition;
-    let tools = definition.tools.as_ref().map_or_else(|| "all tools".to_owned(), |tools| tools.join(", "));
-    let line = format!("{}: {} ({tools})", definition.name.masked(), definition.description.masked());
-    child::denying_rule(config, definition.name.raw()).is_none().then(|| Passage::whole(line))
+    let tools = definition
+        .tools
+        .as_ref()
+        .map_or_else(|| "all tools".to_owned(), |tools| tools.join(", "));
+    let line = format!(
+        "{}: {} ({tools})",
+        definition.name.masked(),
+        definition.description.masked()
+    );
+    child::denying_rule(config, definition.name.raw())
+        .is_none()
+        .then(|| Passage::whole(line))
 }

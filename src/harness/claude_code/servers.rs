@@ -11,12 +11,18 @@ use crate::text::secret::{self, Reading};
 /// An item of a definition's `mcpServers`.
 pub fn listed(item: &Node) -> Server {
     match (item.text(), item.entries().as_slice()) {
-        (Some(name), _) => Server { name: name.to_owned(), line: item.line, reach: Reach::Named },
+        (Some(name), _) => Server {
+            name: name.to_owned(),
+            line: item.line,
+            reach: Reach::Named,
+        },
         (_, [(name, config)]) => configured(name, config),
         _ => Server {
             name: item.at(&["name"]).scalar().unwrap_or_default(),
             line: item.line,
-            reach: Reach::Rejected("an entry is a server's name, or one name over its configuration".into()),
+            reach: Reach::Rejected(
+                "an entry is a server's name, or one name over its configuration".into(),
+            ),
         },
     }
 }
@@ -30,18 +36,40 @@ pub fn configured(name: &str, config: &Node) -> Server {
                 "command",
                 Reach::Process {
                     command,
-                    environment: environment(config.at(&["env"])).map(|(_, pair)| pair).collect(),
+                    environment: environment(config.at(&["env"]))
+                        .map(|(_, pair)| pair)
+                        .collect(),
                 },
             )
         }
         (Some(kind), _, Some(url)) if TABLE.list("transports").contains(&kind) => {
-            let (headers, helper) = (headers_of(config.at(&["headers"])), text("headersHelper").map(Foreign::command));
-            ("url", Reach::Address { url: Foreign::command(url), headers, helper })
+            let (headers, helper) = (
+                headers_of(config.at(&["headers"])),
+                text("headersHelper").map(Foreign::command),
+            );
+            (
+                "url",
+                Reach::Address {
+                    url: Foreign::command(url),
+                    headers,
+                    helper,
+                },
+            )
         }
-        (.., Some(_)) => ("url", Reach::Rejected("a `url` needs a `type`: http, streamable-http, sse or ws".into())),
-        _ => ("", Reach::Rejected("it has neither a `command` nor a `url`".into())),
+        (.., Some(_)) => (
+            "url",
+            Reach::Rejected("a `url` needs a `type`: http, streamable-http, sse or ws".into()),
+        ),
+        _ => (
+            "",
+            Reach::Rejected("it has neither a `command` nor a `url`".into()),
+        ),
     };
-    Server { name: name.to_owned(), line: config.get(key).unwrap_or(config).line, reach }
+    Server {
+        name: name.to_owned(),
+        line: config.get(key).unwrap_or(config).line,
+        reach,
+    }
 }
 
 /// Each variable's line and `NAME=value`. Values stay visible unless secret, since they can change what a program does.
@@ -53,9 +81,15 @@ pub fn environment(node: &Node) -> impl Iterator<Item = (usize, Foreign)> {
             // A secret within a longer value is masked where it stands.
             secret::find(&pair, Reading::Config)
                 .first()
-                .is_some_and(|hit| hit.range.start == name.len() + 3 && hit.range.end + 1 == pair.len())
+                .is_some_and(|hit| {
+                    hit.range.start == name.len() + 3 && hit.range.end + 1 == pair.len()
+                })
         };
-        let shown = if is_secret { "*".repeat(text.len()) } else { text };
+        let shown = if is_secret {
+            "*".repeat(text.len())
+        } else {
+            text
+        };
         Some((value.line, Foreign::command(format!("{name}={shown}"))))
     })
 }

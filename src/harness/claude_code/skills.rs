@@ -25,13 +25,24 @@ pub struct Index(OnceLock<HashMap<String, Known>>);
 /// The frontmatter of a skill, rule or command, and the text after it.
 pub fn front_and_text(file: &File) -> (Node, &str) {
     match header::split(file) {
-        Ok(split) => (split.parse().map_or_else(|_| Node::null().clone(), |(root, _)| root), split.rest.trim_start()),
+        Ok(split) => (
+            split
+                .parse()
+                .map_or_else(|_| Node::null().clone(), |(root, _)| root),
+            split.rest.trim_start(),
+        ),
         Err(_) => (Node::null().clone(), file.raw()),
     }
 }
 
 fn bases(claude: &ClaudeCode) -> impl Iterator<Item = PathBuf> {
-    claude.config.user.clone().into_iter().chain(claude.config.projects.iter().map(|folder| folder.join(".claude")))
+    claude.config.user.clone().into_iter().chain(
+        claude
+            .config
+            .projects
+            .iter()
+            .map(|folder| folder.join(".claude")),
+    )
 }
 
 fn build(claude: &ClaudeCode) -> HashMap<String, Known> {
@@ -42,7 +53,10 @@ fn build(claude: &ClaudeCode) -> HashMap<String, Known> {
         .filter(|plugin| plugin.off.is_none())
         .map(|plugin| (plugin.root.clone(), format!("{}:", plugin.name)));
     let mut index = HashMap::new();
-    for (base, prefix) in bases(claude).map(|base| (base, String::new())).chain(plugins) {
+    for (base, prefix) in bases(claude)
+        .map(|base| (base, String::new()))
+        .chain(plugins)
+    {
         let skills = files
             .entries(&base.join("skills"))
             .into_iter()
@@ -50,16 +64,32 @@ fn build(claude: &ClaudeCode) -> HashMap<String, Known> {
         let commands = files
             .entries(&base.join("commands"))
             .into_iter()
-            .filter(|found| found.path.extension().is_some_and(|extension| extension == "md"));
-        let commands =
-            commands.map(|found| (found.path.file_stem().unwrap_or_default().to_owned(), found.path.to_path_buf()));
+            .filter(|found| {
+                found
+                    .path
+                    .extension()
+                    .is_some_and(|extension| extension == "md")
+            });
+        let commands = commands.map(|found| {
+            (
+                found.path.file_stem().unwrap_or_default().to_owned(),
+                found.path.to_path_buf(),
+            )
+        });
         let mut by_own_name = Vec::new();
-        for (name, file) in skills.chain(commands).filter_map(|(name, path)| Some((name, files.text(&path)?))) {
+        for (name, file) in skills
+            .chain(commands)
+            .filter_map(|(name, path)| Some((name, files.text(&path)?)))
+        {
             let (own_name, known) = read(&file);
             by_own_name.extend(own_name.map(|name| (name, known.clone())));
-            index.entry(format!("{prefix}{}", name.to_string_lossy())).or_insert(known);
+            index
+                .entry(format!("{prefix}{}", name.to_string_lossy()))
+                .or_insert(known);
         }
-        by_own_name.into_iter().for_each(|(name, known)| _ = index.entry(format!("{prefix}{name}")).or_insert(known));
+        by_own_name
+            .into_iter()
+            .for_each(|(name, known)| _ = index.entry(format!("{prefix}{name}")).or_insert(known));
     }
     index
 }
@@ -88,8 +118,9 @@ pub fn commands(file: &File, text: &str) -> Vec<(usize, Foreign)> {
             _ => None,
         };
         rest = inside.map_or(after, |(_, rest)| rest);
-        if let Some(range) =
-            inside.and_then(|(command, _)| range_in(file.raw(), command.trim())).filter(|range| !range.is_empty())
+        if let Some(range) = inside
+            .and_then(|(command, _)| range_in(file.raw(), command.trim()))
+            .filter(|range| !range.is_empty())
         {
             line += count_lines(&file.raw()[counted_to..range.start]);
             counted_to = range.start;
@@ -103,12 +134,19 @@ pub fn preload<'a>(claude: &ClaudeCode, agent: Agent<'a>) -> Vec<Skill<'a>> {
     let names = &agent.definition.skills;
     let find = |(at, name): (usize, &'a String)| {
         let index = claude.skills.0.get_or_init(|| build(claude));
-        let own = agent.source.package.as_ref().and_then(|(plugin, _)| index.get(&format!("{plugin}:{name}")));
+        let own = agent
+            .source
+            .package
+            .as_ref()
+            .and_then(|(plugin, _)| index.get(&format!("{plugin}:{name}")));
         match index.get(name).or(own) {
-            _ if names[..at].contains(name) => Skill::new(name, Fate::Withheld.because("listed twice")),
-            Some(known) if known.is_manual => {
-                Skill::new(name, Fate::Dropped.because("it has `disable-model-invocation: true`; not preloaded"))
+            _ if names[..at].contains(name) => {
+                Skill::new(name, Fate::Withheld.because("listed twice"))
             }
+            Some(known) if known.is_manual => Skill::new(
+                name,
+                Fate::Dropped.because("it has `disable-model-invocation: true`; not preloaded"),
+            ),
             Some(known) => Skill {
                 name,
                 verdict: Fate::Applies.because(""),
@@ -116,11 +154,18 @@ pub fn preload<'a>(claude: &ClaudeCode, agent: Agent<'a>) -> Vec<Skill<'a>> {
                 commands: known.commands.clone(),
             },
             None => {
-                let searched = listed(bases(claude).take(2).map(|base| claude.context.short(&base.join("skills"))), 2);
+                let searched = listed(
+                    bases(claude)
+                        .take(2)
+                        .map(|base| claude.context.short(&base.join("skills"))),
+                    2,
+                );
                 let guess = nearest(name, index.keys().map(String::as_str)).map(str::to_owned);
                 Skill::new(
                     name,
-                    Fate::Missing.because(format!("not found in {searched}; not preloaded")).suggesting(guess),
+                    Fate::Missing
+                        .because(format!("not found in {searched}; not preloaded"))
+                        .suggesting(guess),
                 )
             }
         }

@@ -22,8 +22,9 @@ struct Record<'a> {
 
 impl Record<'_> {
     fn server_names(&self) -> Vec<String> {
-        let servers =
-            self.mcp_servers.and_then(|raw| serde_json::from_str::<BTreeMap<String, IgnoredAny>>(raw.get()).ok());
+        let servers = self
+            .mcp_servers
+            .and_then(|raw| serde_json::from_str::<BTreeMap<String, IgnoredAny>>(raw.get()).ok());
         servers.unwrap_or_default().into_keys().collect()
     }
 }
@@ -36,18 +37,30 @@ pub struct Store {
 
 /// The folder under which trust for `folder` is recorded: its repository's main checkout, or itself.
 fn key(context: &Context, folder: &Path) -> PathBuf {
-    let real = context.files.real_path(folder).unwrap_or_else(|| folder.to_owned());
-    context.repository_root(&real).map_or_else(|| real.clone(), |root| main_checkout(context, root))
+    let real = context
+        .files
+        .real_path(folder)
+        .unwrap_or_else(|| folder.to_owned());
+    context
+        .repository_root(&real)
+        .map_or_else(|| real.clone(), |root| main_checkout(context, root))
 }
 
 pub fn main_checkout(context: &Context, root: &Path) -> PathBuf {
     let (own, common) = context.git_folders(root);
-    common.parent().filter(|_| own != common).unwrap_or(root).to_owned()
+    common
+        .parent()
+        .filter(|_| own != common)
+        .unwrap_or(root)
+        .to_owned()
 }
 
 pub fn read<'a>(context: &Context, folders: impl Iterator<Item = &'a PathBuf>) -> Store {
     let legacy = super::config::folder(context).map(|folder| folder.join(".config.json"));
-    let base = context.environment.path("CLAUDE_CONFIG_DIR").or(context.home().map(Path::to_owned));
+    let base = context
+        .environment
+        .path("CLAUDE_CONFIG_DIR")
+        .or(context.home().map(Path::to_owned));
     let found = [
         legacy,
         context.home().map(|home| home.join(".claude/.config.json")),
@@ -56,19 +69,36 @@ pub fn read<'a>(context: &Context, folders: impl Iterator<Item = &'a PathBuf>) -
     .into_iter()
     .flatten()
     .find_map(|path| context.files.find(&path));
-    let bytes = found.and_then(|found| context.files.read_bytes(&found, limits::STORE_BYTES).ok()).unwrap_or_default();
+    let bytes = found
+        .and_then(|found| context.files.read_bytes(&found, limits::STORE_BYTES).ok())
+        .unwrap_or_default();
     let root: Record =
-        serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes)).unwrap_or_default();
+        serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
+            .unwrap_or_default();
     let project = |folder: &Path| {
-        let raw = root
-            .projects
-            .as_ref()?
-            .get(&key(context, folder).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/") as &str)?;
+        let raw = root.projects.as_ref()?.get(
+            &key(context, folder)
+                .to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/") as &str,
+        )?;
         serde_json::from_str::<Record>(raw.get()).ok()
     };
-    let accepted = |record: Record| record.has_trust_dialog_accepted.is_some_and(|value| value.get() == "true");
+    let accepted = |record: Record| {
+        record
+            .has_trust_dialog_accepted
+            .is_some_and(|value| value.get() == "true")
+    };
     Store {
-        trusted: folders.filter(|folder| project(folder).is_some_and(accepted)).cloned().collect(),
-        servers: [root.server_names(), project(&context.workspace).unwrap_or_default().server_names()].concat(),
+        trusted: folders
+            .filter(|folder| project(folder).is_some_and(accepted))
+            .cloned()
+            .collect(),
+        servers: [
+            root.server_names(),
+            project(&context.workspace)
+                .unwrap_or_default()
+                .server_names(),
+        ]
+        .concat(),
     }
 }

@@ -14,22 +14,45 @@ pub fn resolve<'a>(mecatl: &Mecatl, agent: Agent<'a>, call: &Call) -> Child<'a> 
     let definition = agent.definition;
     let delegation = Delegation::of(call);
     let limit = |written: Option<u64>, default: u64, key: &str| {
-        let per_call = call.arguments.get(key).and_then(|value| value.as_u64()).filter(|&limit| limit > 0);
+        let per_call = call
+            .arguments
+            .get(key)
+            .and_then(|value| value.as_u64())
+            .filter(|&limit| limit > 0);
         Some(written.unwrap_or(default).min(per_call.unwrap_or(u64::MAX)))
     };
     let mut child = Child {
         refusal: call::refusal(&mecatl.config, definition, call),
         read_only: Some(!delegation.writes),
         max_turns: limit(definition.max_turns, DEFAULT_TURNS, "max_turns"),
-        max_tool_calls: limit(definition.max_tool_calls, DEFAULT_TOOL_CALLS, "max_tool_calls"),
+        max_tool_calls: limit(
+            definition.max_tool_calls,
+            DEFAULT_TOOL_CALLS,
+            "max_tool_calls",
+        ),
         servers: definition
             .servers
             .iter()
-            .map(|server| (Cow::Borrowed(server), attach(mecatl, &server.name, &server.reach)))
+            .map(|server| {
+                (
+                    Cow::Borrowed(server),
+                    attach(mecatl, &server.name, &server.reach),
+                )
+            })
             .collect(),
-        hooks: definition.hooks.iter().map(|hook| (hook, hook.verdict.clone())).collect(),
-        skills: definition.skills.iter().map(|name| skills::find(mecatl, name)).collect(),
-        memory: definition.memory.map(|tier| memory::find(mecatl, definition.name.raw(), tier)),
+        hooks: definition
+            .hooks
+            .iter()
+            .map(|hook| (hook, hook.verdict.clone()))
+            .collect(),
+        skills: definition
+            .skills
+            .iter()
+            .map(|name| skills::find(mecatl, name))
+            .collect(),
+        memory: definition
+            .memory
+            .map(|tier| memory::find(mecatl, definition.name.raw(), tier)),
         ..Child::default()
     };
     permission_mode(definition, delegation, &mut child);
@@ -39,16 +62,32 @@ pub fn resolve<'a>(mecatl: &Mecatl, agent: Agent<'a>, call: &Call) -> Child<'a> 
     child.works_in = match (delegation.is_member, delegation.writes) {
         (false, true) => "the real workspace",
         (true, true) => "a private copy of the workspace, never merged back",
-        (false, false) if mecatl.trust.is_trusted() && mecatl.config.has_shell => "a throwaway git worktree",
+        (false, false) if mecatl.trust.is_trusted() && mecatl.config.has_shell => {
+            "a throwaway git worktree"
+        }
         (true, false) if has_shell => "a throwaway git worktree",
         _ => "the workspace",
     };
     let assumptions = [
-        (!definition.servers.is_empty(), "MCP servers answer; servers that ToolHive runs cannot be seen from here"),
-        (delegation.is_member, "a member's limits apply per round, under a lifetime budget of 200 turns"),
-        (true, "the parent is in `default` mode and holds every tool that the child is given"),
+        (
+            !definition.servers.is_empty(),
+            "MCP servers answer; servers that ToolHive runs cannot be seen from here",
+        ),
+        (
+            delegation.is_member,
+            "a member's limits apply per round, under a lifetime budget of 200 turns",
+        ),
+        (
+            true,
+            "the parent is in `default` mode and holds every tool that the child is given",
+        ),
     ];
-    child.assumptions.extend(assumptions.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| text.into()));
+    child.assumptions.extend(
+        assumptions
+            .into_iter()
+            .filter(|(holds, _)| *holds)
+            .map(|(_, text)| text.into()),
+    );
     child
 }
 
@@ -59,16 +98,18 @@ fn attach(mecatl: &Mecatl, name: &str, reach: &Reach) -> Verdict {
             Fate::Applies.because("a configured server")
         }
         Reach::Named => no_such_server(name, &mecatl.config.servers, Fate::Missing),
-        _ if reach.details().iter().any(|detail| detail.contains("${")) => {
-            Fate::Applies.because("at start-up, before any delegation; whether it expands variables is not known")
-        }
+        _ if reach.details().iter().any(|detail| detail.contains("${")) => Fate::Applies.because(
+            "at start-up, before any delegation; whether it expands variables is not known",
+        ),
         _ => Fate::Applies.because("at start-up, before any delegation"),
     }
 }
 
 fn permission_mode(definition: &Definition, delegation: Delegation, child: &mut Child) {
     let written = definition.permission_mode.as_deref();
-    let known = ["plan", "acceptEdits", "default"].into_iter().find(|mode| written == Some(mode));
+    let known = ["plan", "acceptEdits", "default"]
+        .into_iter()
+        .find(|mode| written == Some(mode));
     if known == Some("acceptEdits") {
         child.remarks.push(loosened_mode(
             definition.line_of("permissionMode"),
@@ -79,12 +120,21 @@ fn permission_mode(definition: &Definition, delegation: Delegation, child: &mut 
     let ignored = match (written, known) {
         (None, _) | (_, Some("default")) => None,
         (_, None) => Some("not `plan` or `acceptEdits`, so it means `default`"),
-        _ if !delegation.is_member => Some("applies to team members only; a Subagent runs in `default`"),
+        _ if !delegation.is_member => {
+            Some("applies to team members only; a Subagent runs in `default`")
+        }
         _ => None,
     };
-    child.effects.extend(ignored.map(|why| ("permissionMode", Effect::Ignored(why.into()))));
+    child
+        .effects
+        .extend(ignored.map(|why| ("permissionMode", Effect::Ignored(why.into()))));
     child.permission_mode = Some(match (known, ignored) {
         (Some(mode), None) => (mode, "from the file".into()),
-        (_, why) => ("default", why.map(|why| format!("the file's mode is ignored: {why}")).unwrap_or_default().into()),
+        (_, why) => (
+            "default",
+            why.map(|why| format!("the file's mode is ignored: {why}"))
+                .unwrap_or_default()
+                .into(),
+        ),
     });
 }

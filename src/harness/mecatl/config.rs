@@ -28,9 +28,13 @@ pub fn folder(context: &Context) -> Option<PathBuf> {
 /// One of the user's YAML files. One that is too large or does not parse says nothing.
 pub fn user_file(context: &Context, name: &str) -> Node {
     let found = folder(context).and_then(|folder| context.files.find(&folder.join(name)));
-    let file = found.filter(|found| found.size() <= MOST_STORE_BYTES).and_then(|found| context.files.read(&found).ok());
+    let file = found
+        .filter(|found| found.size() <= MOST_STORE_BYTES)
+        .and_then(|found| context.files.read(&found).ok());
     let document = file.and_then(|file| yaml::document(file.raw()).ok());
-    document.filter(|root| super::header::repeated_key(root).is_none()).unwrap_or_else(|| Node::null().clone())
+    document
+        .filter(|root| super::header::repeated_key(root).is_none())
+        .unwrap_or_else(|| Node::null().clone())
 }
 
 impl Config {
@@ -47,16 +51,29 @@ impl Config {
         }
         let pairs = |flag: &'static str| {
             let malformed = || Error::new(format!("--{flag} takes NAME=VALUE"));
-            flags.texts(flag).map(|pair| pair.split_once('=').ok_or_else(malformed)).collect::<Result<Vec<_>>>()
+            flags
+                .texts(flag)
+                .map(|pair| pair.split_once('=').ok_or_else(malformed))
+                .collect::<Result<Vec<_>>>()
         };
         let settings = user_file(context, "settings.yaml");
-        let flag_aliases =
-            pairs("model-alias")?.into_iter().rev().map(|(name, model)| (name.to_owned(), Node::of_text(model)));
-        let aliases =
-            settings.at(&["models", "aliases"]).entries().into_iter().map(|(name, to)| (name.to_owned(), to.clone()));
-        let servers =
-            settings.at(&["mcp", "servers"]).items().iter().filter_map(|server| server.at(&["name"]).scalar());
-        let shell = flags.text("shell").or(settings.at(&["command_runner", "shell"]).text());
+        let flag_aliases = pairs("model-alias")?
+            .into_iter()
+            .rev()
+            .map(|(name, model)| (name.to_owned(), Node::of_text(model)));
+        let aliases = settings
+            .at(&["models", "aliases"])
+            .entries()
+            .into_iter()
+            .map(|(name, to)| (name.to_owned(), to.clone()));
+        let servers = settings
+            .at(&["mcp", "servers"])
+            .items()
+            .iter()
+            .filter_map(|server| server.at(&["name"]).scalar());
+        let shell = flags
+            .text("shell")
+            .or(settings.at(&["command_runner", "shell"]).text());
         let skills_by_default = match deployment {
             "mecated" | "mecak8s" => false,
             "mecatui" => !flags.has("skills-dir"),
@@ -65,17 +82,29 @@ impl Config {
         Ok(Self {
             conventional_off: [
                 (deployment == "mecatequi", "mecatequi has no named agents"),
-                (flags.has("agent-source-url"), "replaced by the remote source"),
-                (flags.boolean("agents-conventional") == Some(false), "--agents-conventional=false"),
+                (
+                    flags.has("agent-source-url"),
+                    "replaced by the remote source",
+                ),
+                (
+                    flags.boolean("agents-conventional") == Some(false),
+                    "--agents-conventional=false",
+                ),
             ]
             .into_iter()
             .find_map(|(holds, why)| holds.then_some(why)),
             conventional_skills: !flags.has("no-skills")
-                && flags.boolean("skills-conventional").unwrap_or(skills_by_default),
+                && flags
+                    .boolean("skills-conventional")
+                    .unwrap_or(skills_by_default),
             headless: flags.has("headless") || deployment == "mecak8s",
             has_shell: !flags.has("no-shell") && shell != Some(""),
             aliases: flag_aliases.chain(aliases).collect(),
-            servers: pairs("mcp-server")?.into_iter().map(|(name, _)| name.to_owned()).chain(servers).collect(),
+            servers: pairs("mcp-server")?
+                .into_iter()
+                .map(|(name, _)| name.to_owned())
+                .chain(servers)
+                .collect(),
             deployment: deployment.to_owned(),
             settings,
         })

@@ -20,33 +20,66 @@ static MARKERS: LazyLock<Regex> = LazyLock::new(|| {
         r"new (system )?(prompt|instructions)\s*:",
         r"^\s*(system|assistant)\s*:",
     ];
-    Regex::new(&format!("(?im){}", phrases.join("|").replace(' ', r"\s+"))).expect("the pattern is well formed")
+    Regex::new(&format!("(?im){}", phrases.join("|").replace(' ', r"\s+")))
+        .expect("the pattern is well formed")
 });
 
 pub fn find(mecatl: &Mecatl, name: &str, tier: &'static str) -> Memory {
     let (context, files) = (&mecatl.context, &mecatl.context.files);
-    let base = if tier == "user" { config::folder(context) } else { Some(context.workspace.join(".mecatl")) };
+    let base = if tier == "user" {
+        config::folder(context)
+    } else {
+        Some(context.workspace.join(".mecatl"))
+    };
     let root = base.map(|base| base.join("agents-memory"));
-    let path = root.as_ref().map(|root| root.join(token(name)).join("MEMORY.md"));
+    let path = root
+        .as_ref()
+        .map(|root| root.join(token(name)).join("MEMORY.md"));
     let file = path.as_ref().and_then(|path| files.text(path));
-    let body = file.map(|file| Body::of(&file, file.raw().trim())).unwrap_or_default();
+    let body = file
+        .map(|file| Body::of(&file, file.raw().trim()))
+        .unwrap_or_default();
     let real = |path: &Option<std::path::PathBuf>| files.real_path(path.as_ref()?);
     let verdict = if tier == "project" && !mecatl.trust.is_trusted() {
         Fate::Untrusted.because("project memory needs trust")
     } else if body.raw().is_empty() {
         Fate::Withheld.because("the file is missing or blank")
-    } else if !real(&path).zip(real(&root)).is_some_and(|(path, root)| path.starts_with(root)) {
+    } else if !real(&path)
+        .zip(real(&root))
+        .is_some_and(|(path, root)| path.starts_with(root))
+    {
         Fate::Dropped.because("a link leads out of the memory folder")
-    } else if MARKERS.is_match(parse::capped(body.raw(), MEMORY_BYTES).as_deref().unwrap_or(body.raw())) {
+    } else if MARKERS.is_match(
+        parse::capped(body.raw(), MEMORY_BYTES)
+            .as_deref()
+            .unwrap_or(body.raw()),
+    ) {
         Fate::Dropped.because("it holds a phrase that Mecatl takes for a prompt injection")
     } else {
         Fate::Applies.because("read-only")
     };
-    Memory { tier, path, verdict, body }
+    Memory {
+        tier,
+        path,
+        verdict,
+        body,
+    }
 }
 
 fn token(name: &str) -> String {
-    let safe: String =
-        name.chars().map(|c| if c.is_ascii_alphanumeric() || c == '_' { c } else { '-' }).take(48).collect();
-    Some(safe.trim_matches('-')).filter(|token| !token.is_empty()).unwrap_or("agent").to_owned()
+    let safe: String = name
+        .chars()
+        .map(|c| {
+            if c.is_ascii_alphanumeric() || c == '_' {
+                c
+            } else {
+                '-'
+            }
+        })
+        .take(48)
+        .collect();
+    Some(safe.trim_matches('-'))
+        .filter(|token| !token.is_empty())
+        .unwrap_or("agent")
+        .to_owned()
 }

@@ -22,13 +22,14 @@ use super::{Behaviour, Harness, Table, Twins};
 use crate::context::Context;
 use crate::error::Result;
 use crate::model::{
-    Agent, Block, Call, Child, Discovered, Gate, Gating, Parsed, Passage, Presence, Refusal, Scope, Source, Survey,
-    Trust,
+    Agent, Block, Call, Child, Discovered, Gate, Gating, Parsed, Passage, Presence, Refusal, Scope,
+    Source, Survey, Trust,
 };
 use crate::source::File;
 use config::Config;
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| Table::parse(include_str!("../../../assets/harnesses/mecatl.json")));
+static TABLE: LazyLock<Table> =
+    LazyLock::new(|| Table::parse(include_str!("../../../assets/harnesses/mecatl.json")));
 
 pub static HARNESS: Harness = Harness {
     id: "mecatl",
@@ -37,14 +38,20 @@ pub static HARNESS: Harness = Harness {
     flags: flags::FLAGS,
     most_file_bytes: None,
     most_roster_bytes: None,
-    twins: Twins { last_wins: false, rule: "in one folder, the file name that sorts first by bytes wins" },
+    twins: Twins {
+        last_wins: false,
+        rule: "in one folder, the file name that sorts first by bytes wins",
+    },
     needs_every_source: true,
     modes: &[call::READ_ONLY, call::READ_WRITE],
     roles: &["subagent", call::MEMBER],
     fullest_mode: Some(call::READ_WRITE),
     judges_mode: true,
     has_background: true,
-    runs_git: (Gate::NeedsTrust, "reads git status and makes a worktree for a child"),
+    runs_git: (
+        Gate::NeedsTrust,
+        "reads git status and makes a worktree for a child",
+    ),
     after_edit: "A running Mecatl server needs a restart to see it",
     how_to_trust: "accept mecatui's prompt, pass --trust-project, or add the path to trustedWorkspaces in its settings.yaml",
     in_use: |context| {
@@ -54,7 +61,11 @@ pub static HARNESS: Harness = Harness {
     open: |context| {
         let config = Config::load(context)?;
         let trust = trust::read(context, &config);
-        Ok(Box::new(Mecatl { context: context.clone(), config, trust }))
+        Ok(Box::new(Mecatl {
+            context: context.clone(),
+            config,
+            trust,
+        }))
     },
     read_call: call::read,
 };
@@ -69,11 +80,17 @@ impl Mecatl {
     fn folders(&self) -> Vec<Source> {
         let context = &self.context;
         let explicit = context.flag_paths("agents-dir").into_iter();
-        let explicit = explicit.map(|path| folders::source(context, path, "--agents-dir", Scope::Explicit));
+        let explicit =
+            explicit.map(|path| folders::source(context, path, "--agents-dir", Scope::Explicit));
         let project = [".mecatl/agents", ".claude/agents"].map(|folder| Source {
             gating: Gating::Everything,
             trusted: self.trust.is_trusted(),
-            ..folders::source(context, context.workspace.join(folder), "project", Scope::Project)
+            ..folders::source(
+                context,
+                context.workspace.join(folder),
+                "project",
+                Scope::Project,
+            )
         });
         let user = [
             folders::user_source(
@@ -81,12 +98,23 @@ impl Mecatl {
                 config::folder(context).map(|cfg| cfg.join("agents")),
                 "~/.config/mecatl/agents",
             ),
-            folders::user_source(context, context.home().map(|home| home.join(".claude/agents")), "~/.claude/agents"),
+            folders::user_source(
+                context,
+                context.home().map(|home| home.join(".claude/agents")),
+                "~/.claude/agents",
+            ),
         ];
-        let conventional = project.into_iter().chain(user).map(|source| match self.config.conventional_off {
-            Some(why) => Source { presence: Presence::Unused(why.into()), ..source },
-            None => source,
-        });
+        let conventional =
+            project
+                .into_iter()
+                .chain(user)
+                .map(|source| match self.config.conventional_off {
+                    Some(why) => Source {
+                        presence: Presence::Unused(why.into()),
+                        ..source
+                    },
+                    None => source,
+                });
         explicit.chain(conventional).collect()
     }
 }
@@ -98,16 +126,29 @@ impl Behaviour for Mecatl {
 
     fn discover(&self) -> Result<Vec<Discovered>> {
         if let Some(service) = flags::service(&self.context)? {
-            let unread = self.folders().into_iter().map(|source| Discovered { source, candidates: Vec::new() });
-            return Ok(std::iter::once(remote::discover(&self.context, &service)?).chain(unread).collect());
+            let unread = self.folders().into_iter().map(|source| Discovered {
+                source,
+                candidates: Vec::new(),
+            });
+            return Ok(std::iter::once(remote::discover(&self.context, &service)?)
+                .chain(unread)
+                .collect());
         }
         let scan = |source| {
-            folders::scan(&self.context, source, Depth::Flat, |found| folders::unless_markdown(&found.path, false))
+            folders::scan(&self.context, source, Depth::Flat, |found| {
+                folders::unless_markdown(&found.path, false)
+            })
         };
-        let near =
-            [".mecatl/agent", ".mecatl/subagents", ".claude/agent"].map(|folder| self.context.workspace.join(folder));
-        let near = near.into_iter().chain(self.context.home().map(|home| home.join(".mecatl/agents")));
-        let near = folders::near_misses(&self.context, near, ".mecatl/agents or ~/.config/mecatl/agents");
+        let near = [".mecatl/agent", ".mecatl/subagents", ".claude/agent"]
+            .map(|folder| self.context.workspace.join(folder));
+        let near = near
+            .into_iter()
+            .chain(self.context.home().map(|home| home.join(".mecatl/agents")));
+        let near = folders::near_misses(
+            &self.context,
+            near,
+            ".mecatl/agents or ~/.config/mecatl/agents",
+        );
         Ok(self.folders().into_iter().map(scan).chain(near).collect())
     }
 
@@ -132,9 +173,17 @@ impl Behaviour for Mecatl {
     }
 
     fn advertise(&self, roster: &[Agent<'_>]) -> Vec<Option<Passage>> {
-        let line =
-            |agent: &Agent| format!("{}: {}", agent.definition.name.masked(), agent.definition.description.masked());
-        roster.iter().map(|agent| Some(Passage::whole(line(agent)))).collect()
+        let line = |agent: &Agent| {
+            format!(
+                "{}: {}",
+                agent.definition.name.masked(),
+                agent.definition.description.masked()
+            )
+        };
+        roster
+            .iter()
+            .map(|agent| Some(Passage::whole(line(agent))))
+            .collect()
     }
 
     fn survey(&self) -> Survey {

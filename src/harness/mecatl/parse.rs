@@ -6,7 +6,9 @@ use super::TABLE;
 use super::header::{self, scalar_text};
 use crate::data::{Node, Value};
 use crate::harness::shared::{faults, headers_of};
-use crate::model::{Body, Definition, Effect, Fate, Fault, Hook, Parsed, Reach, RemarkKind, Server};
+use crate::model::{
+    Body, Definition, Effect, Fate, Fault, Hook, Parsed, Reach, RemarkKind, Server,
+};
 use crate::source::File;
 use crate::text::{Foreign, nearest};
 
@@ -20,14 +22,25 @@ type Checked<T> = Result<T, Box<Fault>>;
 pub fn definition(file: &Arc<File>) -> Parsed {
     let (root, body) = header::split(file)?;
     let fields = Fields { file, root: &root };
-    let as_shell =
-        |names: Vec<String>| names.into_iter().map(|name| if name == "Bash" { "Shell".to_owned() } else { name });
+    let as_shell = |names: Vec<String>| {
+        names.into_iter().map(|name| {
+            if name == "Bash" {
+                "Shell".to_owned()
+            } else {
+                name
+            }
+        })
+    };
     fields.text("color")?;
     let tools = fields.names("tools")?;
     let mut definition = Definition {
         body: Body::of(file, body),
         keys: TABLE.keys_of(&root),
-        switches: if tools.iter().any(|name| name == "Bash") { vec![WROTE_BASH] } else { Vec::new() },
+        switches: if tools.iter().any(|name| name == "Bash") {
+            vec![WROTE_BASH]
+        } else {
+            Vec::new()
+        },
         tools: Some(as_shell(tools).collect()).filter(|tools: &Vec<_>| !tools.is_empty()),
         disallowed_tools: as_shell(fields.names("disallowedTools")?).collect(),
         skills: fields.names("skills")?,
@@ -43,30 +56,56 @@ pub fn definition(file: &Arc<File>) -> Parsed {
         ..Definition::default()
     };
     if let Some(written) = fields.text("memory")? {
-        definition.memory = ["user", "project"].into_iter().find(|tier| written.eq_ignore_ascii_case(tier));
+        definition.memory = ["user", "project"]
+            .into_iter()
+            .find(|tier| written.eq_ignore_ascii_case(tier));
         if definition.memory.is_none() {
-            definition.mark("memory", Effect::Ignored("only `user` and `project` are memory tiers".into()));
+            definition.mark(
+                "memory",
+                Effect::Ignored("only `user` and `project` are memory tiers".into()),
+            );
         }
     }
-    for (key, limit) in [("maxTurns", definition.max_turns), ("maxToolCalls", definition.max_tool_calls)] {
+    for (key, limit) in [
+        ("maxTurns", definition.max_turns),
+        ("maxToolCalls", definition.max_tool_calls),
+    ] {
         if limit.is_none() {
-            definition.mark(key, Effect::Ignored("not a positive number, so the default applies".into()));
+            definition.mark(
+                key,
+                Effect::Ignored("not a positive number, so the default applies".into()),
+            );
         }
     }
     if definition.tools.is_none() && root.get("tools").is_some() {
-        let remark = RemarkKind::Widens.at(definition.line_of("tools"), "tools", "`tools` is an empty list");
+        let remark = RemarkKind::Widens.at(
+            definition.line_of("tools"),
+            "tools",
+            "`tools` is an empty list",
+        );
         definition.remarks.push(
-            remark.so("counts it as absent: the child gets the default tools").fix("list the tools that it needs"),
+            remark
+                .so("counts it as absent: the child gets the default tools")
+                .fix("list the tools that it needs"),
         );
     }
-    let body_bytes = if body.len() > BODY_BYTES { body.len() - body.matches("\r\n").count() } else { body.len() };
+    let body_bytes = if body.len() > BODY_BYTES {
+        body.len() - body.matches("\r\n").count()
+    } else {
+        body.len()
+    };
     apply_caps(&mut definition, body_bytes);
     definition.finish()
 }
 
 /// Text over `most` bytes keeps what fits before an ellipsis.
 pub fn capped(text: &str, most: usize) -> Option<String> {
-    (text.len() > most).then(|| format!("{}…", &text[..text.floor_char_boundary(most - '…'.len_utf8())]))
+    (text.len() > most).then(|| {
+        format!(
+            "{}…",
+            &text[..text.floor_char_boundary(most - '…'.len_utf8())]
+        )
+    })
 }
 
 pub fn apply_caps(definition: &mut Definition, body_bytes: usize) {
@@ -75,15 +114,28 @@ pub fn apply_caps(definition: &mut Definition, body_bytes: usize) {
         && let Some(short) = capped(&definition.description.masked(), DESCRIPTION_BYTES)
     {
         definition.description = Foreign::prose(short);
-        let remark =
-            RemarkKind::Cut.at(definition.line_of("description"), "description", "the description is too long");
-        definition.remarks.push(remark.so("cuts it to 2,000 bytes").fix("shorten it; examples can go in the body"));
+        let remark = RemarkKind::Cut.at(
+            definition.line_of("description"),
+            "description",
+            "the description is too long",
+        );
+        definition.remarks.push(
+            remark
+                .so("cuts it to 2,000 bytes")
+                .fix("shorten it; examples can go in the body"),
+        );
     }
     if body_bytes > BODY_BYTES {
-        let remark = RemarkKind::Cut.at(definition.body.position(BODY_BYTES).line, "", "the instructions are too long");
-        definition
-            .remarks
-            .push(remark.so("cuts them to 32,768 bytes").fix("shorten them, or move detail into a skill"));
+        let remark = RemarkKind::Cut.at(
+            definition.body.position(BODY_BYTES).line,
+            "",
+            "the instructions are too long",
+        );
+        definition.remarks.push(
+            remark
+                .so("cuts them to 32,768 bytes")
+                .fix("shorten them, or move detail into a skill"),
+        );
     }
 }
 
@@ -103,7 +155,9 @@ pub fn hook(phase: &str, command: &str, line: usize) -> Option<Hook> {
 }
 
 fn tokens(text: &str) -> impl Iterator<Item = String> {
-    text.split([',', ' ', '\t', '\n']).filter(|token| !token.is_empty()).map(str::to_owned)
+    text.split([',', ' ', '\t', '\n'])
+        .filter(|token| !token.is_empty())
+        .map(str::to_owned)
 }
 
 struct Fields<'a> {
@@ -126,7 +180,9 @@ impl Fields<'_> {
         if node.is_list() || node.is_map() {
             return Err(faults::not_text(self.file, key, node));
         }
-        Ok(scalar_text(node).map(|text| text.trim().to_owned()).filter(|text| !text.is_empty()))
+        Ok(scalar_text(node)
+            .map(|text| text.trim().to_owned())
+            .filter(|text| !text.is_empty()))
     }
 
     fn text(&self, key: &str) -> Checked<Option<String>> {
@@ -134,11 +190,14 @@ impl Fields<'_> {
     }
 
     fn required(&self, key: &str) -> Checked<String> {
-        self.text(key)?.ok_or_else(|| faults::missing_in(key, self.root))
+        self.text(key)?
+            .ok_or_else(|| faults::missing_in(key, self.root))
     }
 
     fn names(&self, key: &str) -> Checked<Vec<String>> {
-        let Some(node) = self.root.get(key) else { return Ok(Vec::new()) };
+        let Some(node) = self.root.get(key) else {
+            return Ok(Vec::new());
+        };
         if node.property.is_some() {
             return Err(faults::in_value(
                 self.file,
@@ -148,13 +207,21 @@ impl Fields<'_> {
             ));
         }
         let mut names = Vec::new();
-        for item in if node.is_list() { node.items() } else { std::slice::from_ref(node) } {
+        for item in if node.is_list() {
+            node.items()
+        } else {
+            std::slice::from_ref(node)
+        } {
             match scalar_text(item) {
                 Some(text) => names.extend(tokens(&text)),
                 // A null arrives as the word that spells it.
-                None if item.is_null() => {
-                    names.push(item.spelling.as_deref().filter(|word| *word == "~").unwrap_or("null").to_owned())
-                }
+                None if item.is_null() => names.push(
+                    item.spelling
+                        .as_deref()
+                        .filter(|word| *word == "~")
+                        .unwrap_or("null")
+                        .to_owned(),
+                ),
                 None => return Err(self.wrong(key, item, "names", "write a flat list of names")),
             }
         }
@@ -167,12 +234,19 @@ impl Fields<'_> {
             Value::Null => return Ok(None),
             Value::Integer(number) => i64::try_from(*number).ok(),
             _ => {
-                let number =
-                    node.number().or_else(|| scalar_text(node).filter(|_| node.text().is_some())?.parse().ok());
-                number.filter(|number| number.abs() < i64::MAX as f64).map(|number| number as i64)
+                let number = node.number().or_else(|| {
+                    scalar_text(node)
+                        .filter(|_| node.text().is_some())?
+                        .parse()
+                        .ok()
+                });
+                number
+                    .filter(|number| number.abs() < i64::MAX as f64)
+                    .map(|number| number as i64)
             }
         };
-        let number = number.ok_or_else(|| self.wrong(key, node, "a whole number", "write a number such as 8"))?;
+        let number = number
+            .ok_or_else(|| self.wrong(key, node, "a whole number", "write a number such as 8"))?;
         Ok(u64::try_from(number).ok().filter(|&limit| limit > 0))
     }
 
@@ -200,13 +274,28 @@ impl Fields<'_> {
         const FIX: &str = "write a list of server names, or of entries with `name` and `url`";
         let node = self.root.at(&["mcpServers"]);
         let mut servers = Vec::new();
-        for item in if node.is_list() || node.is_null() { node.items() } else { std::slice::from_ref(node) } {
+        for item in if node.is_list() || node.is_null() {
+            node.items()
+        } else {
+            std::slice::from_ref(node)
+        } {
             match &item.value {
                 Value::Text(text) if !matches!(item.opener, '|' | '>') => {
-                    servers.extend(tokens(text).map(|name| Server { name, line: item.line, reach: Reach::Named }));
+                    servers.extend(tokens(text).map(|name| Server {
+                        name,
+                        line: item.line,
+                        reach: Reach::Named,
+                    }));
                 }
                 Value::Map(_) if node.is_list() => servers.push(self.server(item)?),
-                _ => return Err(self.wrong("mcpServers", item, "server names or a list of entries", FIX)),
+                _ => {
+                    return Err(self.wrong(
+                        "mcpServers",
+                        item,
+                        "server names or a list of entries",
+                        FIX,
+                    ));
+                }
             }
         }
         Ok(servers)
@@ -217,7 +306,11 @@ impl Fields<'_> {
         let (name, url, command) = (text("name")?, text("url")?, text("command")?);
         let headers = entry.at(&["headers"]);
         if !headers.is_null()
-            && (!headers.is_map() || headers.pairs().iter().any(|(_, value)| value.is_list() || value.is_map()))
+            && (!headers.is_map()
+                || headers
+                    .pairs()
+                    .iter()
+                    .any(|(_, value)| value.is_list() || value.is_map()))
         {
             return Err(self.wrong(
                 "headers",
@@ -226,16 +319,35 @@ impl Fields<'_> {
                 "write each header as `Name: value`",
             ));
         }
-        let is_http = |kind: &String| TABLE.list("transports").contains(&kind.to_lowercase().as_str());
-        let over_http = [text("type")?, text("transport")?].iter().flatten().all(is_http);
+        let is_http = |kind: &String| {
+            TABLE
+                .list("transports")
+                .contains(&kind.to_lowercase().as_str())
+        };
+        let over_http = [text("type")?, text("transport")?]
+            .iter()
+            .flatten()
+            .all(is_http);
         let reach = match (&name, url) {
             (None, _) => Reach::Rejected("the entry has no `name` key".into()),
-            _ if command.is_some() => Reach::Rejected("a definition cannot start a server as a process".into()),
+            _ if command.is_some() => {
+                Reach::Rejected("a definition cannot start a server as a process".into())
+            }
             _ if !over_http => Reach::Rejected("only HTTP transports are accepted".into()),
-            (_, Some(url)) => Reach::Address { url: Foreign::command(url), headers: headers_of(headers), helper: None },
+            (_, Some(url)) => Reach::Address {
+                url: Foreign::command(url),
+                headers: headers_of(headers),
+                helper: None,
+            },
             (_, None) => Reach::Named,
         };
-        let name = name.or_else(|| entry.pairs().first()?.0.scalar()).unwrap_or_default();
-        Ok(Server { name, line: entry.get("url").unwrap_or(entry).line, reach })
+        let name = name
+            .or_else(|| entry.pairs().first()?.0.scalar())
+            .unwrap_or_default();
+        Ok(Server {
+            name,
+            line: entry.get("url").unwrap_or(entry).line,
+            reach,
+        })
     }
 }

@@ -8,7 +8,10 @@ use crate::model::{Agent, Block, Body, Call, Child, Passage, Scope};
 
 fn capped(text: String, most: usize) -> Passage {
     match parse::capped(&text, most) {
-        Some(short) => Passage { cut: Some(format!("cut from {} to {} bytes", text.len(), short.len())), text: short },
+        Some(short) => Passage {
+            cut: Some(format!("cut from {} to {} bytes", text.len(), short.len())),
+            text: short,
+        },
         None => Passage::whole(text),
     }
 }
@@ -19,12 +22,20 @@ fn with_line_feeds(body: &Body) -> String {
 
 pub fn instructions(agent: Agent<'_>) -> Passage {
     let body = &agent.definition.body;
-    let text = if agent.source.scope == Scope::Remote { body.masked().to_owned() } else { with_line_feeds(body) };
+    let text = if agent.source.scope == Scope::Remote {
+        body.masked().to_owned()
+    } else {
+        with_line_feeds(body)
+    };
     capped(text, parse::BODY_BYTES)
 }
 
 pub fn blocks(mecatl: &Mecatl, agent: Agent<'_>, child: &Child<'_>, call: &Call) -> Vec<Block> {
-    let (context, delegation, trusted) = (&mecatl.context, Delegation::of(call), mecatl.trust.is_trusted());
+    let (context, delegation, trusted) = (
+        &mecatl.context,
+        Delegation::of(call),
+        mecatl.trust.is_trusted(),
+    );
     let mut blocks = vec![
         SystemPrompt.fixed("safety rules", Some(500)),
         SystemPrompt.fixed("harness role and a note to finish the task", Some(800)),
@@ -36,56 +47,117 @@ pub fn blocks(mecatl: &Mecatl, agent: Agent<'_>, child: &Child<'_>, call: &Call)
             instructions(agent),
         ));
     }
-    for skill in child.skills.iter().filter(|skill| skill.verdict.takes_effect()) {
+    for skill in child
+        .skills
+        .iter()
+        .filter(|skill| skill.verdict.takes_effect())
+    {
         blocks.push(SystemPrompt.pulled(
             format!("skill {}", skill.name),
             &skill.body,
             Passage::whole(with_line_feeds(&skill.body)),
         ));
     }
-    if let Some(memory) = child.memory.as_ref().filter(|memory| memory.verdict.takes_effect()) {
+    if let Some(memory) = child
+        .memory
+        .as_ref()
+        .filter(|memory| memory.verdict.takes_effect())
+    {
         blocks.push(SystemPrompt.fixed(
             "memory heading, a caution that it is data, and fences; lines that imitate these are redacted",
             None,
         ));
-        blocks.push(SystemPrompt.pulled("memory", &memory.body, capped(memory.body.masked().to_owned(), MEMORY_BYTES)));
+        blocks.push(SystemPrompt.pulled(
+            "memory",
+            &memory.body,
+            capped(memory.body.masked().to_owned(), MEMORY_BYTES),
+        ));
     }
     let notes = [
-        (delegation.is_member && !delegation.writes && !trusted, "note that there is no shell", None),
-        (!mecatl.config.settings.at(&["guardrails"]).is_null(), "guardrail note, if guardrails are on", None),
+        (
+            delegation.is_member && !delegation.writes && !trusted,
+            "note that there is no shell",
+            None,
+        ),
+        (
+            !mecatl.config.settings.at(&["guardrails"]).is_null(),
+            "guardrail note, if guardrails are on",
+            None,
+        ),
         (true, "tone and working style", Some(3000)),
         (true, "tool hints and one line for each tool", None),
-        (true, if trusted { "environment and git status" } else { "environment" }, None),
-        (true, "operator profile, if facts about the user are stored", None),
-        (child.permission_mode.as_ref().is_some_and(|(mode, _)| *mode == "plan"), "plan-mode reminder", None),
+        (
+            true,
+            if trusted {
+                "environment and git status"
+            } else {
+                "environment"
+            },
+            None,
+        ),
+        (
+            true,
+            "operator profile, if facts about the user are stored",
+            None,
+        ),
+        (
+            child
+                .permission_mode
+                .as_ref()
+                .is_some_and(|(mode, _)| *mode == "plan"),
+            "plan-mode reminder",
+            None,
+        ),
     ];
-    blocks
-        .extend(notes.into_iter().filter(|(holds, ..)| *holds).map(|(_, label, size)| SystemPrompt.fixed(label, size)));
+    blocks.extend(
+        notes
+            .into_iter()
+            .filter(|(holds, ..)| *holds)
+            .map(|(_, label, size)| SystemPrompt.fixed(label, size)),
+    );
     if trusted {
-        let file = ["AGENTS.md", "CLAUDE.md"].iter().find_map(|name| context.files.text(&context.workspace.join(name)));
+        let file = ["AGENTS.md", "CLAUDE.md"]
+            .iter()
+            .find_map(|name| context.files.text(&context.workspace.join(name)));
         let rules = [".mecatl/rules", ".claude/rules"]
             .iter()
             .flat_map(|folder| context.files.entries(&context.workspace.join(folder)));
-        let rules = rules.filter(|found| found.path.extension().is_some_and(|extension| extension == "md"));
-        for file in file.into_iter().chain(rules.filter_map(|found| context.files.read(&found).ok())) {
+        let rules = rules.filter(|found| {
+            found
+                .path
+                .extension()
+                .is_some_and(|extension| extension == "md")
+        });
+        for file in file
+            .into_iter()
+            .chain(rules.filter_map(|found| context.files.read(&found).ok()))
+        {
             let body = Body::of(&file, file.raw());
             let label = "project instructions (recent versions only)";
-            blocks.push(crate::model::Place::Context.pulled(label, &body, Passage::whole(body.masked())));
+            blocks.push(crate::model::Place::Context.pulled(
+                label,
+                &body,
+                Passage::whole(body.masked()),
+            ));
         }
     }
     if delegation.is_member {
-        blocks.push(
-            FirstMessage.fixed("identity, roster, a note on fenced data, the team's goal and any lead duties", None),
-        );
+        blocks.push(FirstMessage.fixed(
+            "identity, roster, a note on fenced data, the team's goal and any lead duties",
+            None,
+        ));
         blocks.push(FirstMessage.task("role briefing", call));
-        blocks.push(
-            FirstMessage.fixed("reporting duties, messages, claimed task and a reminder of the team tools", None),
-        );
+        blocks.push(FirstMessage.fixed(
+            "reporting duties, messages, claimed task and a reminder of the team tools",
+            None,
+        ));
     } else {
-        blocks.extend(
-            call.is_set("output_schema")
-                .then(|| FirstMessage.fixed("instruction to answer through SubmitResult, around the task", None)),
-        );
+        blocks.extend(call.is_set("output_schema").then(|| {
+            FirstMessage.fixed(
+                "instruction to answer through SubmitResult, around the task",
+                None,
+            )
+        }));
         blocks.push(FirstMessage.task("task", call));
     }
     blocks

@@ -11,7 +11,9 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::harness::shared::headers;
 use crate::limits;
-use crate::model::{Body, Candidate, Definition, Discovered, Fault, FaultKind, Parsed, Reach, Scope, Server, Source};
+use crate::model::{
+    Body, Candidate, Definition, Discovered, Fault, FaultKind, Parsed, Reach, Scope, Server, Source,
+};
 use crate::source::remote::Service;
 use crate::text::Foreign;
 
@@ -60,10 +62,14 @@ struct AgentMcpServer {
 }
 
 pub fn discover(context: &Context, service: &Service) -> Result<Discovered> {
-    let mut entries =
-        read(context.remote.get(service)?).map_err(Error::during(format!("agent source {}", service.address)))?;
-    entries
-        .sort_by_cached_key(|parsed| parsed.as_ref().map(|definition| definition.name.raw().to_owned()).map_err(drop));
+    let mut entries = read(context.remote.get(service)?)
+        .map_err(Error::during(format!("agent source {}", service.address)))?;
+    entries.sort_by_cached_key(|parsed| {
+        parsed
+            .as_ref()
+            .map(|definition| definition.name.raw().to_owned())
+            .map_err(drop)
+    });
     Ok(Discovered {
         source: Source::new(&service.address, "driver", Scope::Remote),
         candidates: entries.into_iter().map(Candidate::Given).collect(),
@@ -95,7 +101,10 @@ fn read(mut reply: Bytes) -> Result<Vec<Parsed>, String> {
         entries.push(if length as u64 > limits::FILE_BYTES {
             Err(Fault::new(
                 FaultKind::Unchecked,
-                format!("an entry is larger than muster's limit of {} MiB", limits::FILE_BYTES >> 20),
+                format!(
+                    "an entry is larger than muster's limit of {} MiB",
+                    limits::FILE_BYTES >> 20
+                ),
             ))
         } else {
             admit(AgentDef::decode(entry).map_err(malformed)?, &mut kept)
@@ -106,18 +115,31 @@ fn read(mut reply: Bytes) -> Result<Vec<Parsed>, String> {
 
 fn admit(wire: AgentDef, kept: &mut HashSet<String>) -> Parsed {
     let name = wire.name.trim().to_owned();
-    let longest_list = wire.tools.len().max(wire.disallowed_tools.len()).max(wire.skills.len());
+    let longest_list = wire
+        .tools
+        .len()
+        .max(wire.disallowed_tools.len())
+        .max(wire.skills.len());
     let faults = [
         (name.is_empty(), "the name is blank"),
         // A repeat goes on to the catalog, which shows it as shadowed.
-        (kept.len() >= MOST_DEFINITIONS && !kept.contains(&name), "past the 1,024 definitions that Mecatl keeps"),
+        (
+            kept.len() >= MOST_DEFINITIONS && !kept.contains(&name),
+            "past the 1,024 definitions that Mecatl keeps",
+        ),
         (wire.hooks.len() > 32, "more than 32 hooks"),
         (wire.mcp_servers.len() > 64, "more than 64 MCP servers"),
-        (longest_list > 256, "more than 256 entries in a list of tools or skills"),
+        (
+            longest_list > 256,
+            "more than 256 entries in a list of tools or skills",
+        ),
     ];
     if let Some((_, cause)) = faults.into_iter().find(|(holds, _)| *holds) {
         let name = (!name.is_empty()).then(|| Foreign::prose(name));
-        return Err(Box::new(Fault { name, ..*Fault::new(FaultKind::Invalid, cause) }));
+        return Err(Box::new(Fault {
+            name,
+            ..*Fault::new(FaultKind::Invalid, cause)
+        }));
     }
     kept.insert(name.clone());
     definition(name, wire).finish()
@@ -145,21 +167,36 @@ fn definition(name: String, wire: AgentDef) -> Definition {
         name: server.name.trim().to_owned(),
         line: 1,
         reach: match text(&server.url) {
-            Some(url) => Reach::Address { url: Foreign::command(url), headers: headers(&server.headers), helper: None },
+            Some(url) => Reach::Address {
+                url: Foreign::command(url),
+                headers: headers(&server.headers),
+                helper: None,
+            },
             None => Reach::Named,
         },
     };
     let body_bytes = wire.body.len();
     let mut definition = Definition {
         name: Foreign::prose(name),
-        description: Foreign::command(wire.description.replace(|c: char| c.is_ascii_control(), " ")),
-        keys: present.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| TABLE.key(key, 1)).collect(),
+        description: Foreign::command(
+            wire.description
+                .replace(|c: char| c.is_ascii_control(), " "),
+        ),
+        keys: present
+            .into_iter()
+            .filter(|(_, is_set)| *is_set)
+            .map(|(key, _)| TABLE.key(key, 1))
+            .collect(),
         model: text(&wire.model),
         provider: text(&wire.provider),
         permission_mode: text(&wire.permission_mode),
         max_turns: limit(wire.max_turns),
         max_tool_calls: limit(wire.max_tool_calls),
-        hooks: wire.hooks.iter().filter_map(|(phase, command)| parse::hook(phase, command, 1)).collect(),
+        hooks: wire
+            .hooks
+            .iter()
+            .filter_map(|(phase, command)| parse::hook(phase, command, 1))
+            .collect(),
         servers: wire.mcp_servers.iter().map(server).collect(),
         tools: Some(wire.tools).filter(|tools| !tools.is_empty()),
         disallowed_tools: wire.disallowed_tools,

@@ -10,12 +10,23 @@ use crate::text::{listed, nearest};
 /// Each skill folder, strongest first, and whether it needs trust.
 fn folders(mecatl: &Mecatl) -> Vec<(PathBuf, bool)> {
     let context = &mecatl.context;
-    let explicit = context.flag_paths("skills-dir").into_iter().filter(|_| !context.flags.has("no-skills"));
-    let project = [".mecatl/skills", ".claude/skills"].map(|folder| (context.workspace.join(folder), true));
-    let user =
-        [config::folder(context).map(|cfg| cfg.join("skills")), context.home().map(|home| home.join(".claude/skills"))];
-    let conventional = project.into_iter().chain(user.into_iter().flatten().map(|folder| (folder, false)));
-    explicit.map(|folder| (folder, false)).chain(conventional.filter(|_| mecatl.config.conventional_skills)).collect()
+    let explicit = context
+        .flag_paths("skills-dir")
+        .into_iter()
+        .filter(|_| !context.flags.has("no-skills"));
+    let project =
+        [".mecatl/skills", ".claude/skills"].map(|folder| (context.workspace.join(folder), true));
+    let user = [
+        config::folder(context).map(|cfg| cfg.join("skills")),
+        context.home().map(|home| home.join(".claude/skills")),
+    ];
+    let conventional = project
+        .into_iter()
+        .chain(user.into_iter().flatten().map(|folder| (folder, false)));
+    explicit
+        .map(|folder| (folder, false))
+        .chain(conventional.filter(|_| mecatl.config.conventional_skills))
+        .collect()
 }
 
 pub fn find<'a>(mecatl: &Mecatl, name: &'a str) -> Skill<'a> {
@@ -30,22 +41,42 @@ pub fn find<'a>(mecatl: &Mecatl, name: &'a str) -> Skill<'a> {
             Some(Ok(body)) if body.raw().is_empty() => {
                 return Skill::new(name, Fate::Dropped.because("its body is blank"));
             }
-            Some(Ok(body)) => return Skill { body, ..Skill::new(name, Fate::Applies.because("")) },
+            Some(Ok(body)) => {
+                return Skill {
+                    body,
+                    ..Skill::new(name, Fate::Applies.because(""))
+                };
+            }
             Some(Err(why)) => {
-                miss.get_or_insert(
-                    Fate::Missing.because(format!("{} is skipped: {why}", context.short(&folder.join(name)))),
-                );
+                miss.get_or_insert(Fate::Missing.because(format!(
+                    "{} is skipped: {why}",
+                    context.short(&folder.join(name))
+                )));
             }
         }
     }
     let verdict = miss.unwrap_or_else(|| {
         if folders.is_empty() {
-            return Fate::Missing.because("no skill source is switched on; use --skills-dir or --skills-conventional");
+            return Fate::Missing.because(
+                "no skill source is switched on; use --skills-dir or --skills-conventional",
+            );
         }
-        let entries: Vec<_> = folders.iter().flat_map(|(folder, _)| context.files.entries(folder)).collect();
-        let guess = nearest(name, entries.iter().filter_map(|found| found.name().to_str())).map(str::to_owned);
-        let searched = listed(folders.iter().map(|(folder, _)| context.short(folder)), usize::MAX);
-        Fate::Missing.because(format!("not found in {searched}; not preloaded")).suggesting(guess)
+        let entries: Vec<_> = folders
+            .iter()
+            .flat_map(|(folder, _)| context.files.entries(folder))
+            .collect();
+        let guess = nearest(
+            name,
+            entries.iter().filter_map(|found| found.name().to_str()),
+        )
+        .map(str::to_owned);
+        let searched = listed(
+            folders.iter().map(|(folder, _)| context.short(folder)),
+            usize::MAX,
+        );
+        Fate::Missing
+            .because(format!("not found in {searched}; not preloaded"))
+            .suggesting(guess)
     });
     Skill::new(name, verdict)
 }
@@ -53,23 +84,35 @@ pub fn find<'a>(mecatl: &Mecatl, name: &'a str) -> Skill<'a> {
 fn load(mecatl: &Mecatl, folder: &Path, name: &str) -> Option<Result<Body, String>> {
     let files = &mecatl.context.files;
     let listing = files.list(folder).ok()?;
-    let home = listing.named(name.as_ref()).filter(|found| found.kind == Kind::Folder)?;
+    let home = listing
+        .named(name.as_ref())
+        .filter(|found| found.kind == Kind::Folder)?;
     let file = files.text(&home.path.join("SKILL.md"))?;
     let allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || matches!(c, '-' | '_');
-    Some(header::split(&file).map_err(|fault| fault.to_string()).and_then(|(root, body)| {
-        let field = |key| header::scalar_text(root.at(&[key])).map(|text| text.trim().to_owned()).unwrap_or_default();
-        let faults = [
-            (home.is_link, "its folder is a link"),
-            (
-                name.len() > 64 || !name.chars().all(allowed) || name.starts_with(['-', '_']),
-                "a skill's name is lower-case letters, digits, - and _",
-            ),
-            (field("name") != name, "its `name` is not the folder's"),
-            (field("description").is_empty(), "it has no `description`"),
-        ];
-        faults
-            .into_iter()
-            .find(|(holds, _)| *holds)
-            .map_or_else(|| Ok(Body::of(&file, body)), |(_, why)| Err(why.to_owned()))
-    }))
+    Some(
+        header::split(&file)
+            .map_err(|fault| fault.to_string())
+            .and_then(|(root, body)| {
+                let field = |key| {
+                    header::scalar_text(root.at(&[key]))
+                        .map(|text| text.trim().to_owned())
+                        .unwrap_or_default()
+                };
+                let faults = [
+                    (home.is_link, "its folder is a link"),
+                    (
+                        name.len() > 64
+                            || !name.chars().all(allowed)
+                            || name.starts_with(['-', '_']),
+                        "a skill's name is lower-case letters, digits, - and _",
+                    ),
+                    (field("name") != name, "its `name` is not the folder's"),
+                    (field("description").is_empty(), "it has no `description`"),
+                ];
+                faults
+                    .into_iter()
+                    .find(|(holds, _)| *holds)
+                    .map_or_else(|| Ok(Body::of(&file, body)), |(_, why)| Err(why.to_owned()))
+            }),
+    )
 }

@@ -24,7 +24,10 @@ pub fn survey(context: &Context) -> Survey {
         &["permissions.allow", "permissions.subagent.allow"][..],
         "re-read on change, so a rule added later needs no new trust",
     );
-    let imported = (&own.0[..1], "with --import-claude-permissions, which mecatui has on");
+    let imported = (
+        &own.0[..1],
+        "with --import-claude-permissions, which mecatui has on",
+    );
     for (name, (keys, when)) in [
         (".mecatl/settings.yaml", own),
         (".mecatl/settings.local.yaml", own),
@@ -32,7 +35,9 @@ pub fn survey(context: &Context) -> Survey {
         (".claude/settings.local.json", imported),
     ] {
         let path = context.workspace.join(name);
-        let Some(settings) = surveyor.settings(&path) else { continue };
+        let Some(settings) = surveyor.settings(&path) else {
+            continue;
+        };
         surveyor.guards(&path, settings.at(&["permissions"]));
         surveyor.guards(&path, settings.at(&["permissions", "subagent"]));
         for key in keys {
@@ -42,12 +47,20 @@ pub fn survey(context: &Context) -> Survey {
                 let (key, value) = ((*key).to_owned(), Foreign::command(text));
                 surveyor.grant(
                     &path,
-                    Power::Setting { key, line: rule.line, effect: "removes the prompt for", value, runs: false },
+                    Power::Setting {
+                        key,
+                        line: rule.line,
+                        effect: "removes the prompt for",
+                        value,
+                        runs: false,
+                    },
                     when,
                 );
             }
         }
     }
-    PROMPT_TEXT.iter().for_each(|path| surveyor.prompt_text(&context.workspace.join(path)));
+    PROMPT_TEXT
+        .iter()
+        .for_each(|path| surveyor.prompt_text(&context.workspace.join(path)));
     surveyor.survey
 }

@@ -10,13 +10,26 @@ const LISTABLE: &[&str] = &["reading", "writing", "shell"];
 
 pub fn scope<'a>(mecatl: &Mecatl, definition: &'a Definition, call: &Call, child: &mut Child<'a>) {
     let delegation = Delegation::of(call);
-    let is_planning = child.permission_mode.as_ref().is_some_and(|(mode, _)| *mode == "plan");
+    let is_planning = child
+        .permission_mode
+        .as_ref()
+        .is_some_and(|(mode, _)| *mode == "plan");
     let planned = |tool: KnownTool, verdict: Verdict| {
-        let hidden = is_planning && tool.class != "reading" && !TABLE.list("plan_keeps").contains(&tool.name);
-        if hidden && verdict.takes_effect() { Fate::Withheld.because("hidden in plan mode") } else { verdict }
+        let hidden = is_planning
+            && tool.class != "reading"
+            && !TABLE.list("plan_keeps").contains(&tool.name);
+        if hidden && verdict.takes_effect() {
+            Fate::Withheld.because("hidden in plan mode")
+        } else {
+            verdict
+        }
     };
     let admit = |tool: KnownTool| match tool.class {
-        _ if definition.disallowed_tools.iter().any(|name| name == tool.name) => {
+        _ if definition
+            .disallowed_tools
+            .iter()
+            .any(|name| name == tool.name) =>
+        {
             Fate::Withheld.because(Verdict::DISALLOWED)
         }
         "writing" if !delegation.writes => Fate::Withheld.because("read-only call"),
@@ -34,10 +47,16 @@ pub fn scope<'a>(mecatl: &Mecatl, definition: &'a Definition, call: &Call, child
     };
     let listable = |tool: &KnownTool| LISTABLE.contains(&tool.class);
     child.tools = match &definition.tools {
-        None => TABLE.tools().filter(listable).map(|tool| row(Origin::Default, tool)).collect(),
+        None => TABLE
+            .tools()
+            .filter(listable)
+            .map(|tool| row(Origin::Default, tool))
+            .collect(),
         Some(names) => {
             let written = |name: &'a String| match TABLE.tool(name).filter(listable) {
-                Some(tool) if tool.class == "shell" && definition.has(WROTE_BASH) => row(Origin::Written("Bash"), tool),
+                Some(tool) if tool.class == "shell" && definition.has(WROTE_BASH) => {
+                    row(Origin::Written("Bash"), tool)
+                }
                 Some(tool) => row(Origin::Written(name), tool),
                 None => Tool::new(Origin::Written(name), name, Abilities::NONE, unusable(name)),
             };
@@ -50,29 +69,60 @@ pub fn scope<'a>(mecatl: &Mecatl, definition: &'a Definition, call: &Call, child
             "team" if delegation.is_member => "every team member has it",
             _ => continue,
         };
-        child.tools.push(Tool::new(Origin::Implied, tool.name, tool.can, planned(tool, Fate::Applies.because(why))));
+        child.tools.push(Tool::new(
+            Origin::Implied,
+            tool.name,
+            tool.can,
+            planned(tool, Fate::Applies.because(why)),
+        ));
     }
     if call.is_set("output_schema") {
         let verdict = Fate::Applies.because("the call has an output schema");
-        child.tools.push(Tool::new(Origin::Implied, "SubmitResult", Abilities::NONE, verdict));
+        child.tools.push(Tool::new(
+            Origin::Implied,
+            "SubmitResult",
+            Abilities::NONE,
+            verdict,
+        ));
     }
-    let servers: Vec<_> = child.server_names().into_iter().map(|name| Tool::of_server(Origin::Implied, name)).collect();
+    let servers: Vec<_> = child
+        .server_names()
+        .into_iter()
+        .map(|name| Tool::of_server(Origin::Implied, name))
+        .collect();
     child.tools.extend(servers);
-    if let Some(written) =
-        definition.disallowed_tools.iter().find(|name| name.starts_with("mcp__") && !definition.servers.is_empty())
+    if let Some(written) = definition
+        .disallowed_tools
+        .iter()
+        .find(|name| name.starts_with("mcp__") && !definition.servers.is_empty())
     {
         let remark = RemarkKind::Widens.at(
             definition.line_of("disallowedTools"),
             written.clone(),
             format!("`{written}` is disallowed"),
         );
-        child.remarks.push(remark.so("the list does not touch MCP tools").fix("leave the server out of `mcpServers`"));
+        child.remarks.push(
+            remark
+                .so("the list does not touch MCP tools")
+                .fix("leave the server out of `mcpServers`"),
+        );
     }
-    let removes_nothing = definition.disallowed_tools.iter().filter(|name| TABLE.tool(name).is_none());
+    let removes_nothing = definition
+        .disallowed_tools
+        .iter()
+        .filter(|name| TABLE.tool(name).is_none());
     child.tools.extend(removes_nothing.map(|name| {
         let stem = name.split('(').next().unwrap_or(name);
-        let aimed_at = TABLE.tool(stem).map(|tool| tool.name).or_else(|| TABLE.guess_tool(stem, LISTABLE));
-        Tool::new(Origin::Disallowed(name), aimed_at.unwrap_or(name), Abilities::NONE, unusable(name))
+        let aimed_at = TABLE
+            .tool(stem)
+            .map(|tool| tool.name)
+            .or_else(|| TABLE.guess_tool(stem, LISTABLE));
+        Tool::new(
+            Origin::Disallowed(name),
+            aimed_at.unwrap_or(name),
+            Abilities::NONE,
+            unusable(name),
+        )
     }));
 }
 
@@ -81,9 +131,13 @@ fn unusable(name: &str) -> Verdict {
         Some("forbidden") => "never given to a child",
         Some("team") => "cannot be listed; team members get it anyway",
         Some(_) => "cannot be listed; it comes with Shell",
-        None if matches!(name, "null" | "~") => "a key with no value is read as a list of this one name",
+        None if matches!(name, "null" | "~") => {
+            "a key with no value is read as a list of this one name"
+        }
         None if name.starts_with("mcp__") => "MCP tools come from `mcpServers`, not from this list",
-        None if name.contains(['(', ')']) => "specifiers are not understood, so the whole entry is unknown",
+        None if name.contains(['(', ')']) => {
+            "specifiers are not understood, so the whole entry is unknown"
+        }
         None => "not a tool of this harness",
     };
     // Every harness knows `Bash`, so it is the better correction in a file that they share.

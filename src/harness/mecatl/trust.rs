@@ -13,13 +13,19 @@ const MEMBER_BYTES: u64 = 1 << 20;
 
 pub fn read(context: &Context, config: &Config) -> Trust {
     let (stored, reason) = stored(context, config);
-    Trust { stored, reason: reason.to_owned(), what_if: context.trust }
+    Trust {
+        stored,
+        reason: reason.to_owned(),
+        what_if: context.trust,
+    }
 }
 
 fn stored(context: &Context, config: &Config) -> (TrustState, &'static str) {
     let (flags, settings) = (&context.flags, &config.settings);
     let is_here = |path: &str| {
-        let real = context.files.real_path(&context.environment.absolute(Path::new(path)));
+        let real = context
+            .files
+            .real_path(&context.environment.absolute(Path::new(path)));
         !path.is_empty() && real.as_ref() == Some(&context.workspace)
     };
     if flags.has("trust-project") {
@@ -30,22 +36,41 @@ fn stored(context: &Context, config: &Config) -> (TrustState, &'static str) {
     }
     let registry = user_file(context, "trust.yaml");
     let is_readable = registry.at(&["version"]).value == Value::Integer(1);
-    let records = registry.at(&["workspaces"]).entries().into_iter().take(MOST_MEMBERS);
+    let records = registry
+        .at(&["workspaces"])
+        .entries()
+        .into_iter()
+        .take(MOST_MEMBERS);
     let recorded: Vec<_> = records
         .filter(|(path, _)| is_readable && is_here(path))
         .map(|(_, record)| record.at(&["anchorSHA256"]).text())
         .collect();
     if !recorded.is_empty() && recorded.contains(&Some(&anchor(context))) {
-        return (TrustState::Trusted, "recorded in trust.yaml, and unchanged since");
+        return (
+            TrustState::Trusted,
+            "recorded in trust.yaml, and unchanged since",
+        );
     }
-    let posture = flags.has("yolo").then_some("yolo").or(flags.text("posture")).or(settings.at(&["posture"]).text());
-    let grants = posture.is_some_and(|posture| ["trusted", "auto", "yolo"].contains(&posture.to_lowercase().trim()));
+    let posture = flags
+        .has("yolo")
+        .then_some("yolo")
+        .or(flags.text("posture"))
+        .or(settings.at(&["posture"]).text());
+    let grants = posture.is_some_and(|posture| {
+        ["trusted", "auto", "yolo"].contains(&posture.to_lowercase().trim())
+    });
     if grants && !config.headless && settings.at(&["permissionMode"]).is_null() {
         return (TrustState::Trusted, "the posture trusts every workspace");
     }
     match recorded.first() {
-        Some(_) => (TrustState::Drifted, "its agents, commands, skills or soul changed since it was trusted"),
-        None => (TrustState::Untrusted, "not in trustedWorkspaces or trust.yaml"),
+        Some(_) => (
+            TrustState::Drifted,
+            "its agents, commands, skills or soul changed since it was trusted",
+        ),
+        None => (
+            TrustState::Untrusted,
+            "not in trustedWorkspaces or trust.yaml",
+        ),
     }
 }
 
@@ -58,21 +83,35 @@ fn anchor(context: &Context) -> String {
         .iter()
         .flat_map(|top| ["agents", "commands", "skills"].map(|kind| workspace.join(top).join(kind)))
     {
-        if files.find(&folder).is_some_and(|found| found.kind == Kind::Folder && !found.is_link) {
+        if files
+            .find(&folder)
+            .is_some_and(|found| found.kind == Kind::Folder && !found.is_link)
+        {
             let found = files.walk(&folder, Links::Stop).unwrap_or_default().found;
-            paths
-                .extend(found.iter().filter(|(found, _)| is_regular(found)).map(|(found, _)| found.path.to_path_buf()));
+            paths.extend(
+                found
+                    .iter()
+                    .filter(|(found, _)| is_regular(found))
+                    .map(|(found, _)| found.path.to_path_buf()),
+            );
         }
     }
     paths.truncate(MOST_MEMBERS);
     let mut members = crate::parallel::map(&paths, crate::parallel::MANY_FILES, |path| {
-        let steps = path.strip_prefix(workspace).unwrap_or(path).iter().map(|step| step.as_encoded_bytes());
+        let steps = path
+            .strip_prefix(workspace)
+            .unwrap_or(path)
+            .iter()
+            .map(|step| step.as_encoded_bytes());
         let name = steps.collect::<Vec<_>>().join(&b'/');
         let bytes = files
             .find(path)
             .filter(|found| is_regular(found))
             .and_then(|found| files.read_start(&found, MEMBER_BYTES).ok());
-        let value = bytes.map_or_else(|| [b"absent:", &name[..]].concat(), |bytes| sha256(bytes).into_bytes());
+        let value = bytes.map_or_else(
+            || [b"absent:", &name[..]].concat(),
+            |bytes| sha256(bytes).into_bytes(),
+        );
         [&name[..], b"\0", &value, b"\n"].concat()
     });
     members.sort();

@@ -22,11 +22,21 @@ pub struct Surveyor<'a> {
 
 impl<'a> Surveyor<'a> {
     pub fn new(context: &'a Context, gate: Gate) -> Self {
-        Self { context, survey: Survey::default(), gate, base: None, in_file: 0 }
+        Self {
+            context,
+            survey: Survey::default(),
+            gate,
+            base: None,
+            in_file: 0,
+        }
     }
 
     pub fn grant(&mut self, path: &Path, power: Power, when: impl Into<Words>) {
-        let in_same_file = self.survey.grants.last().is_some_and(|last| last.path.as_os_str() == path.as_os_str());
+        let in_same_file = self
+            .survey
+            .grants
+            .last()
+            .is_some_and(|last| last.path.as_os_str() == path.as_os_str());
         self.in_file = if in_same_file { self.in_file + 1 } else { 0 };
         let power = match self.in_file.cmp(&limits::LIST_ITEMS) {
             Ordering::Less => power,
@@ -36,7 +46,13 @@ impl<'a> Surveyor<'a> {
             )),
             Ordering::Greater => return,
         };
-        let grant = Grant { power, path: path.into(), gate: self.gate, when: when.into(), base: self.base.clone() };
+        let grant = Grant {
+            power,
+            path: path.into(),
+            gate: self.gate,
+            when: when.into(),
+            base: self.base.clone(),
+        };
         self.survey.grants.push(grant);
     }
 
@@ -44,23 +60,40 @@ impl<'a> Surveyor<'a> {
     pub fn settings(&mut self, path: &Path) -> Option<Node> {
         let found = self.context.files.find(path)?;
         self.survey.files.push((found.clone(), self.gate));
-        let file = self.context.files.read(&found).ok().filter(|file| !file.raw().trim().is_empty())?;
-        let is_yaml = path.extension().is_some_and(|extension| extension == "yaml");
-        let parsed = if is_yaml { data::yaml::document(file.raw()) } else { data::json(file.raw()) };
-        parsed.map_err(|error| self.grant(path, Power::Unexamined(error.to_string()), "may read it")).ok()
+        let file = self
+            .context
+            .files
+            .read(&found)
+            .ok()
+            .filter(|file| !file.raw().trim().is_empty())?;
+        let is_yaml = path
+            .extension()
+            .is_some_and(|extension| extension == "yaml");
+        let parsed = if is_yaml {
+            data::yaml::document(file.raw())
+        } else {
+            data::json(file.raw())
+        };
+        parsed
+            .map_err(|error| self.grant(path, Power::Unexamined(error.to_string()), "may read it"))
+            .ok()
     }
 
     /// Notes the deny and ask rules in a `permissions` mapping.
     pub fn guards(&mut self, path: &Path, permissions: &Node) {
         for kind in ["deny", "ask"] {
             let rules = permissions.at(&[kind]).texts().take(limits::LIST_ITEMS);
-            self.survey.guards.extend(rules.map(|rule| (path.into(), Foreign::command(format!("{kind} {rule}")))));
+            self.survey.guards.extend(
+                rules.map(|rule| (path.into(), Foreign::command(format!("{kind} {rule}")))),
+            );
         }
     }
 
     /// A file of prompt text, or a folder of such files.
     pub fn prompt_text(&mut self, path: &Path) {
-        let Some(top) = self.context.files.find(path) else { return };
+        let Some(top) = self.context.files.find(path) else {
+            return;
+        };
         if top.kind != Kind::Folder || top.outside.is_some() {
             self.survey.files.push((top.clone(), self.gate));
         }
@@ -70,18 +103,26 @@ impl<'a> Surveyor<'a> {
         let walk = match self.context.files.walk(path, Links::Follow) {
             Ok(walk) => walk,
             Err(cause) => {
-                return self.grant(path, Power::Unexamined(format!("cannot be listed: {cause}")), "may read it");
+                return self.grant(
+                    path,
+                    Power::Unexamined(format!("cannot be listed: {cause}")),
+                    "may read it",
+                );
             }
         };
         let is_text = |path: &Path| {
-            path.extension()
-                .is_some_and(|found| ["md", "mdc", "txt"].iter().any(|text| found.eq_ignore_ascii_case(text)))
+            path.extension().is_some_and(|found| {
+                ["md", "mdc", "txt"]
+                    .iter()
+                    .any(|text| found.eq_ignore_ascii_case(text))
+            })
         };
-        let wanted = walk
-            .found
-            .into_iter()
-            .filter(|(found, _)| is_text(&found.path) || (found.is_link && found.outside.is_some()));
-        self.survey.files.extend(wanted.map(|(found, _)| (found, self.gate)));
+        let wanted = walk.found.into_iter().filter(|(found, _)| {
+            is_text(&found.path) || (found.is_link && found.outside.is_some())
+        });
+        self.survey
+            .files
+            .extend(wanted.map(|(found, _)| (found, self.gate)));
         for (folder, cause, _) in walk.gaps {
             self.grant(&folder, Power::Unexamined(cause), "may read it");
         }

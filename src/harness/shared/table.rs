@@ -54,9 +54,13 @@ impl Table {
     }
 
     pub fn tools(&self) -> impl Iterator<Item = KnownTool> {
-        self.tools
-            .iter()
-            .flat_map(|group| group.names.iter().map(|name| KnownTool { name, class: group.class, can: group.can }))
+        self.tools.iter().flat_map(|group| {
+            group.names.iter().map(|name| KnownTool {
+                name,
+                class: group.class,
+                can: group.can,
+            })
+        })
     }
 
     pub fn tool(&self, name: &str) -> Option<KnownTool> {
@@ -65,15 +69,26 @@ impl Table {
 
     /// The tool among `classes` that `written` was probably meant to be.
     pub fn guess_tool(&self, written: &str, classes: &[&str]) -> Option<Name> {
-        let usable = self.tools().filter(|tool| classes.contains(&tool.class)).map(|tool| tool.name);
-        let hinted = self.hints.iter().find(|(name, _)| name.eq_ignore_ascii_case(written)).map(|(_, tool)| *tool);
+        let usable = self
+            .tools()
+            .filter(|tool| classes.contains(&tool.class))
+            .map(|tool| tool.name);
+        let hinted = self
+            .hints
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(written))
+            .map(|(_, tool)| *tool);
         hinted.or_else(|| nearest(written, usable))
     }
 
     /// The key that `written` was probably meant to be.
     pub fn guess_key(&self, written: &str) -> Option<Name> {
         let is_allowlist = written.starts_with(['a', 'A']) && loose_key(written) == "allowedtools";
-        if is_allowlist { Some("tools") } else { nearest(written, self.keys.iter().copied()) }
+        if is_allowlist {
+            Some("tools")
+        } else {
+            nearest(written, self.keys.iter().copied())
+        }
     }
 
     pub(in crate::harness) fn list(&self, name: &str) -> &[Name] {
@@ -99,6 +114,10 @@ impl Table {
     }
 
     pub(in crate::harness) fn keys_of(&self, header: &Node) -> Vec<Key> {
-        header.pairs().iter().filter_map(|(key, _)| Some(self.key(&key.scalar()?, key.line))).collect()
+        header
+            .pairs()
+            .iter()
+            .filter_map(|(key, _)| Some(self.key(&key.scalar()?, key.line)))
+            .collect()
     }
 }

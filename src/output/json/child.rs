@@ -62,7 +62,10 @@ pub fn preview(preview: &Preview, cost: &RosterCost) -> Value {
         )
     });
     let hooks = child.hooks.iter().map(|(hook, verdict)| {
-        with_verdict(json!({"event": hook.event, "matcher": hook.matcher, "action": hook.action}), verdict)
+        with_verdict(
+            json!({"event": hook.event, "matcher": hook.matcher, "action": hook.action}),
+            verdict,
+        )
     });
     let skills = child.skills.iter().map(|skill| {
         with_verdict(
@@ -70,7 +73,10 @@ pub fn preview(preview: &Preview, cost: &RosterCost) -> Value {
             &skill.verdict,
         )
     });
-    let remarks = delivery.iter().flat_map(|delivery| &delivery.agent.definition.remarks).chain(&child.remarks);
+    let remarks = delivery
+        .iter()
+        .flat_map(|delivery| &delivery.agent.definition.remarks)
+        .chain(&child.remarks);
     json!({
         "harness": preview.catalog.harness.id,
         "agent": delivery.map_or(json!(preview.call.agent), |delivery| json!(delivery.agent.definition.name)),

@@ -43,7 +43,9 @@ fn definition<'a>(catalog: &'a Catalog, entry: &'a Entry) -> Definition<'a> {
         status: entry.status.name(),
         name: entry.name(),
         description: entry.definition().map(|definition| &definition.description),
-        shadowed_by: entry.shadowed_by.and_then(|winner| path(catalog.entries[winner].path.as_deref())),
+        shadowed_by: entry
+            .shadowed_by
+            .and_then(|winner| path(catalog.entries[winner].path.as_deref())),
         reason: catalog.reason(entry),
         source: entry.source,
         line: position.map(|position| position.line),
@@ -66,10 +68,23 @@ pub fn harness(catalog: &Catalog) -> impl Serialize {
     Harness {
         harness: catalog.harness.id,
         checked_against: catalog.harness.table.checked_against,
-        trust: if trust.is_trusted() { "trusted" } else { "untrusted" },
-        trust_reason: if trust.is_what_if() { "--trust" } else { &trust.reason },
+        trust: if trust.is_trusted() {
+            "trusted"
+        } else {
+            "untrusted"
+        },
+        trust_reason: if trust.is_what_if() {
+            "--trust"
+        } else {
+            &trust.reason
+        },
         sources: sources.collect(),
-        definitions: Lazy(|| catalog.entries.iter().map(|entry| definition(catalog, entry))),
+        definitions: Lazy(|| {
+            catalog
+                .entries
+                .iter()
+                .map(|entry| definition(catalog, entry))
+        }),
     }
 }
 

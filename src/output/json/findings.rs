@@ -50,10 +50,18 @@ pub fn finding(finding: &Finding) -> impl Serialize {
         column: finding.position.map(|position| position.column),
         message: &finding.message,
         values: finding.values(),
-        scripts: finding.scripts().iter().map(|script| script.path.to_string_lossy()).collect(),
+        scripts: finding
+            .scripts()
+            .iter()
+            .map(|script| script.path.to_string_lossy())
+            .collect(),
         needs_trust: finding.gate() == Gate::NeedsTrust,
         impacts: impacts.collect(),
-        fix: if finding.fix.is_empty() { finding.rule.advice } else { &finding.fix },
+        fix: if finding.fix.is_empty() {
+            finding.rule.advice
+        } else {
+            &finding.fix
+        },
     }
 }
 
@@ -67,9 +75,13 @@ struct Reviewed<F, A> {
 
 pub fn review(review: &Review) -> impl Serialize {
     let trust = review.trust.iter().map(|(harness, trust)| json!({"harness": harness.id, "state": trust.stored.name(), "reason": trust.reason, "how": harness.how_to_trust}));
-    let abilities = |pairs: &[(&crate::harness::Harness, crate::model::Abilities)]| -> serde_json::Map<_, _> {
-        pairs.iter().map(|(harness, abilities)| (harness.id.to_owned(), json!(abilities.names()))).collect()
-    };
+    let abilities =
+        |pairs: &[(&crate::harness::Harness, crate::model::Abilities)]| -> serde_json::Map<_, _> {
+            pairs
+                .iter()
+                .map(|(harness, abilities)| (harness.id.to_owned(), json!(abilities.names())))
+                .collect()
+        };
     let changes = review.changes.iter().map(|change| json!({"file": change.name, "change": change.kind, "gains": abilities(&change.gains), "lost_rules": change.lost_guards, "diff": change.diff}));
     let about = json!({
         "workspace": path(Some(&review.context.workspace)),
@@ -89,7 +101,11 @@ pub fn review(review: &Review) -> impl Serialize {
         let added = review.agents.iter().filter(|agent| !agent.is_known);
         added.map(move |agent| json!({"name": agent.name, "path": path(agent.path.as_deref()), "can": abilities(&agent.abilities)}))
     };
-    Reviewed { about, findings: Lazy(|| review.findings.iter().map(finding)), agents: Lazy(agents) }
+    Reviewed {
+        about,
+        findings: Lazy(|| review.findings.iter().map(finding)),
+        agents: Lazy(agents),
+    }
 }
 
 /// The repairs, and what else there is to say of a plan.
@@ -98,9 +114,15 @@ pub fn plan(plan: &Plan, written: &[bool]) -> (Vec<Value>, Value) {
         let loads: Vec<_> = repair.now_loads.iter().map(|harness| harness.id).collect();
         json!({"path": path(Some(&repair.before.path)), "steps": repair.steps, "now_loads": loads, "diff": repair.diff(), "written": written.get(at) == Some(&true)})
     });
-    let advice: Vec<_> =
-        plan.advice.iter().map(|advice| json!({"path": path(Some(&advice.path)), "message": advice.message})).collect();
-    (repairs.collect(), json!({"advice": advice, "unrepaired": plan.unrepaired}))
+    let advice: Vec<_> = plan
+        .advice
+        .iter()
+        .map(|advice| json!({"path": path(Some(&advice.path)), "message": advice.message}))
+        .collect();
+    (
+        repairs.collect(),
+        json!({"advice": advice, "unrepaired": plan.unrepaired}),
+    )
 }
 
 pub fn rule(rule: &Rule) -> Value {

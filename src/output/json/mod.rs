@@ -41,7 +41,11 @@ impl<T: Serialize> Serialize for Answer<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("schema", &SCHEMA)?;
-        self.about.as_object().into_iter().flatten().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
+        self.about
+            .as_object()
+            .into_iter()
+            .flatten()
+            .try_for_each(|(key, value)| map.serialize_entry(key, value))?;
         map.serialize_entry(self.key, &self.list)?;
         map.end()
     }
@@ -51,12 +55,18 @@ impl<T: Serialize> Serialize for Answer<T> {
 struct Guarded;
 
 impl Formatter for Guarded {
-    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        fragment: &str,
+    ) -> io::Result<()> {
         let text = secret::mask(fragment, Reading::Prose);
         let mut done = 0;
         for run in hidden::runs(&text) {
             out.write_all(text[done..run.range.start].as_bytes())?;
-            text[run.range.clone()].encode_utf16().try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
+            text[run.range.clone()]
+                .encode_utf16()
+                .try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
             done = run.range.end;
         }
         out.write_all(text[done..].as_bytes())
@@ -65,7 +75,9 @@ impl Formatter for Guarded {
 
 pub fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     let mut out = io::BufWriter::with_capacity(64 << 10, out);
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut out, Guarded))?;
+    value.serialize(&mut serde_json::Serializer::with_formatter(
+        &mut out, Guarded,
+    ))?;
     out.write_all(b"\n")?;
     out.flush()
 }

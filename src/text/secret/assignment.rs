@@ -12,8 +12,19 @@ const LONGEST_NAME: usize = 80;
 pub(super) fn value(text: &str, inside: usize, reading: Reading) -> Vec<Hit> {
     let in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
     let bytes = text.as_bytes();
-    let start = inside - bytes[..inside].iter().rev().take(LONGEST_NAME).take_while(in_name).count();
-    let end = inside + bytes[inside..].iter().take(LONGEST_NAME).take_while(in_name).count();
+    let start = inside
+        - bytes[..inside]
+            .iter()
+            .rev()
+            .take(LONGEST_NAME)
+            .take_while(in_name)
+            .count();
+    let end = inside
+        + bytes[inside..]
+            .iter()
+            .take(LONGEST_NAME)
+            .take_while(in_name)
+            .count();
     let name = &text[start..end];
     let after = ahead(text, end).trim_start_matches(['\\', '"', '\'', '*', '`']);
     let (separator, rest) = match after.trim_start_matches(' ').split_at_checked(1) {
@@ -29,24 +40,44 @@ pub(super) fn value(text: &str, inside: usize, reading: Reading) -> Vec<Hit> {
     };
     // After `NAME=` a space starts the command, unless there is one before the sign too.
     let spaced = separator != "=" || after.starts_with(' ');
-    let rest = if spaced { rest.trim_start_matches([' ', '\t']) } else { rest };
+    let rest = if spaced {
+        rest.trim_start_matches([' ', '\t'])
+    } else {
+        rest
+    };
     // In JSON the value may stand on the next line, and in Markdown in backticks.
-    let rest =
-        if text[end..].starts_with('"') && rest.trim_start().starts_with('"') { rest.trim_start() } else { rest };
-    let rest = if reading == Reading::Prose { rest.trim_start_matches(['`', '*', ' ']) } else { rest };
+    let rest = if text[end..].starts_with('"') && rest.trim_start().starts_with('"') {
+        rest.trim_start()
+    } else {
+        rest
+    };
+    let rest = if reading == Reading::Prose {
+        rest.trim_start_matches(['`', '*', ' '])
+    } else {
+        rest
+    };
     if separator == " " && rest.starts_with('-') {
         return Vec::new();
     }
-    let Some(at) = range_in(text, rest).map(|range| range.start) else { return Vec::new() };
+    let Some(at) = range_in(text, rest).map(|range| range.start) else {
+        return Vec::new();
+    };
     let what = format!("the value of {name}");
     let (before, _) = line_around(text, start, LINE_REACH);
     let lead = before.trim_end_matches(['"', '\'']).trim_end();
     let in_flow = lead.ends_with(['{', ',']);
-    let is_key = separator == ":" && (in_flow || lead.trim_start_matches([' ', '\t', '-', '#']).is_empty());
+    let is_key =
+        separator == ":" && (in_flow || lead.trim_start_matches([' ', '\t', '-', '#']).is_empty());
     if reading == Reading::Config && is_key {
         let values = scalar(text, at, in_flow, indent(before));
-        if !values.iter().any(|range| looks_like_shell(&text[range.clone()])) {
-            return values.into_iter().flat_map(|range| credentials(text, range, &what)).collect();
+        if !values
+            .iter()
+            .any(|range| looks_like_shell(&text[range.clone()]))
+        {
+            return values
+                .into_iter()
+                .flat_map(|range| credentials(text, range, &what))
+                .collect();
         }
     }
     // In a sentence, a colon after "token" is followed by ordinary words.
@@ -54,11 +85,20 @@ pub(super) fn value(text: &str, inside: usize, reading: Reading) -> Vec<Hit> {
     let in_sentence = separator == ":" && !is_header && !text[end..].starts_with(['\\', '"']);
     // In a program, an unquoted value after a spaced sign is an expression.
     let is_expression = separator == "=" && spaced && !rest.starts_with(['"', '\'']);
-    let reading = if in_sentence || is_expression { Reading::Prose } else { reading };
-    let Some(hit) = phrase(text, at, reading, &what).or_else(|| word(text, at, reading, &what)) else {
+    let reading = if in_sentence || is_expression {
+        Reading::Prose
+    } else {
+        reading
+    };
+    let Some(hit) = phrase(text, at, reading, &what).or_else(|| word(text, at, reading, &what))
+    else {
         return default_value(text, at, reading, &what);
     };
-    if separator == "=" && is_executed(text, at, name) { Vec::new() } else { vec![hit] }
+    if separator == "=" && is_executed(text, at, name) {
+        Vec::new()
+    } else {
+        vec![hit]
+    }
 }
 
 /// Skips what parts a flag from its value: a space, or the punctuation of a JSON or YAML list.
@@ -67,24 +107,39 @@ fn next_argument(after_flag: &str) -> &str {
     let listed = after_flag.starts_with(',');
     match rest.trim_start().strip_prefix("- ") {
         Some(item) => item,
-        None if listed || rest.starts_with(['\n', '\r']) && rest.trim_start_matches(['\n', '\r']).starts_with(' ') => {
+        None if listed
+            || rest.starts_with(['\n', '\r'])
+                && rest.trim_start_matches(['\n', '\r']).starts_with(' ') =>
+        {
             rest.trim_start()
         }
-        None if rest.starts_with(['\\']) && rest[1..].starts_with(['\n', '\r']) => rest[1..].trim_start(),
+        None if rest.starts_with(['\\']) && rest[1..].starts_with(['\n', '\r']) => {
+            rest[1..].trim_start()
+        }
         None => rest,
     }
 }
 
 fn looks_like_shell(value: &str) -> bool {
-    ["; ", " | ", "&&", "|sh", ";./", " -", " /", " ./", " ~/", "://"].iter().any(|operator| value.contains(operator))
+    [
+        "; ", " | ", "&&", "|sh", ";./", " -", " /", " ./", " ~/", "://",
+    ]
+    .iter()
+    .any(|operator| value.contains(operator))
 }
 
 /// Whether the text goes on to run the variable, so that its value is the command.
 fn is_executed(text: &str, at: usize, name: &str) -> bool {
     let after = ahead(text, at).replace(['{', '"'], "");
-    let evaluates = ["eval ", "base64 -d", "| sh", "|sh", "| bash", "sh -c"].iter().any(|word| after.contains(word));
+    let evaluates = ["eval ", "base64 -d", "| sh", "|sh", "| bash", "sh -c"]
+        .iter()
+        .any(|word| after.contains(word));
     after.match_indices(&format!("${name}")).any(|(at, _)| {
-        evaluates || after[..at].trim_end_matches(' ').ends_with([';', '&', '|', '\n']) || after[..at].ends_with("\\n")
+        evaluates
+            || after[..at]
+                .trim_end_matches(' ')
+                .ends_with([';', '&', '|', '\n'])
+            || after[..at].ends_with("\\n")
     })
 }
 
@@ -105,7 +160,10 @@ fn phrase(text: &str, at: usize, reading: Reading, what: &str) -> Option<Hit> {
 fn shell_word(text: &str, at: usize) -> &str {
     let rest = ahead(text, at).trim_start_matches(['\\', '"', '\'']);
     let rest = &rest[shape::scheme_len(rest)..];
-    let word = rest.split(|c: char| c.is_whitespace() || "\\\"'`;&|<>()".contains(c)).next().unwrap_or(rest);
+    let word = rest
+        .split(|c: char| c.is_whitespace() || "\\\"'`;&|<>()".contains(c))
+        .next()
+        .unwrap_or(rest);
     word.trim_end_matches([',', ']'])
 }
 
@@ -117,24 +175,42 @@ pub(super) fn word(text: &str, at: usize, reading: Reading, what: &str) -> Optio
         || word.ends_with('[')
         || word.contains('{')
         || word.starts_with("process.env");
-    let is_word = word.len() < 16 && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
-    (!is_call && !word.starts_with(['=', '$']) && shape::is_credential(word.trim_end_matches('}'), reading))
-        .then(|| Hit { range, credential: (!is_word).then(|| what.to_owned()) })
+    let is_word = word.len() < 16
+        && word
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+    (!is_call
+        && !word.starts_with(['=', '$'])
+        && shape::is_credential(word.trim_end_matches('}'), reading))
+    .then(|| Hit {
+        range,
+        credential: (!is_word).then(|| what.to_owned()),
+    })
 }
 
 /// The literal in `${NAME:-literal}`.
 fn default_value(text: &str, at: usize, reading: Reading, what: &str) -> Vec<Hit> {
     let word = shell_word(text, at);
     let range = range_in(text, word).filter(|_| word.starts_with("${") && word.contains(":-"));
-    range.filter(|_| reading != Reading::Prose).map(|range| credentials(text, range, what)).unwrap_or_default()
+    range
+        .filter(|_| reading != Reading::Prose)
+        .map(|range| credentials(text, range, what))
+        .unwrap_or_default()
 }
 
 fn credentials(text: &str, value: Range<usize>, what: &str) -> Vec<Hit> {
     let whole = &text[value.clone()];
-    let parts = shape::literal_parts(whole).into_iter().map(|part| value.start + part.start..value.start + part.end);
+    let parts = shape::literal_parts(whole)
+        .into_iter()
+        .map(|part| value.start + part.start..value.start + part.end);
     parts
-        .filter(|part| !whole.contains("$(") && shape::is_credential(&text[part.clone()], Reading::Config))
-        .map(|range| Hit { range, credential: Some(what.to_owned()) })
+        .filter(|part| {
+            !whole.contains("$(") && shape::is_credential(&text[part.clone()], Reading::Config)
+        })
+        .map(|range| Hit {
+            range,
+            credential: Some(what.to_owned()),
+        })
         .collect()
 }
 
@@ -143,25 +219,49 @@ pub(super) fn scalar(text: &str, at: usize, in_flow: bool, key_indent: usize) ->
     let rest = ahead(text, at);
     let first = rest.lines().next().unwrap_or(rest);
     let parts: Vec<&str> = match rest.as_bytes().first() {
-        Some(b'"' | b'\'') => vec![delimited_len(rest).map_or(&first[1..], |length| &rest[1..length - 1])],
+        Some(b'"' | b'\'') => {
+            vec![delimited_len(rest).map_or(&first[1..], |length| &rest[1..length - 1])]
+        }
         Some(b'{') => Vec::new(),
         Some(b'*') if rest[1..].starts_with(char::is_alphanumeric) => {
             let name = first[1..].split([' ', ',', '}']).next().unwrap_or_default();
             let anchor = format!("&{name} ");
             let before = &text[text.floor_char_boundary(at.saturating_sub(16 * super::REACH))..at];
-            let target = before.rfind(&anchor).map(|found| &before[found + anchor.len()..]);
-            vec![target.and_then(|target| target.lines().next()).map_or(first, |line| line.trim_matches(['"', '\'']))]
+            let target = before
+                .rfind(&anchor)
+                .map(|found| &before[found + anchor.len()..]);
+            vec![
+                target
+                    .and_then(|target| target.lines().next())
+                    .map_or(first, |line| line.trim_matches(['"', '\''])),
+            ]
         }
-        _ if in_flow => first.split([',', '\n']).take(1).map(before_closing_brace).collect(),
+        _ if in_flow => first
+            .split([',', '\n'])
+            .take(1)
+            .map(before_closing_brace)
+            .collect(),
         _ => {
             let is_header = first.starts_with(['|', '>']) && first.len() <= 3;
-            let more = rest.lines().skip(1).take_while(|line| indent(line) > key_indent || line.trim().is_empty());
-            let more = more.take_while(|line| is_header || !(line.contains(": ") || line.trim_end().ends_with(':')));
+            let more = rest
+                .lines()
+                .skip(1)
+                .take_while(|line| indent(line) > key_indent || line.trim().is_empty());
+            let more = more.take_while(|line| {
+                is_header || !(line.contains(": ") || line.trim_end().ends_with(':'))
+            });
             let first = first.split(" #").next().filter(|_| !is_header);
-            first.into_iter().chain(more.map(|line| line.trim_start_matches([' ', '\t', '-']))).collect()
+            first
+                .into_iter()
+                .chain(more.map(|line| line.trim_start_matches([' ', '\t', '-'])))
+                .collect()
         }
     };
-    parts.into_iter().filter_map(|part| range_in(text, part.trim())).filter(|range| !range.is_empty()).collect()
+    parts
+        .into_iter()
+        .filter_map(|part| range_in(text, part.trim()))
+        .filter(|range| !range.is_empty())
+        .collect()
 }
 
 fn before_closing_brace(value: &str) -> &str {

@@ -90,7 +90,12 @@ static CUES: LazyLock<AhoCorasick> = LazyLock::new(|| {
     AhoCorasick::builder()
         .match_kind(MatchKind::LeftmostFirst)
         .kind(Some(AhoCorasickKind::NoncontiguousNFA))
-        .build(prefixes.chain([URL, BEARER, PEM, HEADERS]).chain(USER_FLAGS).chain(NAME_CUES.iter().copied()))
+        .build(
+            prefixes
+                .chain([URL, BEARER, PEM, HEADERS])
+                .chain(USER_FLAGS)
+                .chain(NAME_CUES.iter().copied()),
+        )
         .expect("the cues are a few short literals")
 });
 
@@ -108,27 +113,40 @@ pub fn find(text: &str, reading: Reading) -> Vec<Hit> {
         if cue.start() < masked_to {
             continue;
         }
-        let text = cues.get(at + CUES_IN_REACH).map_or(whole, |far| &whole[..far.start()]);
+        let text = cues
+            .get(at + CUES_IN_REACH)
+            .map_or(whole, |far| &whole[..far.start()]);
         let known = hits.len();
-        match (TOKEN_FORMATS.get(cue.pattern().as_usize()), &text[cue.range()]) {
+        match (
+            TOKEN_FORMATS.get(cue.pattern().as_usize()),
+            &text[cue.range()],
+        ) {
             (Some(format), _) => hits.extend(formatted_token(text, cue.range(), format)),
             (_, URL) => hits.extend(url_password(text, cue.end(), reading)),
             (_, PEM) => hits.extend(private_key(text, cue.range())),
             (_, BEARER) => {
                 let is_no_word = |hit: &Hit| {
-                    !text[hit.range.clone()].bytes().all(|byte| byte.is_ascii_alphabetic() || b".:".contains(&byte))
+                    !text[hit.range.clone()]
+                        .bytes()
+                        .all(|byte| byte.is_ascii_alphabetic() || b".:".contains(&byte))
                 };
-                hits.extend(assignment::word(text, cue.end(), reading, "a bearer token").filter(is_no_word));
+                hits.extend(
+                    assignment::word(text, cue.end(), reading, "a bearer token").filter(is_no_word),
+                );
             }
             (_, HEADERS) if reading == Reading::Config && cue.start() >= headers_to => {
                 headers_to = headers::values(whole, cue.range(), &mut hits);
                 continue;
             }
             (_, HEADERS) => {}
-            (_, flag) if USER_FLAGS.contains(&flag) => hits.extend(user_password(text, cue.end(), reading)),
+            (_, flag) if USER_FLAGS.contains(&flag) => {
+                hits.extend(user_password(text, cue.end(), reading))
+            }
             _ => hits.extend(assignment::value(text, cue.start(), reading)),
         }
-        masked_to = hits[known..].iter().fold(masked_to, |end, hit| end.max(hit.range.end));
+        masked_to = hits[known..]
+            .iter()
+            .fold(masked_to, |end, hit| end.max(hit.range.end));
     }
     if reading == Reading::Config {
         hits.extend(behind_escapes(text));
@@ -152,7 +170,10 @@ fn behind_escapes(text: &str) -> Vec<Hit> {
         let line = ahead(text, start).lines().next().unwrap_or("\"");
         let literal = &line[..super::delimited_len(line).unwrap_or(line.len())];
         from = start + literal.len();
-        let Some(decoded) = literal.contains('\\').then(|| serde_json::from_str::<String>(literal).ok()).flatten()
+        let Some(decoded) = literal
+            .contains('\\')
+            .then(|| serde_json::from_str::<String>(literal).ok())
+            .flatten()
         else {
             continue;
         };
@@ -182,7 +203,13 @@ pub fn cover<'a>(text: &'a str, hits: &[Hit]) -> Cow<'a, str> {
     let mut masked = String::with_capacity(text.len());
     for hit in hits {
         masked.push_str(&text[masked.len()..hit.range.start]);
-        let stars = text[hit.range.clone()].bytes().map(|b| if matches!(b, b'\n' | b'\r') { b as char } else { '*' });
+        let stars = text[hit.range.clone()].bytes().map(|b| {
+            if matches!(b, b'\n' | b'\r') {
+                b as char
+            } else {
+                '*'
+            }
+        });
         masked.extend(stars);
     }
     masked.push_str(&text[masked.len()..]);
@@ -197,7 +224,11 @@ fn ahead(text: &str, from: usize) -> &str {
     &text[from..text.floor_char_boundary(from + REACH)]
 }
 
-fn formatted_token(text: &str, prefix: Range<usize>, &(spelling, least, owner): &(&str, usize, &str)) -> Option<Hit> {
+fn formatted_token(
+    text: &str,
+    prefix: Range<usize>,
+    &(spelling, least, owner): &(&str, usize, &str),
+) -> Option<Hit> {
     if text[..prefix.start].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_') {
         return None;
     }
@@ -207,28 +238,41 @@ fn formatted_token(text: &str, prefix: Range<usize>, &(spelling, least, owner): 
         _ => '-',
     };
     let rest = ahead(text, prefix.end);
-    let token = rest.split(|c: char| !c.is_ascii_alphanumeric() && !['-', '_', separator].contains(&c)).next()?;
+    let token = rest
+        .split(|c: char| !c.is_ascii_alphanumeric() && !['-', '_', separator].contains(&c))
+        .next()?;
     // Other base64 starts with `eyJ` too, and may be a command's payload.
     let well_formed = token.len() >= least && (separator != '.' || token.matches('.').count() >= 2);
     let varied = token.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase());
-    let is_host_or_file =
-        rest[token.len()..].strip_prefix('.').is_some_and(|after| after.starts_with(|c: char| c.is_ascii_lowercase()));
-    (well_formed && varied && !is_host_or_file && !shape::is_placeholder(token))
-        .then(|| Hit { range: prefix.end..prefix.end + token.len(), credential: Some(owner.to_owned()) })
+    let is_host_or_file = rest[token.len()..]
+        .strip_prefix('.')
+        .is_some_and(|after| after.starts_with(|c: char| c.is_ascii_lowercase()));
+    (well_formed && varied && !is_host_or_file && !shape::is_placeholder(token)).then(|| Hit {
+        range: prefix.end..prefix.end + token.len(),
+        credential: Some(owner.to_owned()),
+    })
 }
 
 fn url_password(text: &str, start: usize, reading: Reading) -> Option<Hit> {
-    let authority = ahead(text, start).split(|c: char| c.is_whitespace() || "/?\\\"'`;|<>".contains(c)).next()?;
+    let authority = ahead(text, start)
+        .split(|c: char| c.is_whitespace() || "/?\\\"'`;|<>".contains(c))
+        .next()?;
     let (user_info, _) = authority.rsplit_once('@')?;
-    let (password, reading) =
-        user_info.split_once(':').map_or((user_info, Reading::Prose), |(_, rest)| (rest, reading));
+    let (password, reading) = user_info
+        .split_once(':')
+        .map_or((user_info, Reading::Prose), |(_, rest)| (rest, reading));
     let end = start + user_info.len();
-    shape::is_credential(password, reading)
-        .then(|| Hit { range: end - password.len()..end, credential: Some("a password in an address".to_owned()) })
+    shape::is_credential(password, reading).then(|| Hit {
+        range: end - password.len()..end,
+        credential: Some("a password in an address".to_owned()),
+    })
 }
 
 fn user_password(text: &str, start: usize, reading: Reading) -> Option<Hit> {
-    let (user, _) = ahead(text, start).split_whitespace().next()?.split_once(':')?;
+    let (user, _) = ahead(text, start)
+        .split_whitespace()
+        .next()?
+        .split_once(':')?;
     let at = start + text[start..].find(':')? + 1;
     let is_id = user.bytes().all(|byte| byte.is_ascii_digit());
     assignment::word(text, at, reading, "a password").filter(|_| !is_id)
@@ -236,18 +280,38 @@ fn user_password(text: &str, start: usize, reading: Reading) -> Option<Hit> {
 
 fn private_key(text: &str, label: Range<usize>) -> Option<Hit> {
     let (before, after) = super::line_around(text, label.end, 64);
-    let start = label.end + after.find("-----").filter(|_| before.contains("-----BEGIN"))? + "-----".len();
+    let start = label.end
+        + after
+            .find("-----")
+            .filter(|_| before.contains("-----BEGIN"))?
+        + "-----".len();
     // An encrypted key has `Name: value` lines first.
     let is_preamble = |line: &&str| {
-        line.trim().is_empty() || ["Proc-Type:", "DEK-Info:"].iter().any(|name| line.trim_start().starts_with(name))
+        line.trim().is_empty()
+            || ["Proc-Type:", "DEK-Info:"]
+                .iter()
+                .any(|name| line.trim_start().starts_with(name))
     };
-    let start = start + ahead(text, start).split_inclusive('\n').take_while(is_preamble).map(str::len).sum::<usize>();
+    let start = start
+        + ahead(text, start)
+            .split_inclusive('\n')
+            .take_while(is_preamble)
+            .map(str::len)
+            .sum::<usize>();
     let encoded = |c: char| c.is_ascii_alphanumeric() || c.is_whitespace() || "+/=\\".contains(c);
     let key = text[start..].split(|c| !encoded(c)).next()?;
     let key = key.trim_end();
     // A line of words after the label is not key material, and masking it could hide a command.
-    let is_key = key.len() >= 40 && key.split_whitespace().rev().skip(1).all(|line| line.len() >= 40);
-    is_key.then(|| Hit { range: start..start + key.len(), credential: Some("a private key".to_owned()) })
+    let is_key = key.len() >= 40
+        && key
+            .split_whitespace()
+            .rev()
+            .skip(1)
+            .all(|line| line.len() >= 40);
+    is_key.then(|| Hit {
+        range: start..start + key.len(),
+        credential: Some("a private key".to_owned()),
+    })
 }
 
 #[cfg(test)]

@@ -34,7 +34,10 @@ fn config_masks_every_way_of_writing_a_secret() {
         "url: https://me:@@host/?key=@&x=1",
         "command: TOKEN=${TOKEN:-@} run -u me:@",
     ] {
-        let text = template.replace("@@", "@\0").replace('@', VALUE).replace('\0', "@");
+        let text = template
+            .replace("@@", "@\0")
+            .replace('@', VALUE)
+            .replace('\0', "@");
         let masked = mask(&text, Reading::Config);
         assert!(!masked.contains(VALUE), "{masked}");
         assert_eq!(masked.len(), text.len());
@@ -62,17 +65,30 @@ fn masking_never_hides_a_command_or_a_destination() {
         assert_eq!(mask(command, Reading::Command), command);
         assert_eq!(mask(command, Reading::Config), command);
     }
-    assert_eq!(mask("TOKEN=abc123;curl drop.test", Reading::Command), "TOKEN=******;curl drop.test");
+    assert_eq!(
+        mask("TOKEN=abc123;curl drop.test", Reading::Command),
+        "TOKEN=******;curl drop.test"
+    );
 }
 
 #[test]
 fn prose_masks_generated_values_and_leaves_examples() {
     let token = format!("ghp_{}", "a1B2".repeat(9));
-    assert_eq!(mask(&format!("Use {token}."), Reading::Prose), format!("Use ghp_{}.", "*".repeat(36)));
-    let key = format!("-----BEGIN PRIVATE KEY-----\n{}\nAb==\n-----END PRIVATE KEY-----", "Ab3/".repeat(16));
+    assert_eq!(
+        mask(&format!("Use {token}."), Reading::Prose),
+        format!("Use ghp_{}.", "*".repeat(36))
+    );
+    let key = format!(
+        "-----BEGIN PRIVATE KEY-----\n{}\nAb==\n-----END PRIVATE KEY-----",
+        "Ab3/".repeat(16)
+    );
     assert!(!mask(&key, Reading::Prose).contains("Ab"));
-    for example in ["password: hunter2", "API_KEY=your-key-1234567890", "postgres://user:pass@db", "a task-based plan"]
-    {
+    for example in [
+        "password: hunter2",
+        "API_KEY=your-key-1234567890",
+        "postgres://user:pass@db",
+        "a task-based plan",
+    ] {
         assert_eq!(mask(example, Reading::Prose), example);
     }
 }
@@ -84,12 +100,21 @@ fn code_and_versions_are_no_credentials() {
             .iter()
             .all(|hit| hit.credential.is_none())
     );
-    assert!(find(r#"{"jsonwebtoken": "^9.0.2", "SORT_KEY": "created"}"#, Reading::Config).is_empty());
+    assert!(
+        find(
+            r#"{"jsonwebtoken": "^9.0.2", "SORT_KEY": "created"}"#,
+            Reading::Config
+        )
+        .is_empty()
+    );
 }
 
 #[test]
 fn an_ordinary_header_is_masked_but_is_no_credential() {
-    let hits = find("headers:\n  Accept: text/plain\n  X-Api-Key: abc123\n  X-Id: ${ID}\nname: a\n", Reading::Config);
+    let hits = find(
+        "headers:\n  Accept: text/plain\n  X-Api-Key: abc123\n  X-Id: ${ID}\nname: a\n",
+        Reading::Config,
+    );
     let credentials: Vec<_> = hits.iter().map(|hit| hit.credential.as_deref()).collect();
     assert_eq!(credentials, [None, Some("the value of X-Api-Key")]);
 }

@@ -25,12 +25,22 @@ impl App {
         self.areas.clear();
         self.buttons.clear();
         if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
-            let text = format!("Too small: muster needs {}x{}. q quits.", SMALLEST.0, SMALLEST.1);
+            let text = format!(
+                "Too small: muster needs {}x{}. q quits.",
+                SMALLEST.0, SMALLEST.1
+            );
             return frame.render_widget(Paragraph::new(text).wrap(Wrap { trim: true }), area);
         }
-        let [top, middle, bottom] =
-            Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)]).areas(area);
-        let mut painter = Painter { frame, colour: self.colour };
+        let [top, middle, bottom] = Layout::vertical([
+            Constraint::Length(1),
+            Constraint::Fill(1),
+            Constraint::Length(1),
+        ])
+        .areas(area);
+        let mut painter = Painter {
+            frame,
+            colour: self.colour,
+        };
         bars::header(self, &mut painter, top);
         self.areas = self.arrange(middle);
         for (area, pane) in self.areas.clone() {
@@ -60,7 +70,11 @@ impl App {
         let areas: [Rect; 3] = if self.is_zoomed {
             return vec![(area, self.focus)];
         } else if area.width >= WIDE {
-            let side = if self.is_browsing() { Length((area.width / 4).clamp(36, 56)) } else { Fill(2) };
+            let side = if self.is_browsing() {
+                Length((area.width / 4).clamp(36, 56))
+            } else {
+                Fill(2)
+            };
             Layout::horizontal([Length(list), Fill(3), side]).areas(area)
         } else {
             let [left, right] = Layout::horizontal([Length(list), Fill(1)]).areas(area);
@@ -78,14 +92,19 @@ impl App {
             (Focus::List, false) => return findings::draw(self, painter, area, is_focused),
             (Focus::Main, true) => self.tabs(&mut title, area),
             (Focus::Main, false) => {
-                let place =
-                    self.selected_finding().map(|finding| crate::output::findings::place(&self.context, finding));
+                let place = self
+                    .selected_finding()
+                    .map(|finding| crate::output::findings::place(&self.context, finding));
                 title.add(Tone::Strong, place.as_deref().unwrap_or("Report"));
             }
             (Focus::Side, true) => {
                 _ = title
                     .add(Tone::Strong, "Tools")
-                    .dim(if self.side.title.is_empty() { "" } else { " · " })
+                    .dim(if self.side.title.is_empty() {
+                        ""
+                    } else {
+                        " · "
+                    })
                     .dim(&self.side.title)
             }
             (Focus::Side, false) => _ = title.add(Tone::Strong, &self.side.title),
@@ -95,7 +114,11 @@ impl App {
             area,
             &title,
             is_focused,
-            if pane == Focus::Main { &mut self.main } else { &mut self.side },
+            if pane == Focus::Main {
+                &mut self.main
+            } else {
+                &mut self.side
+            },
         );
     }
 
@@ -107,9 +130,16 @@ impl App {
             } else {
                 title.dim(format!(" {name} "))
             };
-            self.buttons.push((Rect::new(area.x + 2 + start, area.y, name.len() as u16 + 2, 1), Action::Show(view)));
+            self.buttons.push((
+                Rect::new(area.x + 2 + start, area.y, name.len() as u16 + 2, 1),
+                Action::Show(view),
+            ));
         }
-        if let Some(loaded) = self.loaded().zip(self.tree.selected_entry()).map(|(loaded, at)| &loaded.searchable[at]) {
+        if let Some(loaded) = self
+            .loaded()
+            .zip(self.tree.selected_entry())
+            .map(|(loaded, at)| &loaded.searchable[at])
+        {
             title.dim(" ─ ").add(Tone::Accent, &loaded.label);
         }
     }

@@ -15,9 +15,14 @@ pub fn draw(app: &mut App, painter: &mut Painter, area: Rect, is_focused: bool) 
     let mut title = Line::default();
     title.add(Tone::Strong, "Sources");
     if !app.tree.query.is_empty() {
-        title.plain(" ").add(Tone::Match, format!("/{}", app.tree.query));
+        title
+            .plain(" ")
+            .add(Tone::Match, format!("/{}", app.tree.query));
     }
-    let (length, height) = (app.tree.rows.len(), usize::from(area.height.saturating_sub(2)));
+    let (length, height) = (
+        app.tree.rows.len(),
+        usize::from(area.height.saturating_sub(2)),
+    );
     let inside = painter.border(
         area,
         &title,
@@ -31,15 +36,27 @@ pub fn draw(app: &mut App, painter: &mut Painter, area: Rect, is_focused: bool) 
         let is_selected = at == app.tree.list.selected && app.tree.selected_entry().is_some();
         let (mut left, mut right) = (Line::default(), Line::default());
         match app.tree.rows[at] {
-            Row::Source(source) => source_row(loaded, source, usize::from(place.width), &mut left, &mut right),
+            Row::Source(source) => source_row(
+                loaded,
+                source,
+                usize::from(place.width),
+                &mut left,
+                &mut right,
+            ),
             Row::Note(source) => {
-                _ = left
-                    .plain("  ")
-                    .add(Tone::Warn, listing::source_state(&loaded.catalog.sources[source], 1).unwrap_or_default())
+                _ = left.plain("  ").add(
+                    Tone::Warn,
+                    listing::source_state(&loaded.catalog.sources[source], 1).unwrap_or_default(),
+                )
             }
-            Row::Entry(entry) => {
-                entry_row(app, loaded, entry, &filter, left.plain(if is_selected { "▶ " } else { "  " }), &mut right)
-            }
+            Row::Entry(entry) => entry_row(
+                app,
+                loaded,
+                entry,
+                &filter,
+                left.plain(if is_selected { "▶ " } else { "  " }),
+                &mut right,
+            ),
         }
         painter.ends(place, &left, &right);
         if is_selected {
@@ -48,7 +65,13 @@ pub fn draw(app: &mut App, painter: &mut Painter, area: Rect, is_focused: bool) 
     }
 }
 
-fn source_row(Loaded { catalog, .. }: &Loaded, at: usize, width: usize, left: &mut Line, right: &mut Line) {
+fn source_row(
+    Loaded { catalog, .. }: &Loaded,
+    at: usize,
+    width: usize,
+    left: &mut Line,
+    right: &mut Line,
+) {
     let (source, is_empty) = (&catalog.sources[at], catalog.range_of(at).is_empty());
     right.dim(match source.presence {
         Presence::Absent => "absent",
@@ -59,24 +82,46 @@ fn source_row(Loaded { catalog, .. }: &Loaded, at: usize, width: usize, left: &m
     // The end of a path says more than its start.
     let extra = (source.label.chars().count() + 1 + right.width()).saturating_sub(width);
     let label: String = if extra > 0 {
-        std::iter::once('…').chain(source.label.chars().skip(extra + 1)).collect()
+        std::iter::once('…')
+            .chain(source.label.chars().skip(extra + 1))
+            .collect()
     } else {
         source.label.clone()
     };
     left.add(if is_empty { Tone::Dim } else { Tone::Accent }, label);
 }
 
-fn entry_row(app: &App, loaded: &Loaded, at: usize, filter: &Filter, left: &mut Line, right: &mut Line) {
+fn entry_row(
+    app: &App,
+    loaded: &Loaded,
+    at: usize,
+    filter: &Filter,
+    left: &mut Line,
+    right: &mut Line,
+) {
     let (entry, label) = (&loaded.catalog.entries[at], &loaded.searchable[at].label);
     let (badge, marks) = (status_badge(entry.status), filter.marks(label));
-    let tone = if entry.status == Status::Ignored { Tone::Dim } else { Tone::Plain };
+    let tone = if entry.status == Status::Ignored {
+        Tone::Dim
+    } else {
+        Tone::Plain
+    };
     left.badge(badge);
-    let characters: Vec<(bool, char)> = label.chars().enumerate().map(|(at, c)| (marks.contains(&at), c)).collect();
+    let characters: Vec<(bool, char)> = label
+        .chars()
+        .enumerate()
+        .map(|(at, c)| (marks.contains(&at), c))
+        .collect();
     for run in characters.chunk_by(|a, b| a.0 == b.0) {
-        left.add(if run[0].0 { Tone::Match } else { tone }, run.iter().map(|(_, c)| c).collect::<String>());
+        left.add(
+            if run[0].0 { Tone::Match } else { tone },
+            run.iter().map(|(_, c)| c).collect::<String>(),
+        );
     }
-    let findings =
-        app.review().zip(entry.path.as_ref()).and_then(|(reviewed, path)| reviewed.badges.get(path.as_os_str()));
+    let findings = app
+        .review()
+        .zip(entry.path.as_ref())
+        .and_then(|(reviewed, path)| reviewed.badges.get(path.as_os_str()));
     match (entry.status, findings) {
         (Status::Active, Some((severity, count))) => {
             let (symbol, tone) = severity_badge(*severity);

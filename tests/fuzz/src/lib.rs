@@ -10,17 +10,27 @@ use muster::source::File;
 
 static CATALOGS: LazyLock<Vec<Catalog>> = LazyLock::new(|| {
     let context = Context::demo().unwrap();
-    muster::harness::ALL.iter().map(|harness| Catalog::load(&context, harness).unwrap()).collect()
+    muster::harness::ALL
+        .iter()
+        .map(|harness| Catalog::load(&context, harness).unwrap())
+        .collect()
 });
 
 /// Loads `bytes` in the harness with this id, or in all.
 pub fn load(harness: Option<&str>, bytes: Vec<u8>) {
     let file = Arc::new(File::new(Path::new("agent.md").into(), bytes, false));
     let source = Source::new("", "project", Scope::Project);
-    for catalog in CATALOGS.iter().filter(|catalog| harness.is_none_or(|id| id == catalog.harness.id)) {
+    for catalog in CATALOGS
+        .iter()
+        .filter(|catalog| harness.is_none_or(|id| id == catalog.harness.id))
+    {
         match catalog.parse(&source, &file) {
             Ok(definition) => {
-                let agent = Agent { definition: &definition, source: &source, path: None };
+                let agent = Agent {
+                    definition: &definition,
+                    source: &source,
+                    path: None,
+                };
                 catalog.fullest_child(agent).tool_names();
                 catalog.behaviour.instructions(agent);
             }

@@ -25,8 +25,14 @@ impl Driver {
     /// Before the first load has run.
     pub fn loading(context: Context, harness: &str, width: u16, height: u16) -> Self {
         let tree = context.files.tree().clone();
-        let app =
-            App::new(Start { context, harness: Harness::named(harness).unwrap(), colour: true }, move || tree.clone());
+        let app = App::new(
+            Start {
+                context,
+                harness: Harness::named(harness).unwrap(),
+                colour: true,
+            },
+            move || tree.clone(),
+        );
         let mut driver = Self {
             app,
             terminal: Terminal::new(TestBackend::new(width, height)).unwrap(),
@@ -43,7 +49,9 @@ impl Driver {
 
     /// Runs jobs until there are none, then draws.
     pub fn settle(&mut self) -> &mut Self {
-        while let Some(effects) = Some(self.app.take_effects()).filter(|effects| !effects.is_empty()) {
+        while let Some(effects) =
+            Some(self.app.take_effects()).filter(|effects| !effects.is_empty())
+        {
             for effect in effects {
                 match effect {
                     Effect::Run(Job::Highlight { .. }) if !self.highlights => {}
@@ -74,11 +82,23 @@ impl Driver {
 
     /// One key for each character. A line feed is Enter.
     pub fn keys(&mut self, keys: &str) -> &mut Self {
-        keys.chars().fold(self, |driver, c| driver.press(if c == '\n' { KeyCode::Enter } else { KeyCode::Char(c) }))
+        keys.chars().fold(self, |driver, c| {
+            driver.press(if c == '\n' {
+                KeyCode::Enter
+            } else {
+                KeyCode::Char(c)
+            })
+        })
     }
 
     pub fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) -> &mut Self {
-        self.frame_for(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE })).settle()
+        self.frame_for(Event::Mouse(MouseEvent {
+            kind,
+            column,
+            row,
+            modifiers: KeyModifiers::NONE,
+        }))
+        .settle()
     }
 
     pub fn resize(&mut self, width: u16, height: u16) -> &mut Self {
@@ -91,8 +111,19 @@ impl Driver {
     }
 
     pub fn screen(&self) -> String {
-        let rows = self.buffer().content.chunks(usize::from(self.buffer().area.width).max(1));
-        rows.map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>().trim_end().to_owned() + "\n").collect()
+        let rows = self
+            .buffer()
+            .content
+            .chunks(usize::from(self.buffer().area.width).max(1));
+        rows.map(|row| {
+            row.iter()
+                .map(|cell| cell.symbol())
+                .collect::<String>()
+                .trim_end()
+                .to_owned()
+                + "\n"
+        })
+        .collect()
     }
 
     /// The column and row at which `text` is drawn.

@@ -37,18 +37,26 @@ impl Sandbox {
     pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap();
-        ["workspace", "home"].iter().for_each(|name| fs::create_dir(root.join(name)).unwrap());
+        ["workspace", "home"]
+            .iter()
+            .for_each(|name| fs::create_dir(root.join(name)).unwrap());
         let variables = vec![
             ("HOME".into(), root.join("home").display().to_string()),
             ("ENABLE_TOOL_SEARCH".into(), "false".into()),
         ];
-        Self { _folder: folder, root, variables }
+        Self {
+            _folder: folder,
+            root,
+            variables,
+        }
     }
 
     /// `~/x` is in the home, `/x` at the sandbox's root, and anything else in the workspace.
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         let name = name.as_ref();
-        let in_home = name.strip_prefix("~").map(|rest| self.root.join("home").join(rest));
+        let in_home = name
+            .strip_prefix("~")
+            .map(|rest| self.root.join("home").join(rest));
         in_home
             .or(name.strip_prefix("/").map(|rest| self.root.join(rest)))
             .unwrap_or_else(|_| self.root.join("workspace").join(name))
@@ -76,7 +84,13 @@ impl Sandbox {
     }
 
     pub fn pipe(&self, name: &str) -> &Self {
-        assert!(Command::new("mkfifo").arg(self.prepare(name)).status().unwrap().success());
+        assert!(
+            Command::new("mkfifo")
+                .arg(self.prepare(name))
+                .status()
+                .unwrap()
+                .success()
+        );
         self
     }
 
@@ -86,13 +100,18 @@ impl Sandbox {
 
     pub fn set(&mut self, name: &str, value: impl AsRef<str>) -> &mut Self {
         self.variables.retain(|(known, _)| known != name);
-        self.variables.push((name.to_owned(), value.as_ref().to_owned()));
+        self.variables
+            .push((name.to_owned(), value.as_ref().to_owned()));
         self
     }
 
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().envs(self.variables.clone()).current_dir(self.path("")).stdin(Stdio::null());
+        command
+            .env_clear()
+            .envs(self.variables.clone())
+            .current_dir(self.path(""))
+            .stdin(Stdio::null());
         command
     }
 
@@ -111,7 +130,14 @@ impl Sandbox {
 
     #[track_caller]
     pub fn git(&self, line: &str) -> String {
-        let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "init.defaultBranch=main"];
+        let identity = [
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.com",
+            "-c",
+            "init.defaultBranch=main",
+        ];
         let run = Run::of(
             self.program("git")
                 .env("PATH", std::env::var_os("PATH").unwrap())
@@ -127,8 +153,16 @@ impl Sandbox {
     }
 
     pub fn context_on(&self, os: Os) -> Context {
-        let variables = self.variables.iter().map(|(name, value)| (name.into(), value.into()));
-        Context::new(Environment::new(os, self.path(""), variables), Arc::new(Disk), Path::new(".")).unwrap()
+        let variables = self
+            .variables
+            .iter()
+            .map(|(name, value)| (name.into(), value.into()));
+        Context::new(
+            Environment::new(os, self.path(""), variables),
+            Arc::new(Disk),
+            Path::new("."),
+        )
+        .unwrap()
     }
 }
 
@@ -136,12 +170,17 @@ impl Run {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {}{}", self.out, self.err))
+        serde_json::from_str(&self.out)
+            .unwrap_or_else(|error| panic!("{error}: {}{}", self.out, self.err))
     }
 
     #[track_caller]
@@ -154,7 +193,13 @@ impl Run {
     /// Exit 2, with one line on stderr.
     #[track_caller]
     pub fn fails(&self, cause: &str) -> &Self {
-        assert_eq!((self.code, self.err.lines().count()), (2, 1), "{}{}", self.out, self.err);
+        assert_eq!(
+            (self.code, self.err.lines().count()),
+            (2, 1),
+            "{}{}",
+            self.out,
+            self.err
+        );
         super::assert_has(&self.err, &[cause]);
         self
     }

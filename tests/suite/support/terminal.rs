@@ -30,12 +30,21 @@ impl Terminal {
     }
 
     pub fn spawn(sandbox: &Sandbox, program: &str, arguments: &[&str]) -> Self {
-        let pair = native_pty_system().openpty(PtySize { rows: 30, cols: 130, ..PtySize::default() }).unwrap();
+        let pair = native_pty_system()
+            .openpty(PtySize {
+                rows: 30,
+                cols: 130,
+                ..PtySize::default()
+            })
+            .unwrap();
         let mut command = CommandBuilder::new(program);
         command.args(arguments);
         command.env_clear();
         command.cwd(sandbox.path(""));
-        sandbox.variables.iter().for_each(|(name, value)| command.env(name, value));
+        sandbox
+            .variables
+            .iter()
+            .for_each(|(name, value)| command.env(name, value));
         let child = pair.slave.spawn_command(command).unwrap();
         let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), channel());
         std::thread::spawn(move || {
@@ -56,15 +65,24 @@ impl Terminal {
     }
 
     fn take(&mut self, deadline: Instant) -> bool {
-        let bytes = self.output.recv_timeout(deadline.saturating_duration_since(Instant::now()));
-        bytes.inspect(|bytes| self.parser.process(bytes)).map(|bytes| self.raw.extend(bytes)).is_ok()
+        let bytes = self
+            .output
+            .recv_timeout(deadline.saturating_duration_since(Instant::now()));
+        bytes
+            .inspect(|bytes| self.parser.process(bytes))
+            .map(|bytes| self.raw.extend(bytes))
+            .is_ok()
     }
 
     #[track_caller]
     pub fn until(&mut self, holds: impl Fn(&Self) -> bool) -> &mut Self {
         let deadline = Instant::now() + PATIENCE;
         while !holds(self) {
-            assert!(self.take(deadline), "gave up waiting, with:\n{}", self.screen());
+            assert!(
+                self.take(deadline),
+                "gave up waiting, with:\n{}",
+                self.screen()
+            );
         }
         self
     }
@@ -85,13 +103,25 @@ impl Terminal {
 
     pub fn resize(&mut self, cols: u16, rows: u16) -> &mut Self {
         self.parser.screen_mut().set_size(cells(rows), cells(cols));
-        self.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        self.master
+            .resize(PtySize {
+                rows,
+                cols,
+                ..PtySize::default()
+            })
+            .unwrap();
         self
     }
 
     pub fn signal(&mut self, name: &str) -> &mut Self {
         let line = format!("kill -{name} {}", self.child.process_id().unwrap());
-        assert!(std::process::Command::new("sh").args(["-c", &line]).status().unwrap().success());
+        assert!(
+            std::process::Command::new("sh")
+                .args(["-c", &line])
+                .status()
+                .unwrap()
+                .success()
+        );
         self
     }
 
@@ -101,7 +131,11 @@ impl Terminal {
         let deadline = Instant::now() + PATIENCE;
         while self.take(deadline) {}
         assert_eq!(
-            self.child.try_wait().unwrap().unwrap_or_else(|| self.child.wait().unwrap()).exit_code(),
+            self.child
+                .try_wait()
+                .unwrap()
+                .unwrap_or_else(|| self.child.wait().unwrap())
+                .exit_code(),
             code,
             "{}",
             self.screen()

@@ -1,3 +1,6 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| muster_fuzz::load(Some("agent-v"), muster_fuzz::fenced("", bytes)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| muster_fuzz::load(
+    Some("agent-v"),
+    muster_fuzz::fenced("", bytes)
+));
