@@ -11,13 +11,13 @@ use std::net::Ipv4Addr;
 use std::path::Path;
 use std::sync::Arc;
 
+use muster::agent::{Agent, Reach};
+use muster::base::environment::Environment;
 use muster::catalog::Catalog;
-use muster::context::{Context, Flags};
-use muster::environment::Environment;
+use muster::fs::Disk;
 use muster::harness::Harness;
-use muster::model::{Agent, Reach};
-use muster::source::Disk;
 use muster::text::Foreign;
+use muster::workspace::{Context, Flags};
 use service::{AgentDef, AgentMcpServer, AgentSource};
 use tonic::transport::server::{Server, TcpIncoming};
 

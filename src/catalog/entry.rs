@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::model::{Definition, Fault, Parsed, Skip};
-use crate::source::{File, Found};
+use crate::agent::{Definition, Fault, Parsed, Skip};
+use crate::fs::{File, Found};
 use crate::text::Foreign;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Catalog, Entry, Status};
-use crate::context::Context;
-use crate::error::Result;
-use crate::harness::Harness;
-use crate::model::{
+use crate::agent::{
     Candidate, Discovered, Fault, FaultKind, Gating, Parsed, Presence, Scope, Skip, Source,
 };
-use crate::source::{File, Found, Kind, ReadError};
-use crate::{limits, parallel};
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::base::parallel;
+use crate::fs::{File, Found, Kind, ReadError};
+use crate::harness::Harness;
+use crate::workspace::Context;
 
 /// An earlier catalog's entries, by the address of what was found.
 type Known<'a> = HashMap<usize, (&'a Source, &'a Entry)>;

@@ -8,9 +8,9 @@ pub use entry::{Entry, Status};
 
 use std::path::Path;
 
-use crate::context::Context;
+use crate::agent::{Agent, Call, Child, Scope, Source};
 use crate::harness::{Behaviour, Harness};
-use crate::model::{Agent, Call, Child, Scope, Source};
+use crate::workspace::Context;
 
 pub struct Catalog {
     pub harness: &'static Harness,

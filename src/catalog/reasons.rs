@@ -1,7 +1,7 @@
 //! Where an entry is and why it has its status, in words.
 
 use super::{Catalog, Entry, Status};
-use crate::model::Fault;
+use crate::agent::Fault;
 
 impl Catalog {
     /// The entry's short path, or its source's label if it has no file.

@@ -6,13 +6,15 @@ use std::path::Path;
 use serde_json::json;
 
 use super::{Invocation, Outcome};
+use crate::agent::Call;
+use crate::analysis::compare;
+use crate::analysis::inspect::Inspection;
+use crate::analysis::lookup;
+use crate::analysis::preview::{self, Preview, RosterCost};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
 use crate::catalog::{Catalog, Status};
-use crate::error::{Error, Result};
-use crate::inspect::Inspection;
-use crate::model::Call;
 use crate::output::{self, Document, Tone, comparison, definition, json, listing, tools};
-use crate::preview::{self, Preview, RosterCost};
-use crate::{compare, limits, lookup};
 
 pub fn list(invocation: &Invocation) -> Outcome {
     let context = invocation.context()?;
@@ -64,7 +66,7 @@ pub fn show(invocation: &Invocation) -> Outcome {
             && context
                 .files
                 .find(path)
-                .is_some_and(|found| found.kind != crate::source::Kind::Folder)
+                .is_some_and(|found| found.kind != crate::fs::Kind::Folder)
     });
     lookup::adopt(catalogs, path.as_slice())?;
     let mut answers: Vec<Shown> = catalogs

@@ -6,9 +6,10 @@ use serde_json::json;
 
 use super::report::{passes, print_report, print_sarif};
 use super::{Invocation, Outcome};
-use crate::model::Scope;
+use crate::agent::Scope;
+use crate::analysis::lookup;
+use crate::lint;
 use crate::output::{findings, json};
-use crate::{lookup, rules};
 
 pub fn run(invocation: &Invocation) -> Outcome {
     let context = invocation.context()?;
@@ -16,7 +17,7 @@ pub fn run(invocation: &Invocation) -> Outcome {
     let named = (!paths.is_empty())
         .then(|| lookup::adopt(catalogs, &paths))
         .transpose()?;
-    let findings = rules::check(&context, catalogs, named.as_deref()).leak();
+    let findings = lint::check(&context, catalogs, named.as_deref()).leak();
     match invocation.format.as_str() {
         "json" => {
             let about = json!({"harnesses": catalogs.iter().map(|catalog| catalog.harness.id).collect::<Vec<_>>()});

@@ -1,9 +1,9 @@
 //! `fix`.
 
 use super::{Invocation, Outcome};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::parallel;
 use crate::output::{json, patch};
-use crate::parallel;
 
 pub fn run(invocation: &Invocation) -> Outcome {
     let context = invocation.context()?;

@@ -14,16 +14,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use crate::base::environment::Environment;
+use crate::base::error::{Error, Result};
 use crate::catalog::Catalog;
-use crate::context::{Context, Flags};
-use crate::environment::Environment;
-use crate::error::{Error, Result};
+use crate::fs::Disk;
 use crate::harness::{self, Harness, Takes};
 use crate::output::terminal::Terminal;
 use crate::output::{Document, json};
-use crate::source::Disk;
 use crate::text::nearest;
 use crate::tui;
+use crate::workspace::{Context, Flags};
 use arguments::Arguments;
 
 /// Whether the command's answer is yes, which is exit code 0.

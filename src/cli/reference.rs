@@ -3,9 +3,9 @@
 use serde_json::json;
 
 use super::{Invocation, Outcome, arguments};
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::lint::{ALL, Rule};
 use crate::output::{json, rules};
-use crate::rules::{ALL, Rule};
 use crate::text::nearest;
 
 pub fn explain(invocation: &Invocation) -> Outcome {

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::Invocation;
-use crate::context::Context;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::lint::{Finding, Severity};
 use crate::output::{Document, json, markdown, sarif};
-use crate::rules::{Finding, Severity};
+use crate::workspace::Context;
 
 pub fn passes(invocation: &Invocation, findings: &[Finding]) -> bool {
     let least = invocation

@@ -7,12 +7,13 @@ use serde_json::json;
 
 use super::report::{passes, print_report, print_sarif};
 use super::{Invocation, Outcome};
-use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::parallel;
+use crate::harness;
 use crate::output::{self, Document, json};
 use crate::review::{self, Baseline, Review};
 use crate::text::counted;
-use crate::{harness, parallel};
+use crate::workspace::Context;
 
 pub fn run(invocation: &Invocation) -> Outcome {
     let base = invocation.workspace();

@@ -1,6 +1,6 @@
 //! The edits that a repair is made of. None is trusted until it is proved.
 
-use crate::data::yaml;
+use crate::format::yaml;
 use crate::harness;
 use crate::text::{indent, without_bom};
 

@@ -9,13 +9,15 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::agent::{FaultKind, Scope};
+use crate::analysis::compare;
+use crate::analysis::lookup;
+use crate::base::error::Result;
+use crate::base::parallel;
 use crate::catalog::{Catalog, Entry, Status};
-use crate::context::Context;
-use crate::error::Result;
+use crate::fs::File;
 use crate::harness::{self, Harness};
-use crate::model::{FaultKind, Scope};
-use crate::source::File;
-use crate::{compare, lookup, parallel};
+use crate::workspace::Context;
 use edits::Edited;
 use proof::{Judge, Reading, Rejection};
 

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::edits::Respelling;
-use crate::catalog::{Catalog, Entry};
-use crate::model::{
+use crate::agent::{
     Abilities, Agent, Child, Definition, Effect, Fate, FaultKind, Origin, Parsed, RemarkKind,
 };
-use crate::source::File;
+use crate::catalog::{Catalog, Entry};
+use crate::fs::File;
 use crate::text::loose_key;
 
 /// One harness's view of the file.
@@ -245,7 +245,7 @@ fn altered(
 /// What the child would gain that the file does not plainly ask for.
 fn switched_on(old: Option<&Child>, (definition, child): &Loaded, file: &File) -> Option<String> {
     if old.is_none() {
-        let could_act = |(key, _, verdict): &(&str, &str, &crate::model::Verdict)| match *key {
+        let could_act = |(key, _, verdict): &(&str, &str, &crate::agent::Verdict)| match *key {
             "hooks" => verdict.fate != Fate::Dropped,
             "mcpServers" => {
                 definition
@@ -265,7 +265,7 @@ fn switched_on(old: Option<&Child>, (definition, child): &Loaded, file: &File) -
             ));
         }
     }
-    let limits_tools = |key: &&crate::model::Key| {
+    let limits_tools = |key: &&crate::agent::Key| {
         loose_key(&key.name).ends_with("tools")
             && file.value_at(key.line).trim_matches(['"', '\'']) != "*"
     };
@@ -285,7 +285,7 @@ fn switched_on(old: Option<&Child>, (definition, child): &Loaded, file: &File) -
         .granted()
         .filter(|tool| matches!(tool.origin, Origin::Written(_)))
         .fold(Abilities::NONE, |all, tool| all.with(tool.abilities));
-    let is_asked_for = |tool: &crate::model::Tool| match tool.origin {
+    let is_asked_for = |tool: &crate::agent::Tool| match tool.origin {
         Origin::Written(name) => {
             !name.contains('(')
                 && !unheeded.iter().any(|key| {

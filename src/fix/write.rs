@@ -3,10 +3,10 @@
 use std::fs;
 use std::io::{self, Write};
 
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::platform;
-use crate::source::File;
+use crate::base::error::{Error, Result};
+use crate::base::platform;
+use crate::fs::File;
+use crate::workspace::Context;
 
 pub fn replace(context: &Context, original: &File, bytes: &[u8]) -> Result<()> {
     let refuse = |cause: &dyn std::fmt::Display| {

@@ -2,20 +2,20 @@
 
 mod agent_v;
 mod claude_code;
+mod kit;
 mod mecatl;
-mod shared;
 
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
-use crate::context::Context;
-use crate::error::Result;
-use crate::model::{
+use crate::agent::{
     Agent, Block, Call, Child, Discovered, Gate, Parsed, Passage, Refusal, Source, Survey, Trust,
 };
-use crate::source::File;
+use crate::base::error::Result;
+use crate::fs::File;
+use crate::workspace::Context;
 
-pub use shared::table::Table;
+pub use kit::table::Table;
 
 /// Every harness. The first is assumed where none shows signs of use.
 pub static ALL: &[&Harness] = &[&claude_code::HARNESS, &mecatl::HARNESS, &agent_v::HARNESS];

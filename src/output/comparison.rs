@@ -1,8 +1,8 @@
 //! Side-by-side results, with differences marked.
 
 use super::{Document, Tone};
+use crate::analysis::compare::{self, Row};
 use crate::catalog::{Catalog, Entry};
-use crate::compare::{self, Row};
 
 const COLUMN: usize = 13;
 

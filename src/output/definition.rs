@@ -3,9 +3,9 @@
 use super::{
     Document, Line, Tone, fate_badge, findings, severity_badge, size, source, status_badge,
 };
+use crate::agent::{Child, Fate, RemarkKind, Verdict};
+use crate::analysis::inspect::{Field, Inspection};
 use crate::catalog::{Catalog, Entry, Status};
-use crate::inspect::{Field, Inspection};
-use crate::model::{Child, Fate, RemarkKind, Verdict};
 use crate::text::Position;
 
 const MOST_RIVALS: usize = 5;

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::{Document, Tone, severity_badge, source};
 use crate::catalog::{Catalog, Status};
-use crate::context::Context;
-use crate::rules::{Finding, Severity};
+use crate::lint::{Finding, Severity};
 use crate::text::{counted, listed};
+use crate::workspace::Context;
 
 /// Different messages shown for one rule below high, and places named for one message.
 const GROUPS_PER_RULE: usize = 6;

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::{Document, Tone, status_badge, trust_label};
+use crate::agent::{Presence, Scope, Source};
 use crate::catalog::{Catalog, Entry, Status};
-use crate::model::{Presence, Scope, Source};
 use crate::text::counted;
 
 const WIDEST_NAME: usize = 32;

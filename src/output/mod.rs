@@ -20,9 +20,9 @@ mod wrap;
 pub use document::{Document, Line, LineKind, Tone};
 pub use wrap::{Row, fit};
 
+use crate::agent::{Fate, Trust, TrustState, estimate_tokens};
 use crate::catalog::Status;
-use crate::model::{Fate, Trust, TrustState, estimate_tokens};
-use crate::rules::Severity;
+use crate::lint::Severity;
 use crate::text::counted;
 
 /// A symbol and a tone. Colour is never the only sign.

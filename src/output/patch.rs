@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use super::document::diff_tone;
 use super::terminal::Terminal;
 use super::{Document, Tone};
-use crate::context::Context;
 use crate::fix::{Plan, Repair};
 use crate::text::{Shown, counted, listed};
+use crate::workspace::Context;
 
 /// What a repair does, in one line.
 pub fn describe(repair: &Repair) -> String {

@@ -1,9 +1,9 @@
 //! What a child receives.
 
 use super::{Document, Tone, definition, size};
+use crate::agent::{Block, Call, Child, Content, estimate_tokens};
+use crate::analysis::preview::{Delivery, Preview, RosterCost};
 use crate::harness::Harness;
-use crate::model::{Block, Call, Child, Content, estimate_tokens};
-use crate::preview::{Delivery, Preview, RosterCost};
 use crate::text::{counted, listed};
 
 const COLUMN: usize = 10;
@@ -71,7 +71,7 @@ pub fn preview(preview: &Preview, cost: &RosterCost) -> Document {
         .remarks
         .iter()
         .chain(&delivery.child.remarks);
-    for remark in remarks.filter(|remark| remark.kind != crate::model::RemarkKind::Cut) {
+    for remark in remarks.filter(|remark| remark.kind != crate::agent::RemarkKind::Cut) {
         document.line().badge(("●", Tone::Warn)).plain(format!(
             "{}. {}: {}",
             remark.cause, preview.catalog.harness.title, remark.consequence

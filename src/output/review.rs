@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::findings::{each_group, evidence, other_places, place, tally};
 use super::{Document, Tone, severity_badge, source, trust_label};
-use crate::context::Context;
-use crate::model::{Gate, TrustState};
+use crate::agent::{Gate, TrustState};
+use crate::fs::Found;
+use crate::lint::{self, Finding, Severity};
 use crate::review::{AddedAgent, Baseline, Change, Review};
-use crate::rules::{self, Finding, Severity};
-use crate::source::Found;
 use crate::text::{counted, listed};
+use crate::workspace::Context;
 
 const MOST_AGENTS: usize = 40;
 const MOST_CHANGES: usize = 100;
@@ -21,7 +21,7 @@ pub fn report(review: &Review, unfolded: bool) -> Document {
     let mut findings: Vec<&Finding> = review
         .findings
         .iter()
-        .filter(|finding| finding.rule.id != rules::CONTENT_CHANGED.id)
+        .filter(|finding| finding.rule.id != lint::CONTENT_CHANGED.id)
         .collect();
     findings.sort_by_key(|finding| finding.rule.rank());
     for section in findings.chunk_by(|a, b| a.rule.section == b.rule.section) {
@@ -183,7 +183,7 @@ pub fn script(document: &mut Document, context: &Context, found: &Found, most_li
         .add(Tone::Accent, context.short(&found.path));
     match context.files.read(found) {
         Ok(file) if file.outside => _ = line.aside("outside the workspace; not shown"),
-        Ok(file) if crate::source::is_private(&file.path) => {
+        Ok(file) if crate::fs::is_private(&file.path) => {
             _ = line.aside("may hold secrets; not shown")
         }
         Ok(file) => _ = source::whole(document, &file, &[], most_lines),

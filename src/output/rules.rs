@@ -1,7 +1,7 @@
 //! The rule table as documentation: for `explain`, and as the page in `docs/`.
 
 use super::{Document, Tone, severity_badge};
-use crate::rules::{ALL, Rule};
+use crate::lint::{ALL, Rule};
 
 pub fn index() -> Document {
     let mut document = Document::default();

@@ -7,9 +7,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::json::Lazy;
-use crate::context::Context;
-use crate::rules::{ALL, Finding, Severity};
+use crate::lint::{ALL, Finding, Severity};
 use crate::text::Shown;
+use crate::workspace::Context;
 
 const IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -47,7 +47,7 @@ pub fn log<'a>(
     root: &'a Path,
     findings: &'a [(&'a Context, &'a [Finding])],
 ) -> impl Serialize + 'a {
-    let rule = |rule: &&crate::rules::Rule| {
+    let rule = |rule: &&crate::lint::Rule| {
         json!({
             "id": rule.id,
             "shortDescription": {"text": rule.summary},

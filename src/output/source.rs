@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{Document, Tone};
-use crate::source::File;
+use crate::fs::File;
 use crate::text::{Position, Shown, count_lines, without_bom};
 
 const EXCERPT_BEFORE: usize = 48;

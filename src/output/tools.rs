@@ -1,7 +1,7 @@
 //! The tool mapping: what was written, what the child gets, why, and what that lets it do.
 
 use super::{Document, Tone, fate_badge};
-use crate::model::{Child, Fate, Origin, Tool};
+use crate::agent::{Child, Fate, Origin, Tool};
 
 const WIDEST: usize = 22;
 

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use super::snapshot::{self, FileState, Snapshot};
 use super::{Baseline, Review};
-use crate::compare;
+use crate::agent::{Abilities, Gate};
+use crate::analysis::compare;
+use crate::base::parallel;
 use crate::harness::Harness;
-use crate::model::{Abilities, Gate};
-use crate::parallel;
-use crate::rules::{CONTENT_CHANGED, Finding, Impact, Severity};
+use crate::lint::{CONTENT_CHANGED, Finding, Impact, Severity};
 
 pub struct Change {
     /// From the workspace.

@@ -11,15 +11,15 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::agent::{Abilities, Trust};
+use crate::base::error::{Error, Result};
+use crate::base::parallel;
 use crate::catalog::{Catalog, Status};
-use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::fs::{Found, Revision};
 use crate::harness::Harness;
-use crate::model::{Abilities, Trust};
-use crate::parallel;
-use crate::rules::{self, Finding};
-use crate::source::{Found, Revision};
+use crate::lint::{self, Finding};
 use crate::text::{Foreign, Words};
+use crate::workspace::Context;
 use snapshot::Snapshot;
 
 const NEVER_EXAMINED: &[&str] = &[
@@ -116,7 +116,7 @@ impl Review {
             .iter()
             .map(|harness| Catalog::load(&as_if_trusted, harness))
             .collect::<Result<Vec<_>>>()?;
-        let examination = rules::review(context, &catalogs);
+        let examination = lint::review(context, &catalogs);
         let present = |catalog: &Catalog| {
             (
                 catalog.harness,

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::snapshot::Snapshot;
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::platform;
-use crate::source::sha256;
+use crate::base::error::{Error, Result};
+use crate::base::platform;
+use crate::fs::sha256;
+use crate::workspace::Context;
 
 const VERSION: u64 = 1;
 

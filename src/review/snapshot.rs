@@ -6,10 +6,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{AddedAgent, Review};
-use crate::context::Context;
-use crate::parallel;
-use crate::rules::{self, Finding};
-use crate::source::{Found, ReadError, sha256};
+use crate::base::parallel;
+use crate::fs::{Found, ReadError, sha256};
+use crate::lint::{self, Finding};
+use crate::workspace::Context;
 
 #[derive(Serialize, Deserialize)]
 pub struct Snapshot {
@@ -101,11 +101,11 @@ pub fn fingerprints(context: &Context, finding: &Finding) -> Option<Vec<String>>
     for script in finding
         .scripts()
         .iter()
-        .filter(|script| !crate::source::is_private(&script.path))
+        .filter(|script| !crate::fs::is_private(&script.path))
     {
         parts.extend([key(context, &script.path), digest(context, script)?]);
     }
-    let is_unchecked = std::ptr::eq(finding.rule, &rules::UNCHECKED);
+    let is_unchecked = std::ptr::eq(finding.rule, &lint::UNCHECKED);
     let found = finding
         .path
         .as_ref()
@@ -131,9 +131,7 @@ impl Snapshot {
         let context = &review.context;
         let states = parallel::map(&review.files, parallel::MANY_FILES, |found| {
             let file = context.files.read(found).ok().filter(|file| {
-                !file.outside
-                    && !crate::source::is_private(&file.path)
-                    && !file.raw().contains('\0')
+                !file.outside && !crate::fs::is_private(&file.path) && !file.raw().contains('\0')
             });
             let state = FileState {
                 sha256: digest(context, found),
@@ -156,7 +154,7 @@ impl Snapshot {
                 text: agent.text.clone(),
                 ..FileState::default()
             };
-            let names = |abilities: crate::model::Abilities| {
+            let names = |abilities: crate::agent::Abilities| {
                 abilities.names().into_iter().map(str::to_owned).collect()
             };
             files
@@ -172,7 +170,7 @@ impl Snapshot {
             .findings
             .iter()
             .chain(&review.known)
-            .filter(|finding| finding.rule.id != rules::CONTENT_CHANGED.id)
+            .filter(|finding| finding.rule.id != lint::CONTENT_CHANGED.id)
             .collect();
         let findings = parallel::map(&lasting, parallel::MANY_FILES, |finding| {
             let place = finding

@@ -15,16 +15,16 @@ use super::keys::Action;
 use super::list::List;
 use super::pane::Pane;
 use super::tree::Tree;
+use crate::agent::Call;
+use crate::base::error::Result;
 use crate::catalog::{Catalog, Entry};
-use crate::context::Context;
-use crate::error::Result;
 use crate::fix::{Plan, Repair};
+use crate::fs::{Notice, Tree as FileTree};
 use crate::harness::{self, Harness};
-use crate::model::Call;
+use crate::lint::{Finding, Severity};
 use crate::output::Tone;
 use crate::review::Review;
-use crate::rules::{Finding, Severity};
-use crate::source::{Notice, Tree as FileTree};
+use crate::workspace::Context;
 
 pub struct Start {
     pub context: Context,

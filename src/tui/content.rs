@@ -2,15 +2,15 @@
 
 use super::app::{App, View};
 use super::jobs::{Job, Loaded};
+use crate::agent::Call;
+use crate::analysis::inspect::Inspection;
+use crate::analysis::preview::Preview;
 use crate::catalog::{Catalog, Entry, Status};
-use crate::inspect::Inspection;
-use crate::model::Call;
+use crate::lint::Finding;
 use crate::output::{
     self, Document, Tone, comparison, definition, listing, review, rules, source, tools,
 };
-use crate::preview::Preview;
 use crate::review::Review;
-use crate::rules::Finding;
 
 /// Why the panes are filled again, which decides what happens to their scrolling.
 #[derive(Clone, Copy, PartialEq, Eq)]

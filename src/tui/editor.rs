@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
-use crate::environment::Environment;
-use crate::error::{Error, Result};
+use crate::base::environment::Environment;
+use crate::base::error::{Error, Result};
 
 fn command(environment: &Environment, path: &Path, line: usize) -> Result<Command> {
     let setting = environment

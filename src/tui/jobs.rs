@@ -8,15 +8,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::app::{Message, Reviewed};
 use super::filter::Searchable;
 use super::highlight;
+use crate::analysis::preview::RosterCost;
 use crate::catalog::Catalog;
-use crate::context::Context;
 use crate::fix::{self, Repair};
 use crate::harness::{self, Harness};
+use crate::lint::Severity;
 use crate::output::Document;
-use crate::preview::RosterCost;
 use crate::review::Review;
-use crate::rules::Severity;
 use crate::text::counted;
+use crate::workspace::Context;
 
 /// Numbers requests of one kind, so that all but the newest can stop early.
 #[derive(Default)]
@@ -136,10 +136,11 @@ fn load(
     {
         let earlier = earlier[harness].as_ref().map(|loaded| &loaded.catalog);
         let outcome = Catalog::load_after(context, harness::ALL[harness], earlier).map(|catalog| {
-            let searchable =
-                crate::parallel::map(&catalog.entries, crate::parallel::MANY_FILES, |entry| {
-                    Searchable::of(&catalog, entry)
-                });
+            let searchable = crate::base::parallel::map(
+                &catalog.entries,
+                crate::base::parallel::MANY_FILES,
+                |entry| Searchable::of(&catalog, entry),
+            );
             Arc::new(Loaded {
                 cost: RosterCost::of(&catalog),
                 searchable,

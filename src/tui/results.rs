@@ -6,10 +6,10 @@ use super::app::{App, Dialog, Message, Reviewed};
 use super::content::Cause;
 use super::jobs::{Job, Loaded};
 use super::pane::Pane;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::fix::Plan;
+use crate::fs::Notice;
 use crate::output::{Document, Tone, patch};
-use crate::source::Notice;
 
 impl App {
     /// Returns whether the screen needs drawing.

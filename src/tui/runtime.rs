@@ -13,9 +13,9 @@ use tokio::time::Instant;
 use super::app::{App, Effect, Message, Start};
 use super::editor;
 use super::screen::Screen;
-use crate::error::{Error, Result};
-use crate::platform::{self, Signals};
-use crate::source::{Notice, Tree, Watched};
+use crate::base::error::{Error, Result};
+use crate::base::platform::{self, Signals};
+use crate::fs::{Notice, Tree, Watched};
 
 /// How long a save is given to finish before the files are read.
 const SETTLING: Duration = Duration::from_millis(25);

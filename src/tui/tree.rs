@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::filter::Filter;
 use super::jobs::Loaded;
 use super::list::List;
+use crate::agent::Presence;
 use crate::catalog::{Catalog, Status};
-use crate::model::Presence;
 use crate::text::Foreign;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -176,7 +176,7 @@ impl Tree {
 fn opening_score(catalog: &Catalog, entry: usize) -> Option<i64> {
     let entry = &catalog.entries[entry];
     let is_built_in =
-        entry.path.is_none() && catalog.source(entry).scope == crate::model::Scope::Vendor;
+        entry.path.is_none() && catalog.source(entry).scope == crate::agent::Scope::Vendor;
     (!is_built_in)
         .then(|| 2 * i64::from(entry.status == Status::Active) + i64::from(entry.path.is_some()))
 }

@@ -12,8 +12,8 @@ use super::jobs::Job;
 use super::keys::{self, Action};
 use super::list::List;
 use super::pane::Pane;
+use crate::agent::TrustState;
 use crate::harness;
-use crate::model::TrustState;
 use crate::output::{self, Tone};
 
 const WHEEL_LINES: isize = 3;

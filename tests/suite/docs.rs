@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use muster::context::Context;
+use muster::workspace::Context;
 
 use crate::support::{Driver, Sandbox, agent, svg};
 
@@ -35,7 +35,7 @@ fn the_rule_page_comes_from_the_rule_table() {
         "docs/rules.md",
         &sandbox.run("explain --format markdown").out,
     );
-    for rule in muster::rules::ALL {
+    for rule in muster::lint::ALL {
         assert!(
             [rule.summary, rule.explanation, rule.advice]
                 .iter()

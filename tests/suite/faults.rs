@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use muster::catalog::Catalog;
-use muster::source::{Disk, Kind, Notice, Tree};
+use muster::fs::{Disk, Kind, Notice, Tree};
 use muster::tui::Message;
 
 use crate::support::sandbox::{BINARY, Run};

@@ -2,7 +2,7 @@
 
 use crossterm::event::{KeyCode, MouseButton, MouseEventKind};
 use muster::catalog::Catalog;
-use muster::context::Context;
+use muster::workspace::Context;
 use ratatui::style::{Color, Modifier};
 
 use crate::support::{Driver, Sandbox, agent};

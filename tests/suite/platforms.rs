@@ -1,8 +1,8 @@
 //! Each system's folders, with the system injected.
 
+use muster::base::platform::Os;
 use muster::catalog::Catalog;
 use muster::harness::Harness;
-use muster::platform::Os;
 
 use crate::support::{Sandbox, agent};
 

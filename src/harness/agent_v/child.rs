@@ -2,11 +2,11 @@
 
 use super::tools::{self, Mapped};
 use super::{ASK, AgentV, TABLE, model};
-use crate::harness::shared::table::KnownTool;
-use crate::harness::shared::{lost_specifier, named_server, no_such_server};
-use crate::model::{
+use crate::agent::{
     Abilities, Call, Child, Definition, Fate, Origin, Refusal, RemarkKind, Tool, Verdict,
 };
+use crate::harness::kit::table::KnownTool;
+use crate::harness::kit::{lost_specifier, named_server, no_such_server};
 
 struct Instance<'a> {
     harness: &'a AgentV,

@@ -1,9 +1,9 @@
 //! Which files Agent V reads, and in which order.
 
 use super::settings;
-use crate::context::Context;
-use crate::harness::shared::folders::{self, Depth};
-use crate::model::{Candidate, Discovered, Scope, Skip, Source};
+use crate::agent::{Candidate, Discovered, Scope, Skip, Source};
+use crate::harness::kit::folders::{self, Depth};
+use crate::workspace::Context;
 
 const MOST_FILES: usize = 64;
 /// ASCII punctuation in the order of ICU's English collation.

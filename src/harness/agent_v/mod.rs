@@ -13,16 +13,16 @@ mod tools;
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
-use super::shared::HAS_KEY;
+use super::kit::HAS_KEY;
 use super::{Behaviour, Harness, Table, Twins};
-use crate::context::Context;
-use crate::error::Result;
-use crate::model::{
+use crate::agent::{
     Agent, Block, Call, Child, Definition, Discovered, Gate, Parsed, Passage, Refusal, Scope,
     Source, Survey, Trust,
 };
-use crate::source::File;
+use crate::base::error::Result;
+use crate::fs::File;
 use crate::text::{Foreign, js_trim};
+use crate::workspace::Context;
 use settings::Settings;
 
 static TABLE: LazyLock<Table> =

@@ -2,7 +2,7 @@
 
 use super::settings::Model;
 use super::{AgentV, TABLE};
-use crate::model::{Call, Child, Definition, Fate};
+use crate::agent::{Call, Child, Definition, Fate};
 use crate::text::{listed, nearest};
 
 struct Chooser<'a> {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::lines::{self, Field};
 use super::{TABLE, tools};
-use crate::harness::shared::faults;
-use crate::model::{Body, Definition, Fault, FaultKind, Parsed, RemarkKind};
-use crate::source::File;
+use crate::agent::{Body, Definition, Fault, FaultKind, Parsed, RemarkKind};
+use crate::fs::File;
+use crate::harness::kit::faults;
 use crate::text::{Foreign, count_lines, is_js_space, js_trim, range_in, without_bom};
 
 pub fn definition(file: &Arc<File>) -> Parsed {

@@ -1,8 +1,8 @@
 //! The instance's first message, and the task's list of types.
 
 use super::TABLE;
-use crate::model::Place::{FirstMessage, SystemPrompt};
-use crate::model::{Agent, Block, Body, Call, Passage};
+use crate::agent::Place::{FirstMessage, SystemPrompt};
+use crate::agent::{Agent, Block, Body, Call, Passage};
 use crate::text::{Foreign, is_js_space, js_trim};
 
 const BODY_UNITS: usize = 32_000;

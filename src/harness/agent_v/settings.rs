@@ -4,8 +4,8 @@ use std::net::IpAddr;
 use std::path::PathBuf;
 
 use super::TABLE;
-use crate::context::Context;
-use crate::data::{self, Node};
+use crate::format::{self, Node};
+use crate::workspace::Context;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Model {
@@ -67,7 +67,7 @@ pub fn folder(context: &Context) -> Option<PathBuf> {
 
 pub fn user_file(context: &Context, name: &str) -> Node {
     let file = folder(context).and_then(|folder| context.files.text(&folder.join(name)));
-    file.and_then(|file| data::json(file.raw()).ok())
+    file.and_then(|file| format::json(file.raw()).ok())
         .unwrap_or_else(|| Node::null().clone())
 }
 

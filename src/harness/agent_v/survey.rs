@@ -1,11 +1,11 @@
 //! What else Agent V takes from a workspace: its hooks file and prompt text.
 
 use super::{TABLE, settings};
-use crate::context::Context;
-use crate::harness::shared::hooks;
-use crate::harness::shared::surveyor::Surveyor;
-use crate::model::{Fate, Gate, Hook, Power, Survey, Trust, TrustState};
-use crate::source::sha256;
+use crate::agent::{Fate, Gate, Hook, Power, Survey, Trust, TrustState};
+use crate::fs::sha256;
+use crate::harness::kit::hooks;
+use crate::harness::kit::surveyor::Surveyor;
+use crate::workspace::Context;
 
 const HOOKS: &str = ".vyotiq/hooks.json";
 const PROMPT_TEXT: &[&str] = &[

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::TABLE;
-use crate::harness::shared::split_mcp_name;
-use crate::harness::shared::table::KnownTool;
+use crate::harness::kit::split_mcp_name;
+use crate::harness::kit::table::KnownTool;
 use crate::text::is_js_space;
 
 pub enum Mapped<'a> {

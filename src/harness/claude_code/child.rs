@@ -6,11 +6,11 @@ use super::config::Config;
 use super::parse::{BACKGROUND, REMOTE, WORKTREE};
 use super::tools::{Resolver, canonical};
 use super::{ClaudeCode, HARNESS, TABLE, model, skills};
-use crate::harness::shared::{loosened_mode, no_such_server};
-use crate::model::{
+use crate::agent::{
     Agent, Body, Call, Child, Definition, Effect, Fate, Hook, Memory, Reach, Refusal, RemarkKind,
     Server, Verdict,
 };
+use crate::harness::kit::{loosened_mode, no_such_server};
 use crate::text::loose_key;
 
 pub fn select<'a>(

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::store;
-use crate::context::Context;
-use crate::data::{self, Node};
-use crate::model::{Trust, TrustState};
-use crate::platform::Os;
+use crate::agent::{Trust, TrustState};
+use crate::base::platform::Os;
+use crate::format::{self, Node};
+use crate::workspace::Context;
 
 pub struct Config {
     pub user: Option<PathBuf>,
@@ -31,7 +31,7 @@ pub fn folder(context: &Context) -> Option<PathBuf> {
 }
 
 pub fn json_file(context: &Context, path: &Path) -> Option<Node> {
-    data::json(context.files.text(path)?.raw()).ok()
+    format::json(context.files.text(path)?.raw()).ok()
 }
 
 /// The settings files that the workspace supplies, strongest first.

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::{ClaudeCode, given, plugins};
-use crate::error::Result;
-use crate::harness::shared::folders::{self, Depth};
-use crate::model::{Candidate, Discovered, Gating, Presence, Scope, Skip, Source};
-use crate::source::{Kind, Links};
+use crate::agent::{Candidate, Discovered, Gating, Presence, Scope, Skip, Source};
+use crate::base::error::Result;
+use crate::fs::{Kind, Links};
+use crate::harness::kit::folders::{self, Depth};
 
 pub fn sources(claude: &ClaudeCode) -> Result<Vec<Discovered>> {
     let (context, config) = (&claude.context, &claude.config);

@@ -1,11 +1,11 @@
 //! Definitions that have no file: the built-in agents, and those given as JSON.
 
 use super::{TABLE, parse};
-use crate::context::Context;
-use crate::data;
-use crate::error::{Error, Result};
-use crate::model::{Body, Candidate, Definition, Discovered, Scope, Source};
+use crate::agent::{Body, Candidate, Definition, Discovered, Scope, Source};
+use crate::base::error::{Error, Result};
+use crate::format;
 use crate::text::Foreign;
+use crate::workspace::Context;
 
 pub const BUILT_IN: &str = "built-in";
 
@@ -59,7 +59,7 @@ pub fn from_flag(context: &Context) -> Result<Option<Discovered>> {
         .pop()
         .filter(|_| !value.trim_start().starts_with('{'));
     let file = path.and_then(|path| context.files.text(&path));
-    let root = data::json(file.as_ref().map_or(value, |file| file.raw()))
+    let root = format::json(file.as_ref().map_or(value, |file| file.raw()))
         .map_err(|error| bad(error.to_string()))?;
     if !root.is_map() {
         return Err(bad("it is not an object of definitions".to_owned()));

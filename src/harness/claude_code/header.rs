@@ -1,9 +1,9 @@
 //! Splits a file, and parses its header: once as YAML and, failing that, once more after a repair of every line.
 
-use crate::data::{Node, ParseError, yaml};
-use crate::harness::shared::faults;
-use crate::model::Fault;
-use crate::source::File;
+use crate::agent::Fault;
+use crate::format::{Node, ParseError, yaml};
+use crate::fs::File;
+use crate::harness::kit::faults;
 use crate::text::{Position, count_lines, is_js_space, js_trim, range_in, without_bom};
 
 pub struct Split<'a> {

@@ -1,9 +1,9 @@
 //! A definition's hooks: which fire for a child, and which shapes cost the whole file.
 
 use super::TABLE;
-use crate::data::{Node, Value};
-use crate::harness::shared::hooks::{dropped, under_event};
-use crate::model::{Fate, Hook};
+use crate::agent::{Fate, Hook};
+use crate::format::{Node, Value};
+use crate::harness::kit::hooks::{dropped, under_event};
 use crate::text::nearest;
 
 pub const SHAPE: &str =

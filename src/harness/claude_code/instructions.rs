@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::ClaudeCode;
 use super::skills::front_and_text;
-use crate::model::{Body, Passage};
-use crate::source::Links;
+use crate::agent::{Body, Passage};
+use crate::fs::Links;
 
 const IMPORT_DEPTH: usize = 5;
 const MOST_FILES: usize = 500;

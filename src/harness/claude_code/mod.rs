@@ -20,12 +20,12 @@ mod tools;
 use std::sync::{Arc, LazyLock};
 
 use super::{Behaviour, Flag, Harness, Table, Takes, Twins};
-use crate::context::Context;
-use crate::error::Result;
-use crate::model::{
+use crate::agent::{
     Agent, Block, Call, Child, Discovered, Gate, Parsed, Passage, Refusal, Source, Survey, Trust,
 };
-use crate::source::File;
+use crate::base::error::Result;
+use crate::fs::File;
+use crate::workspace::Context;
 use config::Config;
 use plugins::Plugin;
 

@@ -1,7 +1,7 @@
 //! The child's model: the call's, the file's, the environment's or the parent's.
 
 use super::{ClaudeCode, TABLE};
-use crate::model::{Call, Definition, Fate, ModelChoice};
+use crate::agent::{Call, Definition, Fate, ModelChoice};
 use crate::text::nearest;
 
 const VARIABLE: &str = "CLAUDE_CODE_SUBAGENT_MODEL";

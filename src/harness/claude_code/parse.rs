@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::header::{self, Split, string};
 use super::{TABLE, hooks, servers};
-use crate::data::{Node, ParseError};
-use crate::harness::shared::faults;
-use crate::model::{Body, Definition, Effect, Fault, FaultKind, Parsed, RemarkKind};
-use crate::source::File;
+use crate::agent::{Body, Definition, Effect, Fault, FaultKind, Parsed, RemarkKind};
+use crate::format::{Node, ParseError};
+use crate::fs::File;
+use crate::harness::kit::faults;
 use crate::text::{Foreign, js_trim};
 
 pub const BACKGROUND: &str = "background";
@@ -301,7 +301,7 @@ fn add_remarks(
             .rest
             .lines()
             .take_while(|line| line.trim_end() != "---")
-            .take(crate::limits::LIST_ITEMS);
+            .take(crate::base::limits::LIST_ITEMS);
         let loses_limit = lost.any(|line| {
             ["tools:", "disallowedTools:", "maxTurns:", "hooks:"]
                 .iter()

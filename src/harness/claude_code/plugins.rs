@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::config::{Config, json_file};
-use crate::context::Context;
-use crate::data::Node;
-use crate::harness::shared::folders::{self, Depth};
-use crate::model::{Candidate, Discovered, Gating, Presence, Scope, Skip, Source};
-use crate::source::{Found, Kind, Links};
+use crate::agent::{Candidate, Discovered, Gating, Presence, Scope, Skip, Source};
+use crate::format::Node;
+use crate::fs::{Found, Kind, Links};
+use crate::harness::kit::folders::{self, Depth};
+use crate::workspace::Context;
 
 pub const MANIFEST: &str = ".claude-plugin/plugin.json";
 

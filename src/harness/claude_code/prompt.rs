@@ -6,8 +6,8 @@ use super::config::Config;
 use super::given::BUILT_IN;
 use super::parse::OMIT_INSTRUCTIONS;
 use super::{ClaudeCode, child, instructions, model};
-use crate::model::Place::{Context, FirstMessage, SystemPrompt};
-use crate::model::{Agent, Block, Body, Call, Child, Passage, Skill};
+use crate::agent::Place::{Context, FirstMessage, SystemPrompt};
+use crate::agent::{Agent, Block, Body, Call, Child, Passage, Skill};
 
 const MEMORY_LINES: usize = 200;
 const MEMORY_BYTES: usize = 25_000;

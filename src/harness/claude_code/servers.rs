@@ -1,10 +1,10 @@
 //! MCP server entries, in a definition or in `.mcp.json`.
 
 use super::TABLE;
-use crate::data::Node;
-use crate::harness::shared::headers_of;
-use crate::harness::shared::hooks::command_line;
-use crate::model::{Reach, Server};
+use crate::agent::{Reach, Server};
+use crate::format::Node;
+use crate::harness::kit::headers_of;
+use crate::harness::kit::hooks::command_line;
 use crate::text::Foreign;
 use crate::text::secret::{self, Reading};
 

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use super::{ClaudeCode, header};
-use crate::data::Node;
-use crate::limits;
-use crate::model::{Agent, Body, Fate, Skill};
-use crate::source::File;
+use crate::agent::{Agent, Body, Fate, Skill};
+use crate::base::limits;
+use crate::format::Node;
+use crate::fs::File;
 use crate::text::{Foreign, count_lines, listed, nearest, range_in};
 
 #[derive(Clone)]

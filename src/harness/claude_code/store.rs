@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use crate::context::Context;
-use crate::limits;
+use crate::base::limits;
+use crate::workspace::Context;
 
 #[derive(Deserialize, Default)]
 #[serde(rename_all = "camelCase")]

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::plugins::{self, MANIFEST};
 use super::{ClaudeCode, TABLE, config, instructions, servers, skills};
-use crate::data::Node;
-use crate::harness::shared::hooks::{command_line, under_event};
-use crate::harness::shared::surveyor::Surveyor;
-use crate::model::{Fate, Gate, Power, Scope, Survey};
+use crate::agent::{Fate, Gate, Power, Scope, Survey};
+use crate::format::Node;
+use crate::harness::kit::hooks::{command_line, under_event};
+use crate::harness::kit::surveyor::Surveyor;
 use crate::text::{Foreign, counted};
 
 const UNASKED: &str = "print mode applies it without asking";

@@ -2,9 +2,9 @@
 
 use super::servers::in_tool_names;
 use super::{ClaudeCode, TABLE};
-use crate::harness::shared::table::KnownTool;
-use crate::harness::shared::{lost_specifier, named_server, no_such_server, split_mcp_name};
-use crate::model::{Abilities, Child, Definition, Fate, Origin, Refusal, Tool, Verdict};
+use crate::agent::{Abilities, Child, Definition, Fate, Origin, Refusal, Tool, Verdict};
+use crate::harness::kit::table::KnownTool;
+use crate::harness::kit::{lost_specifier, named_server, no_such_server, split_mcp_name};
 
 const SUGGESTED: &[&str] = &["default", "search"];
 

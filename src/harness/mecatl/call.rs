@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use super::TABLE;
 use super::config::Config;
-use crate::error::{Error, Result};
-use crate::model::{Agent, Call, Definition, Refusal, RemarkKind, Scope, Source};
+use crate::agent::{Agent, Call, Definition, Refusal, RemarkKind, Scope, Source};
+use crate::base::error::{Error, Result};
 use crate::text::Foreign;
 
 pub const READ_ONLY: &str = "read-only";

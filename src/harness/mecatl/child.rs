@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::call::{self, Delegation};
 use super::{Mecatl, memory, model, skills, tools};
-use crate::harness::shared::{loosened_mode, no_such_server};
-use crate::model::{Agent, Call, Child, Definition, Effect, Fate, Reach, Verdict};
+use crate::agent::{Agent, Call, Child, Definition, Effect, Fate, Reach, Verdict};
+use crate::harness::kit::{loosened_mode, no_such_server};
 
 const DEFAULT_TURNS: u64 = 500;
 const DEFAULT_TOOL_CALLS: u64 = 2000;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::context::Context;
-use crate::data::{Node, yaml};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::format::{Node, yaml};
+use crate::workspace::Context;
 
 const MOST_STORE_BYTES: u64 = 1 << 20;
 

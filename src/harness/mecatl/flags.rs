@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::harness::shared::HAS_KEY;
+use crate::base::error::{Error, Result};
+use crate::fs::remote::{Service, Tls, allows_plaintext};
+use crate::harness::kit::HAS_KEY;
 use crate::harness::{Flag, Takes};
-use crate::source::remote::{Service, Tls, allows_plaintext};
+use crate::workspace::Context;
 
 pub const FLAGS: &[Flag] = &[
     Flag::source(

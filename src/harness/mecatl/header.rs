@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use crate::data::{Node, Value, yaml};
-use crate::harness::shared::faults;
-use crate::model::{Fault, FaultKind};
-use crate::source::File;
+use crate::agent::{Fault, FaultKind};
+use crate::format::{Node, Value, yaml};
+use crate::fs::File;
+use crate::harness::kit::faults;
 use crate::text::{Position, range_in, without_bom};
 
 /// The header as a mapping, and the trimmed body.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::{Mecatl, config, parse};
-use crate::model::{Body, Fate, Memory};
+use crate::agent::{Body, Fate, Memory};
 
 pub const MEMORY_BYTES: usize = 8192;
 

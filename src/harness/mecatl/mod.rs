@@ -17,15 +17,15 @@ mod trust;
 
 use std::sync::{Arc, LazyLock};
 
-use super::shared::folders::{self, Depth};
+use super::kit::folders::{self, Depth};
 use super::{Behaviour, Harness, Table, Twins};
-use crate::context::Context;
-use crate::error::Result;
-use crate::model::{
+use crate::agent::{
     Agent, Block, Call, Child, Discovered, Gate, Gating, Parsed, Passage, Presence, Refusal, Scope,
     Source, Survey, Trust,
 };
-use crate::source::File;
+use crate::base::error::Result;
+use crate::fs::File;
+use crate::workspace::Context;
 use config::Config;
 
 static TABLE: LazyLock<Table> =

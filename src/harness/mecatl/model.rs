@@ -2,8 +2,8 @@
 
 use super::call::Delegation;
 use super::{Mecatl, TABLE};
-use crate::data::Node;
-use crate::model::{Call, Child, Definition, Fate, ModelChoice};
+use crate::agent::{Call, Child, Definition, Fate, ModelChoice};
+use crate::format::Node;
 use crate::text::{listed, nearest};
 
 const UNKNOWN: &str = "unknown";

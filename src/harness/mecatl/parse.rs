@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::TABLE;
 use super::header::{self, scalar_text};
-use crate::data::{Node, Value};
-use crate::harness::shared::{faults, headers_of};
-use crate::model::{
+use crate::agent::{
     Body, Definition, Effect, Fate, Fault, Hook, Parsed, Reach, RemarkKind, Server,
 };
-use crate::source::File;
+use crate::format::{Node, Value};
+use crate::fs::File;
+use crate::harness::kit::{faults, headers_of};
 use crate::text::{Foreign, nearest};
 
 pub const DESCRIPTION_BYTES: usize = 2000;

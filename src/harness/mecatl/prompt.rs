@@ -3,8 +3,8 @@
 use super::call::Delegation;
 use super::memory::MEMORY_BYTES;
 use super::{Mecatl, parse};
-use crate::model::Place::{FirstMessage, SystemPrompt};
-use crate::model::{Agent, Block, Body, Call, Child, Passage, Scope};
+use crate::agent::Place::{FirstMessage, SystemPrompt};
+use crate::agent::{Agent, Block, Body, Call, Child, Passage, Scope};
 
 fn capped(text: String, most: usize) -> Passage {
     match parse::capped(&text, most) {
@@ -134,7 +134,7 @@ pub fn blocks(mecatl: &Mecatl, agent: Agent<'_>, child: &Child<'_>, call: &Call)
         {
             let body = Body::of(&file, file.raw());
             let label = "project instructions (recent versions only)";
-            blocks.push(crate::model::Place::Context.pulled(
+            blocks.push(crate::agent::Place::Context.pulled(
                 label,
                 &body,
                 Passage::whole(body.masked()),

@@ -7,15 +7,15 @@ use prost::Message;
 use prost::encoding::{DecodeContext, WireType, decode_key, skip_field};
 
 use super::{TABLE, parse};
-use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::harness::shared::headers;
-use crate::limits;
-use crate::model::{
+use crate::agent::{
     Body, Candidate, Definition, Discovered, Fault, FaultKind, Parsed, Reach, Scope, Server, Source,
 };
-use crate::source::remote::Service;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::fs::remote::Service;
+use crate::harness::kit::headers;
 use crate::text::Foreign;
+use crate::workspace::Context;
 
 const MOST_DEFINITIONS: usize = 1024;
 

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{Mecatl, config, header};
-use crate::model::{Body, Fate, Skill};
-use crate::source::Kind;
+use crate::agent::{Body, Fate, Skill};
+use crate::fs::Kind;
 use crate::text::{listed, nearest};
 
 /// Each skill folder, strongest first, and whether it needs trust.

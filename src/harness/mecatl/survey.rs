@@ -1,9 +1,9 @@
 //! What else Mecatl takes from a workspace: permission rules and prompt text.
 
-use crate::context::Context;
-use crate::harness::shared::surveyor::Surveyor;
-use crate::model::{Gate, Power, Survey};
+use crate::agent::{Gate, Power, Survey};
+use crate::harness::kit::surveyor::Surveyor;
 use crate::text::Foreign;
+use crate::workspace::Context;
 
 const PROMPT_TEXT: &[&str] = &[
     "AGENTS.md",

@@ -3,8 +3,8 @@
 use super::call::Delegation;
 use super::parse::WROTE_BASH;
 use super::{Mecatl, TABLE};
-use crate::harness::shared::table::KnownTool;
-use crate::model::{Abilities, Call, Child, Definition, Fate, Origin, RemarkKind, Tool, Verdict};
+use crate::agent::{Abilities, Call, Child, Definition, Fate, Origin, RemarkKind, Tool, Verdict};
+use crate::harness::kit::table::KnownTool;
 
 const LISTABLE: &[&str] = &["reading", "writing", "shell"];
 

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::config::{Config, user_file};
-use crate::context::Context;
-use crate::data::Value;
-use crate::model::{Trust, TrustState};
-use crate::source::{Found, Kind, Links, sha256};
+use crate::agent::{Trust, TrustState};
+use crate::format::Value;
+use crate::fs::{Found, Kind, Links, sha256};
+use crate::workspace::Context;
 
 const MOST_MEMBERS: usize = 4096;
 const MEMBER_BYTES: u64 = 1 << 20;
@@ -97,23 +97,24 @@ fn anchor(context: &Context) -> String {
         }
     }
     paths.truncate(MOST_MEMBERS);
-    let mut members = crate::parallel::map(&paths, crate::parallel::MANY_FILES, |path| {
-        let steps = path
-            .strip_prefix(workspace)
-            .unwrap_or(path)
-            .iter()
-            .map(|step| step.as_encoded_bytes());
-        let name = steps.collect::<Vec<_>>().join(&b'/');
-        let bytes = files
-            .find(path)
-            .filter(|found| is_regular(found))
-            .and_then(|found| files.read_start(&found, MEMBER_BYTES).ok());
-        let value = bytes.map_or_else(
-            || [b"absent:", &name[..]].concat(),
-            |bytes| sha256(bytes).into_bytes(),
-        );
-        [&name[..], b"\0", &value, b"\n"].concat()
-    });
+    let mut members =
+        crate::base::parallel::map(&paths, crate::base::parallel::MANY_FILES, |path| {
+            let steps = path
+                .strip_prefix(workspace)
+                .unwrap_or(path)
+                .iter()
+                .map(|step| step.as_encoded_bytes());
+            let name = steps.collect::<Vec<_>>().join(&b'/');
+            let bytes = files
+                .find(path)
+                .filter(|found| is_regular(found))
+                .and_then(|found| files.read_start(&found, MEMBER_BYTES).ok());
+            let value = bytes.map_or_else(
+                || [b"absent:", &name[..]].concat(),
+                |bytes| sha256(bytes).into_bytes(),
+            );
+            [&name[..], b"\0", &value, b"\n"].concat()
+        });
     members.sort();
     sha256(members.concat())
 }

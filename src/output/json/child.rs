@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::path;
-use crate::model::{Block, Child, Content, Origin, Verdict, estimate_tokens};
-use crate::preview::{Preview, RosterCost};
+use crate::agent::{Block, Child, Content, Origin, Verdict, estimate_tokens};
+use crate::analysis::preview::{Preview, RosterCost};
 
 fn with_verdict(mut value: Value, verdict: &Verdict) -> Value {
     value["state"] = verdict.fate.name().into();
@@ -14,7 +14,7 @@ fn with_verdict(mut value: Value, verdict: &Verdict) -> Value {
 }
 
 pub fn tool_mapping(child: &Child) -> Vec<Value> {
-    let row = |tool: &crate::model::Tool| {
+    let row = |tool: &crate::agent::Tool| {
         let (origin, written) = match tool.origin {
             Origin::Written(written) => ("written", Some(written)),
             Origin::Disallowed(written) => ("disallowed", Some(written)),

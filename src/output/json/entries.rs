@@ -6,9 +6,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Lazy, child, finding, path};
+use crate::agent::Presence;
+use crate::analysis::inspect::Inspection;
 use crate::catalog::{Catalog, Entry};
-use crate::inspect::Inspection;
-use crate::model::Presence;
 use crate::output::listing::source_state;
 use crate::text::Foreign;
 

@@ -6,10 +6,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Lazy, path};
+use crate::agent::Gate;
 use crate::fix::Plan;
-use crate::model::Gate;
+use crate::lint::{Finding, Rule};
 use crate::review::{Baseline, Review};
-use crate::rules::{Finding, Rule};
 use crate::text::Foreign;
 
 #[derive(Serialize)]
@@ -76,7 +76,7 @@ struct Reviewed<F, A> {
 pub fn review(review: &Review) -> impl Serialize {
     let trust = review.trust.iter().map(|(harness, trust)| json!({"harness": harness.id, "state": trust.stored.name(), "reason": trust.reason, "how": harness.how_to_trust}));
     let abilities =
-        |pairs: &[(&crate::harness::Harness, crate::model::Abilities)]| -> serde_json::Map<_, _> {
+        |pairs: &[(&crate::harness::Harness, crate::agent::Abilities)]| -> serde_json::Map<_, _> {
             pairs
                 .iter()
                 .map(|(harness, abilities)| (harness.id.to_owned(), json!(abilities.names())))

@@ -4,8 +4,8 @@ use ratatui::layout::Rect;
 
 use super::paint::Painter;
 use crate::harness;
+use crate::lint::Severity;
 use crate::output::{Line, Tone, fit, severity_badge, trust_label};
-use crate::rules::Severity;
 use crate::tui::app::{App, Prompt};
 use crate::tui::keys::{self, Action};
 

@@ -3,8 +3,8 @@
 use ratatui::layout::Rect;
 
 use super::paint::Painter;
+use crate::agent::Presence;
 use crate::catalog::Status;
-use crate::model::Presence;
 use crate::output::{Line, Tone, listing, severity_badge, status_badge};
 use crate::tui::app::App;
 use crate::tui::filter::Filter;

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use muster::catalog::Catalog;
-use muster::context::Context;
-use muster::model::{Agent, Scope, Source};
-use muster::source::File;
+use muster::workspace::Context;
+use muster::agent::{Agent, Scope, Source};
+use muster::fs::File;
 
 static CATALOGS: LazyLock<Vec<Catalog>> = LazyLock::new(|| {
     let context = Context::demo().unwrap();

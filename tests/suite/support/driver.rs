@@ -1,9 +1,9 @@
 //! The inspector on a test backend, with its jobs run at once.
 
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseEvent, MouseEventKind};
-use muster::context::Context;
 use muster::harness::Harness;
 use muster::tui::{App, Effect, Job, Message, Start};
+use muster::workspace::Context;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use muster::context::Context;
-use muster::environment::Environment;
-use muster::platform::Os;
-use muster::source::Disk;
+use muster::base::environment::Environment;
+use muster::base::platform::Os;
+use muster::fs::Disk;
+use muster::workspace::Context;
 use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_muster");

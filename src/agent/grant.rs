@@ -1,0 +1,62 @@
+//! What a workspace's files give a harness the power to do.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Hook, Server};
+use crate::fs::Found;
+use crate::text::{Foreign, Words};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gate {
+    NeedsTrust,
+    Unknown,
+    AppliesAlready,
+}
+
+impl Gate {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NeedsTrust => "needs trust",
+            Self::Unknown => "may apply already",
+            Self::AppliesAlready => "applies already",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Power {
+    Hook(Hook),
+    Server(Server),
+    Setting {
+        key: String,
+        line: usize,
+        effect: &'static str,
+        value: Foreign,
+        runs: bool,
+    },
+    /// The harness may act on this file, and muster could not examine it.
+    Unexamined(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Grant {
+    pub power: Power,
+    pub path: Arc<Path>,
+    pub gate: Gate,
+    /// When it takes effect.
+    pub when: Words,
+    /// A folder besides the workspace from which its command may name scripts.
+    pub base: Option<PathBuf>,
+}
+
+/// All that a harness takes from a workspace apart from definitions.
+#[derive(Default)]
+pub struct Survey {
+    pub grants: Vec<Grant>,
+    /// Settings and prompt text, with whether reading each needs trust.
+    pub files: Vec<(Arc<Found>, Gate)>,
+    /// Rules that deny or ask, whose removal loosens things.
+    pub guards: Vec<(Arc<Path>, Foreign)>,
+    pub not_examined: Vec<Words>,
+}

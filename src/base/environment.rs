@@ -1,0 +1,102 @@
+//! The process's surroundings, as a value that tests and the demo can replace.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Component, Path, PathBuf};
+
+use crate::base::error::{Error, Result};
+use crate::base::platform::Os;
+
+#[derive(Clone)]
+pub struct Environment {
+    variables: HashMap<OsString, OsString>,
+    current_dir: PathBuf,
+    pub os: Os,
+}
+
+impl Environment {
+    pub fn new(
+        os: Os,
+        current_dir: PathBuf,
+        variables: impl IntoIterator<Item = (OsString, OsString)>,
+    ) -> Self {
+        Self {
+            variables: variables.into_iter().collect(),
+            current_dir,
+            os,
+        }
+    }
+
+    pub fn of_process() -> Result<Self> {
+        let current_dir =
+            std::env::current_dir().map_err(Error::during("cannot find the current folder"))?;
+        Ok(Self::new(Os::HOST, current_dir, std::env::vars_os()))
+    }
+
+    /// A variable that is set and not empty.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.variables
+            .get(std::ffi::OsStr::new(name))?
+            .to_str()
+            .filter(|value| !value.is_empty())
+    }
+
+    pub fn path(&self, name: &str) -> Option<PathBuf> {
+        let value = self
+            .variables
+            .get(std::ffi::OsStr::new(name))
+            .filter(|value| !value.is_empty())?;
+        Some(self.absolute(Path::new(value)))
+    }
+
+    /// `path` from the current folder, with links left as they are.
+    pub fn absolute(&self, path: &Path) -> PathBuf {
+        // The current folder has no links in it, so leading `..` can be taken off it.
+        let mut base = self.current_dir.clone();
+        let mut rest = path.components().peekable();
+        while let Some(step) =
+            rest.next_if(|step| matches!(step, Component::CurDir | Component::ParentDir))
+        {
+            if step == Component::ParentDir {
+                base.pop();
+            }
+        }
+        base.extend(rest);
+        base
+    }
+
+    pub fn home(&self) -> Option<PathBuf> {
+        self.path(if self.os == Os::Windows {
+            "USERPROFILE"
+        } else {
+            "HOME"
+        })
+    }
+
+    pub fn xdg_config(&self) -> Option<PathBuf> {
+        self.path("XDG_CONFIG_HOME")
+            .or_else(|| Some(self.home()?.join(".config")))
+    }
+
+    /// Where desktop applications keep their data.
+    pub fn app_data(&self) -> Option<PathBuf> {
+        match self.os {
+            Os::Linux => self.xdg_config(),
+            Os::MacOs => Some(self.home()?.join("Library/Application Support")),
+            Os::Windows => self.path("APPDATA"),
+        }
+    }
+
+    /// Where muster keeps what it remembers. A relative `XDG_STATE_HOME` could point into a workspace, so is unused.
+    pub fn state(&self) -> Option<PathBuf> {
+        let chosen = self
+            .text("XDG_STATE_HOME")
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute());
+        chosen.or_else(|| match self.os {
+            Os::Linux => Some(self.home()?.join(".local/state")),
+            Os::MacOs => self.app_data(),
+            Os::Windows => self.path("LOCALAPPDATA"),
+        })
+    }
+}
