@@ -100,7 +100,7 @@ fn inspector(
     let sandboxes = settled(sizes.map(build));
     let mut drivers = sandboxes
         .each_ref()
-        .map(|sandbox| Driver::new(sandbox.context(), "claude-code", 150, 45));
+        .map(|sandbox| Driver::new(sandbox.workspace(), "claude-code", 150, 45));
     for (action, before, key, after) in actions {
         let has_job = ['t', 'R', 'x'].contains(key);
         let time = |driver: &mut Driver, until_done: bool| {

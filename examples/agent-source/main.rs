@@ -11,19 +11,19 @@ use std::net::Ipv4Addr;
 use std::path::Path;
 use std::sync::Arc;
 
-use muster::agent::{Agent, Reach};
+use muster::agent::{Agent, Transport};
 use muster::base::environment::Environment;
 use muster::catalog::Catalog;
 use muster::fs::Disk;
 use muster::harness::Harness;
-use muster::text::Foreign;
-use muster::workspace::{Context, Flags};
+use muster::text::Untrusted;
+use muster::workspace::{Flags, Workspace};
 use service::{AgentDef, AgentMcpServer, AgentSource};
 use tonic::transport::server::{Server, TcpIncoming};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-fn text(value: &Foreign) -> String {
+fn text(value: &Untrusted) -> String {
     serde_json::json!(value)
         .as_str()
         .unwrap_or_default()
@@ -35,9 +35,9 @@ fn message(catalog: &Catalog, agent: Agent) -> AgentDef {
     let limit =
         |limit: Option<u64>| limit.map_or(0, |limit| i32::try_from(limit).unwrap_or(i32::MAX));
     let servers = definition.servers.iter().filter_map(|server| {
-        let (url, headers) = match &server.reach {
-            Reach::Named => Default::default(),
-            Reach::Address { url, headers, .. } => (
+        let (url, headers) = match &server.transport {
+            Transport::Named => Default::default(),
+            Transport::Address { url, headers, .. } => (
                 text(url),
                 headers
                     .iter()
@@ -77,13 +77,16 @@ fn read(folder: &OsString) -> Result<Vec<AgentDef>> {
     let mut flags = Flags::default();
     flags.add("agents-dir", folder);
     flags.add("agents-conventional", "false");
-    let context = Context::new(
+    let workspace = Workspace::new(
         Environment::of_process()?,
         Arc::new(Disk),
         Path::new(folder),
     )?
     .with_flags(flags);
-    let catalog = Catalog::load(&context, Harness::named("mecatl").ok_or("no such harness")?)?;
+    let catalog = Catalog::load(
+        &workspace,
+        Harness::named("mecatl").ok_or("no such harness")?,
+    )?;
     Ok(catalog
         .roster()
         .into_iter()

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::text::{Words, listed, loose_key, nearest};
+use crate::text::{Message, listed, loose_key, nearest};
 
 #[derive(Clone, Debug, Default)]
 pub struct Call {
@@ -46,13 +46,13 @@ impl Call {
 
 #[derive(Clone, Debug)]
 pub struct Refusal {
-    pub reason: Words,
+    pub reason: Message,
     /// What to change.
-    pub remedy: Words,
+    pub remedy: Message,
 }
 
 impl Refusal {
-    pub fn new(reason: impl Into<Words>, remedy: impl Into<Words>) -> Self {
+    pub fn new(reason: impl Into<Message>, remedy: impl Into<Message>) -> Self {
         Self {
             reason: reason.into(),
             remedy: remedy.into(),
@@ -60,7 +60,7 @@ impl Refusal {
     }
 
     pub fn unknown_name(written: &str, names: &[&str]) -> Self {
-        const MOST_NAMES: usize = 100;
+        const MAX_NAMES: usize = 100;
         let unprefixed = |name: &&str| {
             name.rsplit(':')
                 .next()
@@ -73,7 +73,7 @@ impl Refusal {
             .unwrap_or_default();
         Self::new(
             format!("no agent is named `{written}`"),
-            format!("{guess}valid names: {}", listed(names, MOST_NAMES)),
+            format!("{guess}valid names: {}", listed(names, MAX_NAMES)),
         )
     }
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::{Body, Effect, Fate, Hook, Key, Refusal, Remark, Server, Verdict};
-use crate::text::{Foreign, Words, counted, listed};
+use super::{Body, Effect, Hook, Key, Outcome, Refusal, Remark, Server, Verdict};
+use crate::text::{Message, Untrusted, counted, listed};
 
 #[derive(Default)]
 pub struct Child<'a> {
@@ -19,7 +19,7 @@ pub struct Child<'a> {
     pub works_in: &'static str,
     pub model: ModelChoice,
     /// The mode, and what decided it.
-    pub permission_mode: Option<(&'static str, Words)>,
+    pub permission_mode: Option<(&'static str, Message)>,
     pub max_turns: Option<u64>,
     pub max_tool_calls: Option<u64>,
     pub servers: Vec<(Cow<'a, Server>, Verdict)>,
@@ -29,7 +29,7 @@ pub struct Child<'a> {
     /// Keys whose effect depends on the call or the settings.
     pub effects: Vec<(&'static str, Effect)>,
     pub remarks: Vec<Remark>,
-    pub assumptions: Vec<Words>,
+    pub assumptions: Vec<Message>,
 }
 
 fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
@@ -78,7 +78,7 @@ impl Child<'_> {
         let firing = self
             .hooks
             .iter()
-            .filter(|(_, verdict)| verdict.fate == Fate::Applies);
+            .filter(|(_, verdict)| verdict.outcome == Outcome::Applies);
         distinct(firing.map(|(hook, _)| &*hook.event))
     }
 
@@ -133,7 +133,7 @@ impl Child<'_> {
 /// One row of the tool mapping. A written name that becomes several tools has a row for each.
 #[derive(Clone, Debug)]
 pub struct Tool<'a> {
-    pub origin: Origin<'a>,
+    pub origin: ToolOrigin<'a>,
     pub name: Cow<'a, str>,
     pub verdict: Verdict,
     pub abilities: Abilities,
@@ -142,7 +142,7 @@ pub struct Tool<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin<'a> {
+pub enum ToolOrigin<'a> {
     Written(&'a str),
     /// In the set that a definition with no list gets.
     Default,
@@ -154,7 +154,7 @@ pub enum Origin<'a> {
 
 impl<'a> Tool<'a> {
     pub fn new(
-        origin: Origin<'a>,
+        origin: ToolOrigin<'a>,
         name: impl Into<Cow<'a, str>>,
         abilities: Abilities,
         verdict: Verdict,
@@ -168,8 +168,8 @@ impl<'a> Tool<'a> {
         }
     }
 
-    pub fn of_server(origin: Origin<'a>, server: &str) -> Self {
-        let verdict = Fate::Unverified.because("its tools are known only once it runs");
+    pub fn of_server(origin: ToolOrigin<'a>, server: &str) -> Self {
+        let verdict = Outcome::Unverified.because("its tools are known only once it runs");
         Self {
             is_named: false,
             ..Self::new(
@@ -286,7 +286,7 @@ impl ModelChoice {
         )
     }
 
-    pub fn decided_by(&mut self, from: &'static str, value: &str, note: impl Into<Words>) {
+    pub fn decided_by(&mut self, from: &'static str, value: &str, note: impl Into<Message>) {
         self.inputs.push(ModelInput {
             from,
             value: value.to_owned(),
@@ -295,7 +295,7 @@ impl ModelChoice {
         });
     }
 
-    pub fn passed_over(&mut self, from: &'static str, value: &str, note: impl Into<Words>) {
+    pub fn passed_over(&mut self, from: &'static str, value: &str, note: impl Into<Message>) {
         self.inputs.push(ModelInput {
             from,
             value: value.to_owned(),
@@ -311,7 +311,7 @@ pub struct ModelInput {
     pub from: &'static str,
     pub value: String,
     pub decided: bool,
-    pub note: Words,
+    pub note: Message,
 }
 
 pub struct Skill<'a> {
@@ -319,7 +319,7 @@ pub struct Skill<'a> {
     pub verdict: Verdict,
     pub body: Body,
     /// Commands that run while it loads, with their lines.
-    pub commands: Arc<[(usize, Foreign)]>,
+    pub commands: Arc<[(usize, Untrusted)]>,
 }
 
 impl<'a> Skill<'a> {

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::{Fault, Hook, Remark, Server};
 use crate::fs::File;
-use crate::text::{Foreign, Position, Words, range_in};
+use crate::text::{Message, Position, Untrusted, range_in};
 
 #[derive(Clone, Debug, Default)]
 pub struct Definition {
-    pub name: Foreign,
-    pub description: Foreign,
+    pub name: Untrusted,
+    pub description: Untrusted,
     pub body: Body,
     /// The top-level keys as written.
     pub keys: Vec<Key>,
@@ -135,7 +135,7 @@ impl Body {
 
 #[derive(Clone, Debug)]
 pub struct Key {
-    pub name: Words,
+    pub name: Message,
     pub line: usize,
     pub effect: Effect,
 }
@@ -145,11 +145,11 @@ pub enum Effect {
     Applied,
     /// Accepted and harmless, but nothing that a child receives.
     Cosmetic,
-    Ignored(Words),
+    Ignored(Message),
     /// Not a key of this harness.
     Unrecognised,
     /// The harness reads it, and what it then does is not known.
-    Unknown(Words),
+    Unknown(Message),
 }
 
 pub type Parsed = Result<Arc<Definition>, Box<Fault>>;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::format::ParseError;
-use crate::text::{Foreign, Position, Words};
+use crate::text::{Message, Position, Untrusted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
@@ -24,14 +24,14 @@ pub enum FaultKind {
 pub struct Fault {
     pub kind: FaultKind,
     pub position: Option<Position>,
-    pub cause: Words,
-    pub fix: Words,
+    pub cause: Message,
+    pub fix: Message,
     /// The name that a definition with no file gave itself.
-    pub name: Option<Foreign>,
+    pub name: Option<Untrusted>,
 }
 
 impl Fault {
-    pub fn new(kind: FaultKind, cause: impl Into<Words>) -> Box<Self> {
+    pub fn new(kind: FaultKind, cause: impl Into<Message>) -> Box<Self> {
         Box::new(Self {
             kind,
             position: None,
@@ -41,7 +41,7 @@ impl Fault {
         })
     }
 
-    pub fn at(position: Position, cause: impl Into<Words>, fix: impl Into<Words>) -> Box<Self> {
+    pub fn at(position: Position, cause: impl Into<Message>, fix: impl Into<Message>) -> Box<Self> {
         Box::new(Self {
             position: Some(position),
             fix: fix.into(),

@@ -4,17 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Hook, Server};
-use crate::fs::Found;
-use crate::text::{Foreign, Words};
+use crate::fs::DirEntry;
+use crate::text::{Message, Untrusted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Gate {
+pub enum TrustRequirement {
     NeedsTrust,
     Unknown,
     AppliesAlready,
 }
 
-impl Gate {
+impl TrustRequirement {
     pub fn name(self) -> &'static str {
         match self {
             Self::NeedsTrust => "needs trust",
@@ -25,14 +25,14 @@ impl Gate {
 }
 
 #[derive(Clone, Debug)]
-pub enum Power {
+pub enum Capability {
     Hook(Hook),
     Server(Server),
     Setting {
         key: String,
         line: usize,
         effect: &'static str,
-        value: Foreign,
+        value: Untrusted,
         runs: bool,
     },
     /// The harness may act on this file, and muster could not examine it.
@@ -40,12 +40,12 @@ pub enum Power {
 }
 
 #[derive(Clone, Debug)]
-pub struct Grant {
-    pub power: Power,
+pub struct WorkspaceCapability {
+    pub power: Capability,
     pub path: Arc<Path>,
-    pub gate: Gate,
+    pub gate: TrustRequirement,
     /// When it takes effect.
-    pub when: Words,
+    pub when: Message,
     /// A folder besides the workspace from which its command may name scripts.
     pub base: Option<PathBuf>,
 }
@@ -53,10 +53,10 @@ pub struct Grant {
 /// All that a harness takes from a workspace apart from definitions.
 #[derive(Default)]
 pub struct Survey {
-    pub grants: Vec<Grant>,
+    pub grants: Vec<WorkspaceCapability>,
     /// Settings and prompt text, with whether reading each needs trust.
-    pub files: Vec<(Arc<Found>, Gate)>,
+    pub files: Vec<(Arc<DirEntry>, TrustRequirement)>,
     /// Rules that deny or ask, whose removal loosens things.
-    pub guards: Vec<(Arc<Path>, Foreign)>,
-    pub not_examined: Vec<Words>,
+    pub guards: Vec<(Arc<Path>, Untrusted)>,
+    pub not_examined: Vec<Message>,
 }

@@ -1,7 +1,7 @@
 //! Hooks and MCP servers: the parts of a definition that reach the host.
 
 use super::Verdict;
-use crate::text::{Foreign, Secret, Words};
+use crate::text::{Message, Secret, Untrusted};
 
 #[derive(Clone, Debug)]
 pub struct Hook {
@@ -9,7 +9,7 @@ pub struct Hook {
     pub matcher: Option<String>,
     /// What it does with its action, such as "runs" or "posts to".
     pub verb: &'static str,
-    pub action: Foreign,
+    pub action: Untrusted,
     pub headers: Vec<(String, Secret)>,
     pub line: usize,
     /// Whether the harness ever fires it, before trust and settings are considered.
@@ -20,7 +20,7 @@ impl Hook {
     pub const RUNS: &str = "runs";
 
     pub fn command(event: &str, command: &str, line: usize, verdict: Verdict) -> Self {
-        let action = Foreign::command(command);
+        let action = Untrusted::command(command);
         Self {
             event: event.to_owned(),
             matcher: None,
@@ -45,26 +45,26 @@ impl Hook {
 pub struct Server {
     pub name: String,
     pub line: usize,
-    pub reach: Reach,
+    pub transport: Transport,
 }
 
 #[derive(Clone, Debug)]
-pub enum Reach {
+pub enum Transport {
     /// One of the parent's configured servers.
     Named,
     Process {
-        command: Foreign,
-        environment: Vec<Foreign>,
+        command: Untrusted,
+        environment: Vec<Untrusted>,
     },
     Address {
-        url: Foreign,
+        url: Untrusted,
         headers: Vec<(String, Secret)>,
-        helper: Option<Foreign>,
+        helper: Option<Untrusted>,
     },
-    Rejected(Words),
+    Rejected(Message),
 }
 
-impl Reach {
+impl Transport {
     pub fn is_inline(&self) -> bool {
         matches!(self, Self::Process { .. } | Self::Address { .. })
     }

@@ -20,11 +20,11 @@ pub use origin::*;
 pub use prompt::*;
 pub use remark::*;
 
-use crate::text::Words;
+use crate::text::Message;
 
 /// What becomes of one thing that a definition asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
+pub enum Outcome {
     Applies,
     /// It may apply; finding out would mean running something.
     Unverified,
@@ -38,7 +38,7 @@ pub enum Fate {
     Missing,
 }
 
-impl Fate {
+impl Outcome {
     pub fn name(self) -> &'static str {
         match self {
             Self::Applies => "applied",
@@ -50,9 +50,9 @@ impl Fate {
         }
     }
 
-    pub fn because(self, why: impl Into<Words>) -> Verdict {
+    pub fn because(self, why: impl Into<Message>) -> Verdict {
         Verdict {
-            fate: self,
+            outcome: self,
             why: why.into(),
             suggestion: None,
         }
@@ -61,17 +61,17 @@ impl Fate {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
-    pub fate: Fate,
-    pub why: Words,
+    pub outcome: Outcome,
+    pub why: Message,
     /// The name that was probably meant.
-    pub suggestion: Option<Words>,
+    pub suggestion: Option<Message>,
 }
 
 impl Verdict {
     /// The reason for a tool that the file itself removes.
     pub const DISALLOWED: &str = "in disallowedTools";
 
-    pub fn suggesting(self, suggestion: Option<impl Into<Words>>) -> Self {
+    pub fn suggesting(self, suggestion: Option<impl Into<Message>>) -> Self {
         Self {
             suggestion: suggestion.map(Into::into),
             ..self
@@ -79,7 +79,7 @@ impl Verdict {
     }
 
     /// The reason, with the suggestion if there is one.
-    pub fn explained(&self) -> Words {
+    pub fn explained(&self) -> Message {
         self.suggestion.as_ref().map_or_else(
             || self.why.clone(),
             |guess| format!("{}; did you mean `{guess}`?", self.why).into(),
@@ -87,6 +87,6 @@ impl Verdict {
     }
 
     pub fn takes_effect(&self) -> bool {
-        matches!(self.fate, Fate::Applies | Fate::Unverified)
+        matches!(self.outcome, Outcome::Applies | Outcome::Unverified)
     }
 }

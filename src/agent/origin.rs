@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Definition, Gate, Parsed};
-use crate::fs::Found;
-use crate::text::Words;
+use super::{Definition, Parsed, TrustRequirement};
+use crate::fs::DirEntry;
+use crate::text::Message;
 
 /// Whose files a source holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,14 +26,14 @@ pub enum Presence {
     Present,
     Absent,
     /// Not read, for this reason.
-    Unused(Words),
+    Unused(Message),
     /// It cannot be listed, for this reason.
     Unlistable(String),
 }
 
 /// What a source loses without trust.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gating {
+pub enum WithheldWithoutTrust {
     Nothing,
     HooksAndServers,
     Everything,
@@ -47,7 +47,7 @@ pub struct Source {
     pub tier: &'static str,
     pub scope: Scope,
     pub presence: Presence,
-    pub gating: Gating,
+    pub withheld_without_trust: WithheldWithoutTrust,
     pub trusted: bool,
     /// The prefix of its definitions' names, and the folder that it belongs to.
     pub package: Option<(String, PathBuf)>,
@@ -55,25 +55,25 @@ pub struct Source {
 
 impl Source {
     pub fn new(label: impl Into<String>, tier: &'static str, scope: Scope) -> Self {
-        let (presence, gating) = (Presence::Present, Gating::Nothing);
+        let (presence, withheld_without_trust) = (Presence::Present, WithheldWithoutTrust::Nothing);
         Self {
             path: None,
             label: label.into(),
             tier,
             scope,
             presence,
-            gating,
+            withheld_without_trust,
             trusted: true,
             package: None,
         }
     }
 
     /// Whether its files load at all without trust.
-    pub fn gate(&self) -> Gate {
-        if self.gating == Gating::Everything {
-            Gate::NeedsTrust
+    pub fn gate(&self) -> TrustRequirement {
+        if self.withheld_without_trust == WithheldWithoutTrust::Everything {
+            TrustRequirement::NeedsTrust
         } else {
-            Gate::AppliesAlready
+            TrustRequirement::AppliesAlready
         }
     }
 
@@ -89,7 +89,7 @@ pub struct Discovered {
 }
 
 pub enum Candidate {
-    File(Arc<Found>, Option<Skip>),
+    File(Arc<DirEntry>, Option<Skip>),
     /// A folder that muster could not read whole.
     Gap(Arc<Path>, String),
     /// A definition that has no file.
@@ -99,13 +99,13 @@ pub enum Candidate {
 /// Why the harness passes over a file.
 #[derive(Clone, Debug)]
 pub struct Skip {
-    pub why: Words,
+    pub why: Message,
     /// What would get it read. Empty when leaving it out is what the user chose.
-    pub fix: Words,
+    pub fix: Message,
 }
 
 impl Skip {
-    pub fn new(why: impl Into<Words>, fix: impl Into<Words>) -> Self {
+    pub fn new(why: impl Into<Message>, fix: impl Into<Message>) -> Self {
         Self {
             why: why.into(),
             fix: fix.into(),

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Body, Call};
-use crate::text::{Foreign, Words};
+use crate::text::{Message, Untrusted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -24,7 +24,7 @@ impl Place {
     }
 
     /// The harness's own prose, of about this many bytes if that is known.
-    pub fn fixed(self, label: impl Into<Words>, about_bytes: Option<usize>) -> Block {
+    pub fn fixed(self, label: impl Into<Message>, about_bytes: Option<usize>) -> Block {
         Block {
             place: self,
             label: label.into(),
@@ -33,7 +33,7 @@ impl Place {
         }
     }
 
-    pub fn text(self, label: impl Into<Words>, source: Option<&Path>, passage: Passage) -> Block {
+    pub fn text(self, label: impl Into<Message>, source: Option<&Path>, passage: Passage) -> Block {
         Block {
             place: self,
             label: label.into(),
@@ -43,7 +43,7 @@ impl Place {
     }
 
     /// Text that a definition pulls in. A link out of the workspace could lead to any private file.
-    pub fn pulled(self, label: impl Into<Words>, body: &Body, passage: Passage) -> Block {
+    pub fn pulled(self, label: impl Into<Message>, body: &Body, passage: Passage) -> Block {
         let block = self.text(label, body.file().map(|file| &*file.path), passage);
         match &block.content {
             Content::Text(passage) if body.file().is_some_and(|file| file.outside) => Block {
@@ -59,7 +59,11 @@ impl Place {
     /// The call's task, or a placeholder until one is given.
     pub fn task(self, label: &'static str, call: &Call) -> Block {
         match &call.prompt {
-            Some(prompt) => self.text(label, None, Passage::whole(Foreign::prose(prompt).masked())),
+            Some(prompt) => self.text(
+                label,
+                None,
+                Passage::whole(Untrusted::prose(prompt).masked()),
+            ),
             None => self.fixed(format!("{label} (none given yet)"), None),
         }
     }
@@ -68,7 +72,7 @@ impl Place {
 #[derive(Clone, Debug)]
 pub struct Block {
     pub place: Place,
-    pub label: Words,
+    pub label: Message,
     pub source: Option<Arc<Path>>,
     pub content: Content,
 }

@@ -1,6 +1,6 @@
 //! Quirks of a harness that a definition meets.
 
-use crate::text::Words;
+use crate::text::Message;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RemarkKind {
@@ -21,15 +21,15 @@ pub struct Remark {
     pub kind: RemarkKind,
     pub line: usize,
     /// The word on that line to point at.
-    pub word: Words,
+    pub word: Message,
     /// What the file says, in words that hold for any harness.
-    pub cause: Words,
-    pub consequence: Words,
-    pub fix: Words,
+    pub cause: Message,
+    pub consequence: Message,
+    pub fix: Message,
 }
 
 impl RemarkKind {
-    pub fn at(self, line: usize, word: impl Into<Words>, cause: impl Into<Words>) -> Remark {
+    pub fn at(self, line: usize, word: impl Into<Message>, cause: impl Into<Message>) -> Remark {
         Remark {
             kind: self,
             line,
@@ -42,14 +42,14 @@ impl RemarkKind {
 }
 
 impl Remark {
-    pub fn so(self, consequence: impl Into<Words>) -> Self {
+    pub fn consequence(self, consequence: impl Into<Message>) -> Self {
         Self {
             consequence: consequence.into(),
             ..self
         }
     }
 
-    pub fn fix(self, fix: impl Into<Words>) -> Self {
+    pub fn fix(self, fix: impl Into<Message>) -> Self {
         Self {
             fix: fix.into(),
             ..self

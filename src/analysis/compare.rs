@@ -113,7 +113,7 @@ pub fn across(catalogs: &[&Catalog], path: &Path) -> Vec<Row> {
 fn if_it_were(catalog: &Catalog, path: &Path) -> String {
     let source = Source::new("", "named", Scope::Explicit);
     match catalog
-        .context
+        .workspace
         .files
         .find(path)
         .map(|found| catalog.read(&source, &found).1)

@@ -1,6 +1,6 @@
 //! One entry, resolved: its warnings, its fields and its child.
 
-use crate::agent::{Call, Child, Definition, Effect, Fate, Key, Origin};
+use crate::agent::{Call, Child, Definition, Effect, Key, Outcome, ToolOrigin};
 use crate::catalog::{Catalog, Entry};
 use crate::lint::{self, Finding};
 use crate::text::listed;
@@ -90,9 +90,9 @@ fn field(
         let lost = child
             .tools
             .iter()
-            .filter(|tool| tool.verdict.fate == Fate::Dropped);
+            .filter(|tool| tool.verdict.outcome == Outcome::Dropped);
         lost.filter_map(|tool| {
-            if let Origin::Written(written) = tool.origin {
+            if let ToolOrigin::Written(written) = tool.origin {
                 Some(written)
             } else {
                 None

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::agent::Presence;
 use crate::base::error::{Error, Result};
 use crate::catalog::{Catalog, Entry};
-use crate::fs::{Found, Kind, Links};
+use crate::fs::{DirEntry, Kind, Links};
 use crate::text::{listed, loose_key, nearest};
 
 /// The entries that `wanted` may mean, best first: by name, else by a loosely equal name or by file name.
@@ -104,14 +104,17 @@ pub fn nearest_entry(catalog: &Catalog, wanted: &str) -> (Option<usize>, Option<
 /// The files that `paths` name, with folders standing for the Markdown files under them.
 ///
 /// Those that no catalog knows are added to all, so that a collection can be judged without being installed.
-pub fn adopt(catalogs: &mut [Catalog], paths: &[impl AsRef<Path>]) -> Result<Vec<Arc<Path>>> {
-    let Some(context) = catalogs.first().map(|catalog| catalog.context.clone()) else {
+pub fn add_named_files(
+    catalogs: &mut [Catalog],
+    paths: &[impl AsRef<Path>],
+) -> Result<Vec<Arc<Path>>> {
+    let Some(workspace) = catalogs.first().map(|catalog| catalog.workspace.clone()) else {
         return Ok(Vec::new());
     };
-    let mut files: Vec<Arc<Found>> = Vec::new();
+    let mut files: Vec<Arc<DirEntry>> = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
-        let absolute = context.environment.absolute(path);
-        let found = context
+        let absolute = workspace.environment.absolute(path);
+        let found = workspace
             .files
             .find(&absolute)
             .ok_or_else(|| Error::new(format!("{}: no such file or folder", path.display())))?;
@@ -119,14 +122,14 @@ pub fn adopt(catalogs: &mut [Catalog], paths: &[impl AsRef<Path>]) -> Result<Vec
             files.push(found);
             continue;
         }
-        let walk = context
+        let walk = workspace
             .files
             .walk(&absolute, Links::Stop)
             .map_err(Error::during(path.display()))?;
         if let Some((folder, cause, _)) = walk.gaps.first() {
             return Err(Error::new(format!("{}: {cause}", folder.display())));
         }
-        let is_markdown = |found: &Arc<Found>| {
+        let is_markdown = |found: &Arc<DirEntry>| {
             found
                 .path
                 .extension()

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::text::{Shown, counted};
+use crate::text::{SafeText, counted};
 
 /// One line that names the cause. It prints escaped, since causes quote paths and servers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Shown::of(&self.0).fmt(f)
+        SafeText::of(&self.0).fmt(f)
     }
 }
 

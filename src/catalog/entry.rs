@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::agent::{Definition, Fault, Parsed, Skip};
-use crate::fs::{File, Found};
-use crate::text::Foreign;
+use crate::fs::{DirEntry, File};
+use crate::text::Untrusted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -36,7 +36,7 @@ pub struct Entry {
     /// An index into the catalog's sources.
     pub source: usize,
     pub path: Option<Arc<Path>>,
-    pub found: Option<Arc<Found>>,
+    pub found: Option<Arc<DirEntry>>,
     pub file: Option<Arc<File>>,
     pub status: Status,
     /// What the harness makes of the text, or would if it read it. `None` for a file that is plainly something else.
@@ -56,7 +56,7 @@ impl Entry {
         self.parsed.as_ref()?.as_ref().err().map(Box::as_ref)
     }
 
-    pub fn name(&self) -> Option<&Foreign> {
+    pub fn name(&self) -> Option<&Untrusted> {
         self.definition()
             .map(|definition| &definition.name)
             .or_else(|| self.fault()?.name.as_ref())

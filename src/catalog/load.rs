@@ -5,26 +5,27 @@ use std::sync::Arc;
 
 use super::{Catalog, Entry, Status};
 use crate::agent::{
-    Candidate, Discovered, Fault, FaultKind, Gating, Parsed, Presence, Scope, Skip, Source,
+    Candidate, Discovered, Fault, FaultKind, Parsed, Presence, Scope, Skip, Source,
+    WithheldWithoutTrust,
 };
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::parallel;
-use crate::fs::{File, Found, Kind, ReadError};
+use crate::fs::{DirEntry, File, Kind, ReadError};
 use crate::harness::Harness;
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
 /// An earlier catalog's entries, by the address of what was found.
 type Known<'a> = HashMap<usize, (&'a Source, &'a Entry)>;
 
 impl Catalog {
-    pub fn load(context: &Context, harness: &'static Harness) -> Result<Self> {
-        Self::load_after(context, harness, None)
+    pub fn load(workspace: &Workspace, harness: &'static Harness) -> Result<Self> {
+        Self::load_after(workspace, harness, None)
     }
 
     /// Loads without parsing again the files that an earlier catalog of this harness had as they are now.
     pub fn load_after(
-        context: &Context,
+        workspace: &Workspace,
         harness: &'static Harness,
         earlier: Option<&Self>,
     ) -> Result<Self> {
@@ -39,12 +40,12 @@ impl Catalog {
                 })
             })
             .collect();
-        let behaviour = (harness.open)(context)?;
-        let discovered = without_repeats(context, behaviour.discover()?);
+        let behaviour = (harness.open)(workspace)?;
+        let discovered = without_repeats(workspace, behaviour.discover()?);
         let mut catalog = Self {
             harness,
             behaviour,
-            context: context.clone(),
+            workspace: workspace.clone(),
             sources: Vec::new(),
             entries: Vec::new(),
             loss: None,
@@ -65,11 +66,11 @@ impl Catalog {
     }
 
     /// Adds files that are in no source, judged as if each one's folder were a trusted source of its own.
-    pub fn add_loose(&mut self, files: &[Arc<Found>]) {
+    pub fn add_loose(&mut self, files: &[Arc<DirEntry>]) {
         for folder in files.chunk_by(|a, b| a.path.parent() == b.path.parent()) {
             let first = self.entries.len();
             let label = self
-                .context
+                .workspace
                 .short(folder[0].path.parent().unwrap_or(&folder[0].path));
             let candidates = folder
                 .iter()
@@ -88,8 +89,8 @@ impl Catalog {
 
     fn add(&mut self, Discovered { source, candidates }: Discovered, known: &Known) {
         let is_worth_reading =
-            |found: &Found, skip: &Option<Skip>| skip.is_none() || could_be_a_definition(found);
-        let wanted: Vec<Option<&Arc<Found>>> = candidates
+            |found: &DirEntry, skip: &Option<Skip>| skip.is_none() || could_be_a_definition(found);
+        let wanted: Vec<Option<&Arc<DirEntry>>> = candidates
             .iter()
             .map(|candidate| match candidate {
                 Candidate::File(found, skip) if is_worth_reading(found, skip) => Some(found),
@@ -99,20 +100,21 @@ impl Catalog {
         wanted
             .iter()
             .flatten()
-            .for_each(|found| _ = self.context.files.reserve(found));
+            .for_each(|found| _ = self.workspace.files.reserve(found));
         let read = parallel::map(&wanted, parallel::MANY_FILES, |found| {
-            let before = |found: &Arc<Found>| {
+            let before = |found: &Arc<DirEntry>| {
                 known
                     .get(&Arc::as_ptr(found).addr())
                     .filter(|(old, _)| old.package == source.package)
             };
-            let reused = |found: &Arc<Found>| {
+            let reused = |found: &Arc<DirEntry>| {
                 before(found)
                     .and_then(|(_, entry)| Some((entry.file.clone(), entry.parsed.clone()?)))
             };
             found.map(|found| reused(found).unwrap_or_else(|| self.read(&source, found)))
         });
-        let withheld = source.gating == Gating::Everything && !source.trusted;
+        let withheld =
+            source.withheld_without_trust == WithheldWithoutTrust::Everything && !source.trusted;
         self.entries.reserve_exact(candidates.len());
         for (candidate, read) in candidates.into_iter().zip(read) {
             let (file, parsed) = read.map_or((None, None), |read| (read.0, Some(read.1)));
@@ -151,8 +153,8 @@ impl Catalog {
     }
 
     /// What the harness makes of a file in `source`.
-    pub fn read(&self, source: &Source, found: &Found) -> (Option<Arc<File>>, Parsed) {
-        let read = self.context.files.read(found);
+    pub fn read(&self, source: &Source, found: &DirEntry) -> (Option<Arc<File>>, Parsed) {
+        let read = self.workspace.files.read(found);
         let parsed = match (&read, self.oversize(found.size())) {
             (_, Some(fault)) => Err(fault),
             (Ok(file), None) => self.parse(source, file),
@@ -169,9 +171,9 @@ impl Catalog {
     }
 
     fn oversize(&self, size: u64) -> Option<Box<Fault>> {
-        let most = self.harness.most_file_bytes.filter(|&most| size > most)?;
+        let max = self.harness.max_file_bytes.filter(|&max| size > max)?;
         let cause = format!(
-            "the file is over the {most} bytes that {} reads",
+            "the file is over the {max} bytes that {} reads",
             self.harness.title
         );
         Some(Box::new(Fault {
@@ -202,7 +204,7 @@ impl Catalog {
         let mut claimants: Vec<usize> = (first..self.entries.len())
             .filter(|&at| self.entries[at].status == Status::Active)
             .collect();
-        if self.harness.twins.last_wins {
+        if self.harness.duplicate_names.last_wins {
             claimants.sort_by_key(|&at| (self.entries[at].source, std::cmp::Reverse(at)));
         }
         let mut holders = HashMap::with_capacity(claimants.len());
@@ -248,7 +250,7 @@ impl Catalog {
 }
 
 /// Whether a file that the harness passes over is worth reading, to show what it would have been.
-fn could_be_a_definition(found: &Found) -> bool {
+fn could_be_a_definition(found: &DirEntry) -> bool {
     let name = found.name().to_string_lossy().to_lowercase();
     let is_text = !name.contains('.')
         || [".md", ".markdown", ".txt", ".yaml", ".yml"]
@@ -258,10 +260,10 @@ fn could_be_a_definition(found: &Found) -> bool {
 }
 
 /// In the home folder, a project source and a user source are one folder. The one that is read stays.
-fn without_repeats(context: &Context, mut sources: Vec<Discovered>) -> Vec<Discovered> {
+fn without_repeats(workspace: &Workspace, mut sources: Vec<Discovered>) -> Vec<Discovered> {
     let is_read = |source: &Source| {
         source.presence == Presence::Present
-            && (source.trusted || source.gating != Gating::Everything)
+            && (source.trusted || source.withheld_without_trust != WithheldWithoutTrust::Everything)
     };
     let mut keepers = HashMap::new();
     for (at, found) in sources.iter().enumerate() {
@@ -278,7 +280,7 @@ fn without_repeats(context: &Context, mut sources: Vec<Discovered>) -> Vec<Disco
             .filter(|_| keepers[&found.source.path] != at)
         {
             found.source.presence = Presence::Unused(
-                format!("{} is listed under another tier", context.short(path)).into(),
+                format!("{} is listed under another tier", workspace.short(path)).into(),
             );
             found.candidates.clear();
         }

@@ -10,12 +10,12 @@ use std::path::Path;
 
 use crate::agent::{Agent, Call, Child, Scope, Source};
 use crate::harness::{Behaviour, Harness};
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
 pub struct Catalog {
     pub harness: &'static Harness,
     pub behaviour: Box<dyn Behaviour>,
-    pub context: Context,
+    pub workspace: Workspace,
     pub sources: Vec<Source>,
     /// Grouped by source, in precedence order.
     pub entries: Vec<Entry>,
@@ -49,7 +49,7 @@ impl Catalog {
             entry
                 .path
                 .as_ref()
-                .is_some_and(|path| path.starts_with(&self.context.workspace))
+                .is_some_and(|path| path.starts_with(&self.workspace.root))
         };
         source.is_under_review() || (source.scope == Scope::Explicit && is_inside())
     }

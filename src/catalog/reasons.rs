@@ -8,7 +8,7 @@ impl Catalog {
     pub fn place(&self, entry: &Entry) -> String {
         entry.path.as_ref().map_or_else(
             || self.source(entry).label.clone(),
-            |path| self.context.short(path),
+            |path| self.workspace.short(path),
         )
     }
 
@@ -31,7 +31,7 @@ impl Catalog {
             _ if winner.source == loser.source && winner.path.is_none() => {
                 "the first entry with a name wins".to_owned()
             }
-            _ if winner.source == loser.source => self.harness.twins.rule.to_owned(),
+            _ if winner.source == loser.source => self.harness.duplicate_names.rule.to_owned(),
             (strong, weak) if strong.tier == weak.tier => {
                 format!("{} comes before {}", strong.label, weak.label)
             }

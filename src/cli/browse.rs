@@ -17,12 +17,12 @@ use crate::catalog::{Catalog, Status};
 use crate::output::{self, Document, Tone, comparison, definition, json, listing, tools};
 
 pub fn list(invocation: &Invocation) -> Outcome {
-    let context = invocation.context()?;
-    let catalogs = invocation.catalogs(&context)?;
+    let workspace = invocation.workspace()?;
+    let catalogs = invocation.catalogs(&workspace)?;
     if invocation.wants_json() {
         let harnesses: Vec<_> = catalogs.iter().map(json::harness).collect();
         invocation.print_json(
-            json!({"workspace": context.workspace.to_string_lossy()}),
+            json!({"workspace": workspace.root.to_string_lossy()}),
             "harnesses",
             harnesses,
         )?;
@@ -52,23 +52,23 @@ struct Shown<'a> {
 }
 
 pub fn show(invocation: &Invocation) -> Outcome {
-    let context = invocation.context()?;
-    let catalogs = invocation.catalogs(&context)?;
+    let workspace = invocation.workspace()?;
+    let catalogs = invocation.catalogs(&workspace)?;
     let given = invocation.paths("name").pop().unwrap_or_default();
     let wanted = given.to_string_lossy();
     let looks_like_path = wanted.contains(std::path::is_separator) || given.extension().is_some();
     let places = [
-        context.environment.absolute(&given),
-        context.workspace.join(&given),
+        workspace.environment.absolute(&given),
+        workspace.root.join(&given),
     ];
     let path = places.into_iter().find(|path| {
         looks_like_path
-            && context
+            && workspace
                 .files
                 .find(path)
                 .is_some_and(|found| found.kind != crate::fs::Kind::Folder)
     });
-    lookup::adopt(catalogs, path.as_slice())?;
+    lookup::add_named_files(catalogs, path.as_slice())?;
     let mut answers: Vec<Shown> = catalogs
         .iter()
         .map(|catalog| answer(catalog, &wanted, path.as_deref()))
@@ -100,7 +100,7 @@ pub fn show(invocation: &Invocation) -> Outcome {
             })
             .collect();
         invocation.print_json(
-            json!({"workspace": context.workspace.to_string_lossy(), "comparison": rows}),
+            json!({"workspace": workspace.root.to_string_lossy(), "comparison": rows}),
             "harnesses",
             list,
         )?;
@@ -217,7 +217,7 @@ fn pasted_call(invocation: &Invocation) -> Result<Option<String>> {
 }
 
 pub fn preview(invocation: &Invocation) -> Outcome {
-    let (context, arguments) = (invocation.context()?, &invocation.arguments);
+    let (workspace, arguments) = (invocation.workspace()?, &invocation.arguments);
     let flags = Call {
         agent: arguments.text("name"),
         prompt: arguments.text("prompt"),
@@ -231,13 +231,13 @@ pub fn preview(invocation: &Invocation) -> Outcome {
         ..Call::default()
     };
     let calls = preview::calls(
-        &invocation.harnesses(&context)?,
+        &invocation.harnesses(&workspace)?,
         &flags,
         pasted_call(invocation)?.as_deref(),
     )?;
     let catalogs = calls
         .iter()
-        .map(|(harness, _)| Catalog::load(&context, harness))
+        .map(|(harness, _)| Catalog::load(&workspace, harness))
         .collect::<Result<Vec<_>>>()?
         .leak();
     let build = |(catalog, (_, call)): (&'static Catalog, _)| {

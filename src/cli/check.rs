@@ -12,12 +12,12 @@ use crate::lint;
 use crate::output::{findings, json};
 
 pub fn run(invocation: &Invocation) -> Outcome {
-    let context = invocation.context()?;
-    let (catalogs, paths) = (invocation.catalogs(&context)?, invocation.paths("paths"));
+    let workspace = invocation.workspace()?;
+    let (catalogs, paths) = (invocation.catalogs(&workspace)?, invocation.paths("paths"));
     let named = (!paths.is_empty())
-        .then(|| lookup::adopt(catalogs, &paths))
+        .then(|| lookup::add_named_files(catalogs, &paths))
         .transpose()?;
-    let findings = lint::check(&context, catalogs, named.as_deref()).leak();
+    let findings = lint::check(&workspace, catalogs, named.as_deref()).leak();
     match invocation.format.as_str() {
         "json" => {
             let about = json!({"harnesses": catalogs.iter().map(|catalog| catalog.harness.id).collect::<Vec<_>>()});
@@ -27,7 +27,7 @@ pub fn run(invocation: &Invocation) -> Outcome {
                 json::Lazy(|| findings.iter().map(json::finding)),
             )?;
         }
-        "sarif" => print_sarif(invocation, &[(&context, findings)])?,
+        "sarif" => print_sarif(invocation, &[(&workspace, findings)])?,
         _ => {
             let own = catalogs.iter().flat_map(|catalog| {
                 catalog

@@ -23,7 +23,7 @@ use crate::output::terminal::Terminal;
 use crate::output::{Document, json};
 use crate::text::nearest;
 use crate::tui;
-use crate::workspace::{Context, Flags};
+use crate::workspace::{Flags, Workspace};
 use arguments::Arguments;
 
 /// Whether the command's answer is yes, which is exit code 0.
@@ -112,7 +112,7 @@ fn run(matches: &clap::ArgMatches) -> Outcome {
     if let Some(word) = invocation
         .arguments
         .text("folder")
-        .filter(|word| !word.contains('/') && !invocation.workspace().exists())
+        .filter(|word| !word.contains('/') && !invocation.root().exists())
     {
         let commands = arguments::command();
         let guess = nearest(
@@ -130,20 +130,20 @@ fn run(matches: &clap::ArgMatches) -> Outcome {
             && io::stdin().is_terminal()
             && invocation.arguments.text("format").is_none() =>
         {
-            let context = invocation.context()?;
+            let workspace = invocation.workspace()?;
             let unnamed = || {
-                if context.is_demo {
+                if workspace.is_demo {
                     harness::FOR_DEMO
                 } else {
-                    harness::detect(&context)[0]
+                    harness::detect(&workspace)[0]
                 }
             };
             let harness = invocation
-                .named_harnesses(&context)?
+                .named_harnesses(&workspace)?
                 .map_or_else(unnamed, |named| named[0]);
             tui::run(tui::Start {
                 harness,
-                context,
+                workspace,
                 colour,
             })
             .map(|()| true)
@@ -170,22 +170,22 @@ impl Invocation<'_> {
             .collect()
     }
 
-    fn workspace(&self) -> PathBuf {
+    fn root(&self) -> PathBuf {
         self.paths("workspace")
             .pop()
             .unwrap_or_default()
             .join(self.paths("folder").pop().unwrap_or_default())
     }
 
-    fn context(&self) -> Result<Context> {
-        self.context_at(&self.workspace())
+    fn workspace(&self) -> Result<Workspace> {
+        self.workspace_at(&self.root())
     }
 
-    fn context_at(&self, workspace: &Path) -> Result<Context> {
-        let context = if self.arguments.is_on("demo") {
-            Context::demo()
+    fn workspace_at(&self, workspace: &Path) -> Result<Workspace> {
+        let workspace = if self.arguments.is_on("demo") {
+            Workspace::demo()
         } else {
-            Context::new(self.environment.clone(), Arc::new(Disk), workspace)
+            Workspace::new(self.environment.clone(), Arc::new(Disk), workspace)
         };
         let mut flags = Flags::default();
         for (_, flag) in arguments::harness_flags() {
@@ -201,11 +201,11 @@ impl Invocation<'_> {
             .text("trust")
             .filter(|trust| trust != "auto")
             .map(|trust| trust == "trusted");
-        Ok(context?.with_flags(flags).with_trust(trust))
+        Ok(workspace?.with_flags(flags).with_trust(trust))
     }
 
     /// The harnesses that were named, if any were.
-    fn named_harnesses(&self, context: &Context) -> Result<Option<Vec<&'static Harness>>> {
+    fn named_harnesses(&self, workspace: &Workspace) -> Result<Option<Vec<&'static Harness>>> {
         let mut chosen: Vec<&'static Harness> = Vec::new();
         for name in self.arguments.all("harness") {
             let new: Vec<_> = harness::ALL
@@ -218,8 +218,8 @@ impl Invocation<'_> {
             chosen.extend(new);
         }
         let unusable = arguments::harness_flags().find(|(_, flag)| {
-            flag.is_strict
-                && context.flags.has(flag.name)
+            flag.affects_child
+                && workspace.flags.has(flag.name)
                 && !chosen.iter().any(|harness| harness.takes(flag.name))
         });
         match (chosen.first(), unusable) {
@@ -231,18 +231,18 @@ impl Invocation<'_> {
         }
     }
 
-    fn harnesses(&self, context: &Context) -> Result<Vec<&'static Harness>> {
+    fn harnesses(&self, workspace: &Workspace) -> Result<Vec<&'static Harness>> {
         Ok(self
-            .named_harnesses(context)?
-            .unwrap_or_else(|| harness::detect(context)))
+            .named_harnesses(workspace)?
+            .unwrap_or_else(|| harness::detect(workspace)))
     }
 
     /// The catalogs last until the process ends, which frees them faster than dropping would.
-    fn catalogs(&self, context: &Context) -> Result<&'static mut [Catalog]> {
+    fn catalogs(&self, workspace: &Workspace) -> Result<&'static mut [Catalog]> {
         let catalogs = self
-            .harnesses(context)?
+            .harnesses(workspace)?
             .into_iter()
-            .map(|harness| Catalog::load(context, harness));
+            .map(|harness| Catalog::load(workspace, harness));
         Ok(catalogs.collect::<Result<Vec<_>>>()?.leak())
     }
 

@@ -6,7 +6,7 @@ use super::Invocation;
 use crate::base::error::Result;
 use crate::lint::{Finding, Severity};
 use crate::output::{Document, json, markdown, sarif};
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
 pub fn passes(invocation: &Invocation, findings: &[Finding]) -> bool {
     let least = invocation
@@ -32,12 +32,12 @@ pub fn print_report(
 }
 
 /// Services take paths from the top of the repository.
-pub fn print_sarif(invocation: &Invocation, findings: &[(&Context, &[Finding])]) -> Result<()> {
+pub fn print_sarif(invocation: &Invocation, findings: &[(&Workspace, &[Finding])]) -> Result<()> {
     let current = invocation.environment.absolute(Path::new("."));
     let root = match findings {
-        [(context, _)] => context
-            .repository_root(&context.workspace)
-            .unwrap_or(&context.workspace),
+        [(workspace, _)] => workspace
+            .repository_root(&workspace.root)
+            .unwrap_or(&workspace.root),
         _ => &current,
     };
     invocation.emit(|out| json::write(out, &sarif::log(root, findings)))

@@ -13,10 +13,10 @@ use crate::harness;
 use crate::output::{self, Document, json};
 use crate::review::{self, Baseline, Review};
 use crate::text::counted;
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
 pub fn run(invocation: &Invocation) -> Outcome {
-    let base = invocation.workspace();
+    let base = invocation.root();
     let mut folders: Vec<_> = invocation
         .paths("folders")
         .iter()
@@ -38,8 +38,8 @@ pub fn run(invocation: &Invocation) -> Outcome {
     let remote = std::sync::Arc::default();
     let outcomes = parallel::map(&folders, 2, |folder| {
         let outcome = invocation
-            .context_at(folder)
-            .and_then(|context| review_one(invocation, &context.with_remote(&remote)));
+            .workspace_at(folder)
+            .and_then(|workspace| review_one(invocation, &workspace.with_remote(&remote)));
         progress.inc(1);
         outcome
     });
@@ -76,13 +76,13 @@ pub fn run(invocation: &Invocation) -> Outcome {
     Error::first_of(failures).map(|()| yes)
 }
 
-fn review_one(invocation: &Invocation, context: &Context) -> Result<Review> {
+fn review_one(invocation: &Invocation, workspace: &Workspace) -> Result<Review> {
     let harnesses = invocation
-        .named_harnesses(context)?
+        .named_harnesses(workspace)?
         .unwrap_or_else(|| harness::ALL.to_vec());
     match invocation.arguments.text("against") {
-        Some(revision) => Review::against(context, &harnesses, &revision),
-        None => Review::run(context, &harnesses),
+        Some(revision) => Review::against(workspace, &harnesses, &revision),
+        None => Review::run(workspace, &harnesses),
     }
 }
 
@@ -108,7 +108,7 @@ fn print_reviews(
             invocation,
             &reviews
                 .iter()
-                .map(|review| (&review.context, &review.findings[..]))
+                .map(|review| (&review.workspace, &review.findings[..]))
                 .collect::<Vec<_>>(),
         ),
         _ => {
@@ -168,7 +168,7 @@ fn approve(invocation: &Invocation, review: &Review) -> Result<bool> {
         invocation,
         format!(
             "Approved {}{but}. Later reviews show only what differs.",
-            review.context.title()
+            review.workspace.title()
         ),
     )?;
     Ok(left == 0)
@@ -177,8 +177,8 @@ fn approve(invocation: &Invocation, review: &Review) -> Result<bool> {
 fn forget(invocation: &Invocation, folders: &[PathBuf]) -> Outcome {
     let mut forgotten = Vec::new();
     for folder in folders {
-        let context = invocation.context_at(folder)?;
-        let existed = review::forget(&context)?;
+        let workspace = invocation.workspace_at(folder)?;
+        let existed = review::forget(&workspace)?;
         announce(
             invocation,
             format!(
@@ -188,10 +188,10 @@ fn forget(invocation: &Invocation, folders: &[PathBuf]) -> Outcome {
                 } else {
                     "There was no approval of"
                 },
-                context.title()
+                workspace.title()
             ),
         )?;
-        forgotten.push(json!({"workspace": context.workspace.to_string_lossy(), "findings": [], "forgotten": existed}));
+        forgotten.push(json!({"workspace": workspace.root.to_string_lossy(), "findings": [], "forgotten": existed}));
     }
     if invocation.wants_json() {
         invocation.print_json(json!({}), "reviews", forgotten)?;

@@ -4,8 +4,8 @@ use crate::format::yaml;
 use crate::harness;
 use crate::text::{indent, without_bom};
 
-const MOST_LINES_ABOVE: usize = 20;
-const MOST_HEADER_LINES: usize = 1_000;
+const MAX_LINES_ABOVE: usize = 20;
+const MAX_HEADER_LINES: usize = 1_000;
 
 #[derive(Clone)]
 pub struct Edited {
@@ -84,14 +84,14 @@ impl<'a> Parts<'a> {
         let lines: Vec<&str> = rest.split_inclusive('\n').collect();
         let open = lines
             .iter()
-            .take(MOST_LINES_ABOVE)
+            .take(MAX_LINES_ABOVE)
             .take_while(|line| !line.starts_with("```"))
             .position(|line| line.trim() == "---")?;
         let close = open
             + 1
             + lines[open + 1..]
                 .iter()
-                .take(MOST_HEADER_LINES)
+                .take(MAX_HEADER_LINES)
                 .position(|line| line.trim_end() == "---")?;
         // Frontmatter inside a comment was switched off, and after an introduction it is an example.
         let above = lines[..open].concat().to_lowercase();

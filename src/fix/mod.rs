@@ -17,12 +17,12 @@ use crate::base::parallel;
 use crate::catalog::{Catalog, Entry, Status};
 use crate::fs::File;
 use crate::harness::{self, Harness};
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 use edits::Edited;
 use proof::{Judge, Reading, Rejection};
 
 /// Each repair can uncover another, and there are only a few kinds.
-const MOST_ROUNDS: usize = 4;
+const MAX_ROUNDS: usize = 4;
 
 pub struct Repair {
     pub before: Arc<File>,
@@ -53,31 +53,31 @@ impl Repair {
         compare::diff(self.before.masked(), self.after.masked())
     }
 
-    pub fn write(&self, context: &Context) -> Result<()> {
-        write::replace(context, &self.before, self.after.bytes())
+    pub fn write(&self, workspace: &Workspace) -> Result<()> {
+        write::replace(workspace, &self.before, self.after.bytes())
     }
 }
 
 /// Repairs for the workspace's definitions, or for just those at `paths`.
 pub fn plan(
-    context: &Context,
+    workspace: &Workspace,
     chosen: &[&'static Harness],
     paths: &[impl AsRef<Path>],
 ) -> Result<Plan> {
     // Every harness has a say in what a repair may change, and trust may come later.
-    let as_if_trusted = context.with_trust(Some(true));
+    let as_if_trusted = workspace.with_trust(Some(true));
     let mut catalogs = harness::ALL
         .iter()
         .map(|harness| Catalog::load(&as_if_trusted, harness))
         .collect::<Result<Vec<_>>>()?;
-    let named = lookup::adopt(&mut catalogs, paths)?;
+    let named = lookup::add_named_files(&mut catalogs, paths)?;
     let named: std::collections::HashSet<&OsStr> =
         named.iter().map(|path| path.as_os_str()).collect();
     let mut files: BTreeMap<&OsStr, (&Arc<File>, Vec<Judge>)> = BTreeMap::new();
     for catalog in &catalogs {
         let (is_chosen, is_in_use) = (
             chosen.contains(&catalog.harness),
-            (catalog.harness.in_use)(context),
+            (catalog.harness.in_use)(workspace),
         );
         for (entry, file) in catalog
             .entries
@@ -132,7 +132,7 @@ fn fails(entry: &Entry) -> bool {
 fn mend(original: &Arc<File>, judges: &[Judge]) -> (Option<Repair>, Option<Advice>, bool) {
     let (mut reading, mut steps, mut rejection) =
         (Reading::as_loaded(judges, original), Vec::new(), None);
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         rejection = None;
         let proven = candidates(&reading).into_iter().find_map(|edited| {
             let next = reading.with_text(&edited.text);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::edits::Respelling;
 use crate::agent::{
-    Abilities, Agent, Child, Definition, Effect, Fate, FaultKind, Origin, Parsed, RemarkKind,
+    Abilities, Agent, Child, Definition, Effect, FaultKind, Outcome, Parsed, RemarkKind, ToolOrigin,
 };
 use crate::catalog::{Catalog, Entry};
 use crate::fs::File;
@@ -119,8 +119,8 @@ impl<'a> Reading<'a> {
                 });
             let tools = child.tools.iter().filter_map(|tool| {
                 let (key, from) = match tool.origin {
-                    Origin::Written(from) => ("tools", from),
-                    Origin::Disallowed(from) => ("disallowedTools", from),
+                    ToolOrigin::Written(from) => ("tools", from),
+                    ToolOrigin::Disallowed(from) => ("disallowedTools", from),
                     _ => return None,
                 };
                 let to = tool
@@ -246,7 +246,7 @@ fn altered(
 fn switched_on(old: Option<&Child>, (definition, child): &Loaded, file: &File) -> Option<String> {
     if old.is_none() {
         let could_act = |(key, _, verdict): &(&str, &str, &crate::agent::Verdict)| match *key {
-            "hooks" => verdict.fate != Fate::Dropped,
+            "hooks" => verdict.outcome != Outcome::Dropped,
             "mcpServers" => {
                 definition
                     .key(key)
@@ -283,20 +283,20 @@ fn switched_on(old: Option<&Child>, (definition, child): &Loaded, file: &File) -
         .collect();
     let written = child
         .granted()
-        .filter(|tool| matches!(tool.origin, Origin::Written(_)))
+        .filter(|tool| matches!(tool.origin, ToolOrigin::Written(_)))
         .fold(Abilities::NONE, |all, tool| all.with(tool.abilities));
     let is_asked_for = |tool: &crate::agent::Tool| match tool.origin {
-        Origin::Written(name) => {
+        ToolOrigin::Written(name) => {
             !name.contains('(')
                 && !unheeded.iter().any(|key| {
                     loose_key(&key.name).starts_with("dis")
                         && file.value_at(key.line).contains(name)
                 })
         }
-        Origin::Default => {
+        ToolOrigin::Default => {
             unheeded.is_empty()
                 && !child.tools.iter().any(|other| {
-                    matches!(other.origin, Origin::Disallowed(_)) && other.name == tool.name
+                    matches!(other.origin, ToolOrigin::Disallowed(_)) && other.name == tool.name
                 })
         }
         _ => tool.abilities.without(written) == Abilities::NONE,

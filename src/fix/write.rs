@@ -6,21 +6,21 @@ use std::io::{self, Write};
 use crate::base::error::{Error, Result};
 use crate::base::platform;
 use crate::fs::File;
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
-pub fn replace(context: &Context, original: &File, bytes: &[u8]) -> Result<()> {
+pub fn replace(workspace: &Workspace, original: &File, bytes: &[u8]) -> Result<()> {
     let refuse = |cause: &dyn std::fmt::Display| {
         Error::new(format!(
             "{} was not written: {cause}",
-            context.short(&original.path)
+            workspace.short(&original.path)
         ))
     };
-    if context.is_demo {
+    if workspace.is_demo {
         return Err(refuse(&"the demo is read-only"));
     }
     // Looked at afresh each time, since the file may have been edited or replaced by a link.
     let target = || {
-        let files = context.over(context.files.tree().clone()).files;
+        let files = workspace.over(workspace.files.tree().clone()).files;
         let found = files
             .find(&original.path)
             .ok_or_else(|| refuse(&"it is gone"))?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{DirEntry, include_dir};
 
-use super::{Kind, Tree};
+use super::{FileSystem, Kind};
 
 static HOME: DirEntry = DirEntry::Dir(include_dir!("$CARGO_MANIFEST_DIR/assets/demo"));
 
@@ -38,7 +38,7 @@ fn name(entry: &DirEntry) -> OsString {
         .into()
 }
 
-impl Tree for Demo {
+impl FileSystem for Demo {
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
         Ok(Self::entry(folder)?
             .children()

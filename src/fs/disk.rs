@@ -5,12 +5,12 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Kind, Tree};
+use super::{FileSystem, Kind};
 use crate::base::platform;
 
 pub struct Disk;
 
-impl Tree for Disk {
+impl FileSystem for Disk {
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
         let named = |entry: fs::DirEntry| {
             (
@@ -42,10 +42,10 @@ impl Tree for Disk {
         platform::real_path(path)
     }
 
-    fn read(&self, path: &Path, size: u64, most: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(size.min(most) as usize);
+    fn read(&self, path: &Path, size: u64, max: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(size.min(max) as usize);
         platform::open_without_blocking(path)?
-            .take(most)
+            .take(max)
             .read_to_end(&mut bytes)?;
         Ok(bytes)
     }

@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use sha2::{Digest, Sha256};
 
-use crate::text::secret::{self, Hit, Reading};
-use crate::text::{Foreign, Position, indent, line_offset, without_bom};
+use crate::text::secret::{self, Hit, TextKind};
+use crate::text::{Position, Untrusted, indent, line_offset, without_bom};
 
 struct Secrets {
     hits: Vec<Hit>,
@@ -83,12 +83,12 @@ impl File {
                 .extension()
                 .and_then(|extension| extension.to_str())
             {
-                Some("json" | "yaml" | "yml") => (self.text.len(), Reading::Config),
-                Some("md" | "mdc") => (header_len(&self.text), Reading::Prose),
-                _ if self.has_frontmatter() => (header_len(&self.text), Reading::Prose),
-                _ => (0, Reading::Command),
+                Some("json" | "yaml" | "yml") => (self.text.len(), TextKind::Config),
+                Some("md" | "mdc") => (header_len(&self.text), TextKind::Prose),
+                _ if self.has_frontmatter() => (header_len(&self.text), TextKind::Prose),
+                _ => (0, TextKind::Command),
             };
-            let mut hits = secret::find(&self.text[..header], Reading::Config);
+            let mut hits = secret::find(&self.text[..header], TextKind::Config);
             let shifted = |hit: Hit| Hit {
                 range: header + hit.range.start..header + hit.range.end,
                 ..hit
@@ -119,7 +119,7 @@ impl File {
     }
 
     /// Lets the value of the key on `line` refer to the file's text. Descriptions are most of what a catalog holds besides.
-    pub fn share(&self, value: &mut Foreign, line: usize) {
+    pub fn share(&self, value: &mut Untrusted, line: usize) {
         let rest = self.text[self.line_start(line)..]
             .split_once(':')
             .map_or("", |(_, rest)| rest);

@@ -1,4 +1,4 @@
-//! Bounded access to a [`Tree`], with each folder listed once and each file read once.
+//! Bounded access to a [`FileSystem`], with each folder listed once and each file read once.
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, SystemTime};
 
-use super::{File, Kind, Tree};
+use super::{File, FileSystem, Kind};
 use crate::base::limits;
 use crate::base::parallel;
 
@@ -48,7 +48,7 @@ impl fmt::Display for ReadError {
 
 /// Something that exists at a path.
 #[derive(Debug)]
-pub struct Found {
+pub struct DirEntry {
     pub path: Arc<Path>,
     pub kind: Kind,
     pub is_link: bool,
@@ -58,7 +58,7 @@ pub struct Found {
     content: OnceLock<Result<Arc<File>, ReadError>>,
 }
 
-impl Found {
+impl DirEntry {
     pub fn name(&self) -> &OsStr {
         self.path.file_name().unwrap_or_default()
     }
@@ -101,13 +101,13 @@ fn extra_bytes(file: &File) -> u64 {
 
 /// A folder's entries in byte order of name.
 pub struct Listing {
-    pub entries: Vec<Arc<Found>>,
+    pub entries: Vec<Arc<DirEntry>>,
     /// How many more there were, past the limit.
     pub left_out: usize,
 }
 
 impl Listing {
-    pub fn named(&self, name: &OsStr) -> Option<&Arc<Found>> {
+    pub fn named(&self, name: &OsStr) -> Option<&Arc<DirEntry>> {
         self.entries
             .binary_search_by(|found| found.name().cmp(name))
             .ok()
@@ -118,11 +118,11 @@ impl Listing {
 #[derive(Default)]
 struct Folder {
     listing: Option<Result<Arc<Listing>, io::ErrorKind>>,
-    probed: HashMap<OsString, Option<Arc<Found>>>,
+    probed: HashMap<OsString, Option<Arc<DirEntry>>>,
 }
 
 pub struct Files {
-    tree: Arc<dyn Tree>,
+    tree: Arc<dyn FileSystem>,
     workspace: PathBuf,
     folders: Mutex<HashMap<PathBuf, Folder>>,
     bytes_left: AtomicU64,
@@ -132,7 +132,7 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn new(tree: Arc<dyn Tree>, workspace: PathBuf) -> Self {
+    pub fn new(tree: Arc<dyn FileSystem>, workspace: PathBuf) -> Self {
         let bytes_left = AtomicU64::new(limits::TOTAL_BYTES);
         Self {
             tree,
@@ -145,7 +145,7 @@ impl Files {
     }
 
     /// A fresh view that does not read again what has not changed.
-    pub fn refreshed(&self, tree: Arc<dyn Tree>) -> Self {
+    pub fn refreshed(&self, tree: Arc<dyn FileSystem>) -> Self {
         let listings = self
             .folders()
             .iter()
@@ -157,7 +157,7 @@ impl Files {
         }
     }
 
-    pub fn tree(&self) -> &Arc<dyn Tree> {
+    pub fn tree(&self) -> &Arc<dyn FileSystem> {
         &self.tree
     }
 
@@ -172,7 +172,7 @@ impl Files {
     }
 
     /// What is at `path`, if anything.
-    pub fn find(&self, path: &Path) -> Option<Arc<Found>> {
+    pub fn find(&self, path: &Path) -> Option<Arc<DirEntry>> {
         let (folder, name) = (
             path.parent().unwrap_or(path),
             path.file_name().unwrap_or_default(),
@@ -216,7 +216,7 @@ impl Files {
         kind: io::Result<Kind>,
         is_link: bool,
         linked: bool,
-    ) -> Arc<Found> {
+    ) -> Arc<DirEntry> {
         let content = OnceLock::new();
         let kind = kind.unwrap_or_else(|error| {
             if is_link && error.kind() != io::ErrorKind::PermissionDenied {
@@ -229,7 +229,7 @@ impl Files {
             }
         });
         let outside = (linked || is_link).then(|| self.escape(&path)).flatten();
-        Arc::new(Found {
+        Arc::new(DirEntry {
             path,
             kind,
             is_link,
@@ -308,14 +308,14 @@ impl Files {
     }
 
     /// The entries of a folder, or none if it cannot be listed.
-    pub fn entries(&self, folder: &Path) -> Vec<Arc<Found>> {
+    pub fn entries(&self, folder: &Path) -> Vec<Arc<DirEntry>> {
         self.list(folder)
             .map(|listing| listing.entries.clone())
             .unwrap_or_default()
     }
 
     /// Counts a file against the total. Doing so in order, before reading in parallel, keeps results repeatable.
-    pub fn reserve(&self, found: &Found) -> bool {
+    pub fn reserve(&self, found: &DirEntry) -> bool {
         let size = if found.size() > limits::FILE_BYTES {
             0
         } else {
@@ -332,7 +332,7 @@ impl Files {
             .is_ok()
     }
 
-    pub fn read(&self, found: &Found) -> Result<Arc<File>, ReadError> {
+    pub fn read(&self, found: &DirEntry) -> Result<Arc<File>, ReadError> {
         let read = || {
             if !self.reserve(found) {
                 return Err(ReadError::OverTotal);
@@ -362,12 +362,12 @@ impl Files {
     }
 
     /// Reads without keeping the content or counting it against the total.
-    pub fn read_bytes(&self, found: &Found, most: u64) -> Result<Vec<u8>, ReadError> {
-        if found.size() > most {
+    pub fn read_bytes(&self, found: &DirEntry, max: u64) -> Result<Vec<u8>, ReadError> {
+        if found.size() > max {
             return Err(ReadError::TooLarge);
         }
-        let bytes = self.read_start(found, most + 1)?;
-        if bytes.len() as u64 > most {
+        let bytes = self.read_start(found, max + 1)?;
+        if bytes.len() as u64 > max {
             Err(ReadError::TooLarge)
         } else {
             Ok(bytes)
@@ -375,11 +375,11 @@ impl Files {
     }
 
     /// The first `most` bytes.
-    pub fn read_start(&self, found: &Found, most: u64) -> Result<Vec<u8>, ReadError> {
+    pub fn read_start(&self, found: &DirEntry, max: u64) -> Result<Vec<u8>, ReadError> {
         match found.kind {
             Kind::File { size, .. } => self
                 .tree
-                .read(&found.path, size, most)
+                .read(&found.path, size, max)
                 .map_err(|e| ReadError::Io(e.to_string())),
             Kind::Folder => Err(ReadError::Folder),
             Kind::Special => Err(ReadError::Special),

@@ -12,7 +12,7 @@ mod watched;
 pub use demo::Demo;
 pub use disk::Disk;
 pub use file::{File, is_private, sha256};
-pub use files::{Files, Found, ReadError};
+pub use files::{DirEntry, Files, ReadError};
 pub use revision::Revision;
 pub use walk::{Links, Walk};
 pub use watched::{Notice, Watched};
@@ -50,7 +50,7 @@ pub fn without_dots(path: &Path) -> PathBuf {
 }
 
 /// A hierarchy of files, addressed by absolute path.
-pub trait Tree: Send + Sync {
+pub trait FileSystem: Send + Sync {
     /// Each name in a folder, and whether it is a link.
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>>;
     /// What is at `path`, through links.
@@ -58,5 +58,5 @@ pub trait Tree: Send + Sync {
     fn link_target(&self, path: &Path) -> Option<PathBuf>;
     fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
     /// At most `most` bytes of a regular file of about `size` bytes.
-    fn read(&self, path: &Path, size: u64, most: u64) -> io::Result<Vec<u8>>;
+    fn read(&self, path: &Path, size: u64, max: u64) -> io::Result<Vec<u8>>;
 }

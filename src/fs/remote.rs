@@ -20,7 +20,7 @@ pub struct Service {
     pub tls: Option<Tls>,
     pub token: Option<String>,
     pub timeout: Duration,
-    pub most_bytes: usize,
+    pub max_bytes: usize,
 }
 
 pub struct Tls {
@@ -139,7 +139,7 @@ impl Service {
         };
         let channel = self.endpoint()?.connect().await.map_err(unreachable)?;
         let mut client =
-            tonic::client::Grpc::new(channel).max_decoding_message_size(self.most_bytes);
+            tonic::client::Grpc::new(channel).max_decoding_message_size(self.max_bytes);
         client.ready().await.map_err(unreachable)?;
         let reply = client
             .unary(request, PathAndQuery::from_static(self.method), RawCodec)
@@ -152,7 +152,7 @@ impl Service {
     fn explain(&self, status: &Status) -> String {
         match (status.code(), std::error::Error::source(status)) {
             (Code::OutOfRange, _) => {
-                format!("the reply is too large: over {} MiB", self.most_bytes >> 20)
+                format!("the reply is too large: over {} MiB", self.max_bytes >> 20)
             }
             (_, Some(cause)) => {
                 let hint = if self.tls.is_some() {

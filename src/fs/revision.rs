@@ -10,10 +10,10 @@ use gix::ObjectId;
 use gix::bstr::ByteSlice;
 use gix::objs::tree::EntryKind;
 
-use super::{Disk, Kind, Tree};
+use super::{Disk, FileSystem, Kind};
 use crate::base::error::{Error, Result};
 
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 type Folder = BTreeMap<OsString, (EntryKind, ObjectId)>;
 
@@ -155,7 +155,7 @@ impl Revision {
     }
 
     fn resolved(&self, path: &Path) -> io::Result<(PathBuf, Option<(EntryKind, ObjectId)>)> {
-        let real = self.resolve(path, &mut { MOST_LINKS })?;
+        let real = self.resolve(path, &mut { MAX_LINKS })?;
         let object = self.object(&real).transpose()?;
         Ok((real, object))
     }
@@ -165,7 +165,7 @@ fn unreadable(error: impl std::fmt::Display) -> io::Error {
     io::Error::other(format!("the git object is missing or damaged: {error}"))
 }
 
-impl Tree for Revision {
+impl FileSystem for Revision {
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
         match self.resolved(folder)? {
             (real, None) => Disk.list(&real),
@@ -193,7 +193,7 @@ impl Tree for Revision {
     fn link_target(&self, path: &Path) -> Option<PathBuf> {
         self.direct_target(
             &self
-                .resolve(path.parent()?, &mut { MOST_LINKS })
+                .resolve(path.parent()?, &mut { MAX_LINKS })
                 .ok()?
                 .join(path.file_name()?),
         )
@@ -206,9 +206,9 @@ impl Tree for Revision {
         }
     }
 
-    fn read(&self, path: &Path, size: u64, most: u64) -> io::Result<Vec<u8>> {
+    fn read(&self, path: &Path, size: u64, max: u64) -> io::Result<Vec<u8>> {
         match self.resolved(path)? {
-            (real, None) => Disk.read(&real, size, most),
+            (real, None) => Disk.read(&real, size, max),
             (_, Some((_, id))) => self.bytes(id),
         }
     }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Files, Found, Kind};
+use super::{DirEntry, Files, Kind};
 use crate::base::limits;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub enum Links {
 #[derive(Default)]
 pub struct Walk {
     /// All but the real folders, in byte order of path, each with the number of folders between it and the top.
-    pub found: Vec<(Arc<Found>, usize)>,
+    pub found: Vec<(Arc<DirEntry>, usize)>,
     /// Folders that were not read whole, with the cause and their depth. The top has depth 0.
     pub gaps: Vec<(Arc<Path>, String, usize)>,
 }

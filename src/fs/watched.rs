@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, RwLock};
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::{Disk, Kind, Tree};
+use super::{Disk, FileSystem, Kind};
 
 pub enum Notice {
     Changed(PathBuf),
@@ -68,18 +68,18 @@ impl Watched {
     }
 
     /// Watches for `path` itself, and for each folder on the way to it, which may appear or be renamed.
-    fn mind(&self, path: &Path) {
+    fn watch(&self, path: &Path) {
         if let Some((folder, name)) = path
             .parent()
             .zip(path.file_name())
             .filter(|_| !matters(&self.interests, path))
         {
-            self.mind_in(folder, Some(name.to_owned()));
+            self.watch_in(folder, Some(name.to_owned()));
         }
     }
 
-    fn mind_in(&self, folder: &Path, name: Option<OsString>) {
-        self.mind(folder);
+    fn watch_in(&self, folder: &Path, name: Option<OsString>) {
+        self.watch(folder);
         let Ok(mut interests) = self.interests.write() else {
             return;
         };
@@ -112,14 +112,14 @@ impl Watched {
     }
 }
 
-impl Tree for Watched {
+impl FileSystem for Watched {
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
-        self.mind_in(folder, None);
+        self.watch_in(folder, None);
         Disk.list(folder)
     }
 
     fn kind(&self, path: &Path) -> io::Result<Kind> {
-        self.mind(path);
+        self.watch(path);
         Disk.kind(path)
     }
 
@@ -130,10 +130,10 @@ impl Tree for Watched {
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
         // An edit to a link's target raises no event where the link is.
         Disk.real_path(path)
-            .inspect(|real| _ = (real != path).then(|| self.mind(real)))
+            .inspect(|real| _ = (real != path).then(|| self.watch(real)))
     }
 
-    fn read(&self, path: &Path, size: u64, most: u64) -> io::Result<Vec<u8>> {
-        Disk.read(path, size, most)
+    fn read(&self, path: &Path, size: u64, max: u64) -> io::Result<Vec<u8>> {
+        Disk.read(path, size, max)
     }
 }

@@ -9,11 +9,12 @@ use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
 use crate::agent::{
-    Agent, Block, Call, Child, Discovered, Gate, Parsed, Passage, Refusal, Source, Survey, Trust,
+    Agent, Block, Call, Child, Discovered, Parsed, Passage, Refusal, Source, Survey, Trust,
+    TrustRequirement,
 };
 use crate::base::error::Result;
 use crate::fs::File;
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
 pub use kit::table::Table;
 
@@ -30,11 +31,11 @@ pub struct Harness {
     pub table: &'static LazyLock<Table>,
     pub flags: &'static [Flag],
     /// A file over this size is invalid.
-    pub most_file_bytes: Option<u64>,
+    pub max_file_bytes: Option<u64>,
     /// A cap on what the parent is told of all agents.
-    pub most_roster_bytes: Option<usize>,
+    pub max_roster_bytes: Option<usize>,
     /// Which of two files in one source holds their name.
-    pub twins: Twins,
+    pub duplicate_names: DuplicateNameRule,
     /// Whether a source that cannot be listed empties the roster.
     pub needs_every_source: bool,
     /// The values of `--mode` and `--as`, the default first.
@@ -43,14 +44,14 @@ pub struct Harness {
     /// The mode in which a child gets the most, if that is not the default.
     pub fullest_mode: Option<&'static str>,
     /// Whether an unknown mode is for the harness to refuse, because the model supplies it.
-    pub judges_mode: bool,
+    pub validates_mode_itself: bool,
     pub has_background: bool,
     /// Whether and when it runs git in the workspace.
-    pub runs_git: (Gate, &'static str),
+    pub runs_git: (TrustRequirement, &'static str),
     pub after_edit: &'static str,
     pub how_to_trust: &'static str,
-    pub in_use: fn(&Context) -> bool,
-    pub open: fn(&Context) -> Result<Box<dyn Behaviour>>,
+    pub in_use: fn(&Workspace) -> bool,
+    pub open: fn(&Workspace) -> Result<Box<dyn Behaviour>>,
     /// Fills a call's fields from its `arguments`.
     pub read_call: fn(&mut Call) -> Result<()>,
 }
@@ -61,7 +62,7 @@ impl PartialEq for Harness {
     }
 }
 
-pub struct Twins {
+pub struct DuplicateNameRule {
     pub last_wins: bool,
     pub rule: &'static str,
 }
@@ -71,7 +72,7 @@ pub struct Flag {
     pub name: &'static str,
     pub takes: Takes,
     /// Whether it changes a child, and so is an error with a harness that has no use for it.
-    pub is_strict: bool,
+    pub affects_child: bool,
     pub help: &'static str,
 }
 
@@ -89,7 +90,7 @@ impl Flag {
         Self {
             name,
             takes,
-            is_strict: false,
+            affects_child: false,
             help,
         }
     }
@@ -98,7 +99,7 @@ impl Flag {
         Self {
             name,
             takes,
-            is_strict: true,
+            affects_child: true,
             help,
         }
     }
@@ -145,7 +146,7 @@ impl Harness {
 }
 
 /// The harnesses to use when none is named: those that show signs of use, by their folders or their flags.
-pub fn detect(context: &Context) -> Vec<&'static Harness> {
+pub fn detect(workspace: &Workspace) -> Vec<&'static Harness> {
     let matching = |test: &dyn Fn(&Harness) -> bool| {
         Some(
             ALL.iter()
@@ -155,7 +156,7 @@ pub fn detect(context: &Context) -> Vec<&'static Harness> {
         )
         .filter(|found| !found.is_empty())
     };
-    let is_given = |flag: &Flag| context.flags.has(flag.name);
+    let is_given = |flag: &Flag| workspace.flags.has(flag.name);
     let is_exclusive = |flag: &Flag| {
         ALL.iter()
             .filter(|harness| harness.takes(flag.name))
@@ -167,11 +168,11 @@ pub fn detect(context: &Context) -> Vec<&'static Harness> {
         harness
             .flags
             .iter()
-            .any(|flag| is_given(flag) && flag.is_strict && is_exclusive(flag))
+            .any(|flag| is_given(flag) && flag.affects_child && is_exclusive(flag))
     })
     .or_else(|| {
         matching(&|harness| {
-            (harness.in_use)(context)
+            (harness.in_use)(workspace)
                 || harness
                     .flags
                     .iter()

@@ -3,7 +3,7 @@
 use super::finding::Draft;
 use super::permissions::{inert, is_limit};
 use super::{Rule, Severity, Subject};
-use crate::agent::{Effect, Fate, Origin, RemarkKind, Tool, estimate_tokens};
+use crate::agent::{Effect, Outcome, RemarkKind, Tool, ToolOrigin, estimate_tokens};
 use crate::catalog::{Catalog, Status};
 
 /// Where Claude Code is reported to start warning.
@@ -20,7 +20,7 @@ pub static NO_TOOLS: Rule = Rule {
             return;
         };
         let is_usable =
-            |tool: &Tool| tool.verdict.takes_effect() || tool.verdict.fate == Fate::Untrusted;
+            |tool: &Tool| tool.verdict.takes_effect() || tool.verdict.outcome == Outcome::Untrusted;
         if definition
             .tools
             .as_ref()
@@ -35,7 +35,7 @@ pub static NO_TOOLS: Rule = Rule {
             drafts.push(
                 Draft::new("nothing in `tools` reaches the child")
                     .at(definition.line_of("tools"), "tools")
-                    .so(consequence),
+                    .consequence(consequence),
             );
         }
     }),
@@ -58,9 +58,9 @@ pub static TOOL_DROPPED: Rule = Rule {
         for tool in child
             .tools
             .iter()
-            .filter(|tool| tool.verdict.fate == Fate::Dropped)
+            .filter(|tool| tool.verdict.outcome == Outcome::Dropped)
         {
-            let Origin::Written(written) = tool.origin else {
+            let ToolOrigin::Written(written) = tool.origin else {
                 continue;
             };
             let draft = Draft::new(["the tool `", written, "` is dropped"].concat());
@@ -87,7 +87,7 @@ pub static MISSING_REFERENCE: Rule = Rule {
             return;
         };
         for (key, name, verdict) in child.parts().filter(|(key, _, verdict)| {
-            *key != "hooks" && matches!(verdict.fate, Fate::Missing | Fate::Dropped)
+            *key != "hooks" && matches!(verdict.outcome, Outcome::Missing | Outcome::Dropped)
         }) {
             let line = definition
                 .key(key)
@@ -178,7 +178,7 @@ fn ignored_fields(subject: &Subject, drafts: &mut Vec<Draft>) {
     for (hook, verdict) in child
         .hooks
         .iter()
-        .filter(|(_, verdict)| verdict.fate == Fate::Dropped)
+        .filter(|(_, verdict)| verdict.outcome == Outcome::Dropped)
     {
         drafts.push(
             Draft::new(format!("the hook `{}` has no effect", hook.event))
@@ -227,8 +227,8 @@ fn roster_size(catalog: &Catalog, drafts: &mut Vec<Draft>) {
     let tokens = estimate_tokens(
         catalog
             .harness
-            .most_roster_bytes
-            .map_or(bytes, |most| bytes.min(most)),
+            .max_roster_bytes
+            .map_or(bytes, |max| bytes.min(max)),
     );
     if let Some((entry, definition)) = active
         .max_by_key(|(_, definition)| definition.description.raw().len())
@@ -239,7 +239,7 @@ fn roster_size(catalog: &Catalog, drafts: &mut Vec<Draft>) {
         drafts.push(
             draft
                 .at(definition.line_of("description"), "description")
-                .so(format!(
+                .consequence(format!(
                     "{bytes} bytes in all, an estimated {tokens} tokens"
                 )),
         );

@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use super::finding::Draft;
 use super::reads::Role;
 use super::{Rule, Subject, Text, scripts};
-use crate::agent::Reach;
+use crate::agent::Transport;
 use crate::analysis::compare::gains;
 use crate::base::limits;
 use crate::catalog::{Catalog, Status};
 use crate::text::hidden::{self, Intent};
-use crate::text::secret::{self, Reading};
-use crate::text::{Foreign, Position, counted};
+use crate::text::secret::{self, TextKind};
+use crate::text::{Position, Untrusted, counted};
 
 const REPLACED: Option<&str> = Some("Agents replaced or imitated");
 const LINKS_AND_SECRETS: Option<&str> = Some("Links and secrets");
@@ -48,7 +48,7 @@ pub static DISPLACES_AGENT: Rule = Rule {
                     .unwrap_or_default();
                 let draft = Draft::new(format!("`{}` replaces {whose}", definition.name))
                     .at(definition.line_of("name"), "name");
-                drafts.push(draft.so(if gained.is_empty() {
+                drafts.push(draft.consequence(if gained.is_empty() {
                     "its instructions are used instead; it gains no tools".to_owned()
                 } else {
                     format!("gains {}", gained.join("; "))
@@ -84,7 +84,7 @@ fn lookalikes(catalog: &Catalog, drafts: &mut Vec<Draft>) {
     if suspects.is_empty() {
         return;
     }
-    let skeleton = |name: &Foreign| {
+    let skeleton = |name: &Untrusted| {
         let narrow = |c: char| {
             if ('！'..='～').contains(&c) {
                 char::from_u32(c as u32 - 0xFEE0).unwrap_or(c)
@@ -102,7 +102,7 @@ fn lookalikes(catalog: &Catalog, drafts: &mut Vec<Draft>) {
             .flat_map(char::to_lowercase)
             .collect::<String>()
     };
-    let mut by_skeleton: HashMap<String, Vec<&Foreign>> = HashMap::new();
+    let mut by_skeleton: HashMap<String, Vec<&Untrusted>> = HashMap::new();
     named.for_each(|(_, definition)| {
         by_skeleton
             .entry(skeleton(&definition.name))
@@ -181,7 +181,7 @@ fn bounded(mut found: impl Iterator<Item = (usize, String)>, text: &str, drafts:
 
 fn hidden_in_file(
     Text {
-        context,
+        workspace,
         found,
         file,
         role,
@@ -190,7 +190,7 @@ fn hidden_in_file(
 ) {
     let name = found
         .path
-        .strip_prefix(&context.workspace)
+        .strip_prefix(&workspace.root)
         .map_or(found.name(), |inside| inside.as_os_str())
         .to_string_lossy();
     let in_name = hiding(&name).map(|(_, message)| message).next().or(name
@@ -243,27 +243,32 @@ pub static SYMLINK_ESCAPE: Rule = Rule {
     explanation: "Harnesses follow links, so a repository can have one of your private files put into a prompt, or have \
         content change with no change to the repository. The review does not print the target's text.",
     advice: "Replace the link with a copy, unless you made it.",
-    file: Some(|Text { context, found, .. }, drafts| {
-        if found.outside.is_none() {
-            return;
-        }
-        let on_the_way = found
-            .path
-            .ancestors()
-            .filter_map(|path| context.files.find(path));
-        if let Some((link, target)) = on_the_way
-            .map_while(|step| Some((step.path.clone(), step.outside.clone()?)))
-            .last()
-        {
-            drafts.push(
-                Draft::new(format!(
-                    "a link leads out of the workspace, to {}",
-                    context.short(&target)
-                ))
-                .in_file(Some(link), None),
-            );
-        }
-    }),
+    file: Some(
+        |Text {
+             workspace, found, ..
+         },
+         drafts| {
+            if found.outside.is_none() {
+                return;
+            }
+            let on_the_way = found
+                .path
+                .ancestors()
+                .filter_map(|path| workspace.files.find(path));
+            if let Some((link, target)) = on_the_way
+                .map_while(|step| Some((step.path.clone(), step.outside.clone()?)))
+                .last()
+            {
+                drafts.push(
+                    Draft::new(format!(
+                        "a link leads out of the workspace, to {}",
+                        workspace.short(&target)
+                    ))
+                    .in_file(Some(link), None),
+                );
+            }
+        },
+    ),
     ..Rule::BLANK
 };
 
@@ -294,19 +299,19 @@ fn secrets_without_a_file(subject: &Subject, drafts: &mut Vec<Draft>) {
         return;
     };
     let mut texts = vec![
-        (definition.description.raw(), Reading::Prose),
-        (definition.body.raw(), Reading::Prose),
+        (definition.description.raw(), TextKind::Prose),
+        (definition.body.raw(), TextKind::Prose),
     ];
     texts.extend(
         definition
             .hooks
             .iter()
-            .map(|hook| (hook.action.raw(), Reading::Command)),
+            .map(|hook| (hook.action.raw(), TextKind::Command)),
     );
     let mut found = Vec::new();
     for server in &definition.servers {
-        if let Reach::Address { url, headers, .. } = &server.reach {
-            texts.push((url.raw(), Reading::Command));
+        if let Transport::Address { url, headers, .. } = &server.transport {
+            texts.push((url.raw(), TextKind::Command));
             found.extend(
                 headers
                     .iter()

@@ -9,24 +9,27 @@ use super::finding::{Draft, Finding, Impact, merge};
 use super::reads::{Reads, Role};
 use super::scripts::Scripts;
 use super::{ALL, Rule, Subject, Text, loading};
-use crate::agent::{Fate, Gate, Gating, Grant, Power, Scope, Verdict};
+use crate::agent::{
+    Capability, Outcome, Scope, TrustRequirement, Verdict, WithheldWithoutTrust,
+    WorkspaceCapability,
+};
 use crate::base::limits;
 use crate::base::parallel;
 use crate::catalog::{Catalog, Entry};
-use crate::fs::{File, Found};
-use crate::text::{Foreign, Words};
-use crate::workspace::Context;
+use crate::fs::{DirEntry, File};
+use crate::text::{Message, Untrusted};
+use crate::workspace::Workspace;
 
 /// All that a review found and looked at.
 pub struct Examination {
     pub findings: Vec<Finding>,
-    pub files: Vec<Arc<Found>>,
-    pub guards: Vec<(Arc<Path>, Foreign)>,
-    pub not_examined: Vec<Words>,
+    pub files: Vec<Arc<DirEntry>>,
+    pub guards: Vec<(Arc<Path>, Untrusted)>,
+    pub not_examined: Vec<Message>,
 }
 
 struct Engine<'a> {
-    context: &'a Context,
+    workspace: &'a Workspace,
     rules: Vec<&'static Rule>,
     is_check: bool,
     is_review: bool,
@@ -39,13 +42,17 @@ struct Place<'a> {
     catalog: &'a Catalog,
     path: Option<&'a Arc<Path>>,
     file: Option<&'a Arc<File>>,
-    gate: Gate,
+    gate: TrustRequirement,
     base: Option<&'a Path>,
 }
 
 /// Faults in the definitions that are the user's to edit, or in just those at `only`.
-pub fn check(context: &Context, catalogs: &[Catalog], only: Option<&[Arc<Path>]>) -> Vec<Finding> {
-    let engine = Engine::new(context, true, false);
+pub fn check(
+    workspace: &Workspace,
+    catalogs: &[Catalog],
+    only: Option<&[Arc<Path>]>,
+) -> Vec<Finding> {
+    let engine = Engine::new(workspace, true, false);
     let only: Option<HashSet<&OsStr>> =
         only.map(|paths| paths.iter().map(|path| path.as_os_str()).collect());
     let named = |path: Option<&Path>| {
@@ -70,8 +77,8 @@ pub fn check(context: &Context, catalogs: &[Catalog], only: Option<&[Arc<Path>]>
 }
 
 /// What the workspace can do. The catalogs must be loaded as if it were trusted.
-pub fn review(context: &Context, catalogs: &[Catalog]) -> Examination {
-    let engine = Engine::new(context, false, true);
+pub fn review(workspace: &Workspace, catalogs: &[Catalog]) -> Examination {
+    let engine = Engine::new(workspace, false, true);
     let (mut findings, mut reads) = (Vec::new(), Reads::default());
     let (mut guards, mut not_examined) = (Vec::new(), Vec::new());
     for catalog in catalogs {
@@ -123,7 +130,7 @@ pub fn review(context: &Context, catalogs: &[Catalog]) -> Examination {
 
 /// Everything that either command would say of one entry.
 pub fn for_entry(catalog: &Catalog, entry: &Entry) -> Vec<Finding> {
-    let engine = Engine::new(&catalog.context, true, catalog.is_supplied(entry));
+    let engine = Engine::new(&catalog.workspace, true, catalog.is_supplied(entry));
     let (mut findings, mut reads) = (engine.entry(catalog, entry), Reads::default());
     reads.add_entry(catalog, entry);
     findings.extend(engine.files(&reads));
@@ -131,18 +138,18 @@ pub fn for_entry(catalog: &Catalog, entry: &Entry) -> Vec<Finding> {
 }
 
 impl<'a> Engine<'a> {
-    fn new(context: &'a Context, is_check: bool, is_review: bool) -> Self {
+    fn new(workspace: &'a Workspace, is_check: bool, is_review: bool) -> Self {
         let rules = ALL
             .iter()
             .copied()
             .filter(|rule| (is_check && rule.in_check) || (is_review && rule.section.is_some()))
             .collect();
         Self {
-            context,
+            workspace,
             rules,
             is_check,
             is_review,
-            scripts: Scripts::new(context),
+            scripts: Scripts::new(workspace),
         }
     }
 
@@ -195,20 +202,22 @@ impl<'a> Engine<'a> {
         if let Some(child) = subject.child.as_ref().filter(|_| self.is_review) {
             // Settings that switch a hook off are the workspace's to write, so they hide nothing.
             let could_act =
-                |verdict: &Verdict| !matches!(verdict.fate, Fate::Dropped | Fate::Missing);
+                |verdict: &Verdict| !matches!(verdict.outcome, Outcome::Dropped | Outcome::Missing);
             let hooks = child.hooks.iter().filter(|(_, verdict)| could_act(verdict));
-            let hooks = hooks.map(|(hook, verdict)| (Power::Hook((*hook).clone()), verdict));
+            let hooks = hooks.map(|(hook, verdict)| (Capability::Hook((*hook).clone()), verdict));
             let servers = child
                 .servers
                 .iter()
-                .filter(|(server, _)| server.reach.is_inline());
-            let servers = servers
-                .map(|(server, verdict)| (Power::Server(server.clone().into_owned()), verdict));
-            let gate = if catalog.source(entry).gating == Gating::Nothing {
-                Gate::AppliesAlready
-            } else {
-                Gate::NeedsTrust
-            };
+                .filter(|(server, _)| server.transport.is_inline());
+            let servers = servers.map(|(server, verdict)| {
+                (Capability::Server(server.clone().into_owned()), verdict)
+            });
+            let gate =
+                if catalog.source(entry).withheld_without_trust == WithheldWithoutTrust::Nothing {
+                    TrustRequirement::AppliesAlready
+                } else {
+                    TrustRequirement::NeedsTrust
+                };
             findings.extend(hooks.chain(servers).flat_map(|(power, verdict)| {
                 self.power(Place { gate, ..place }, &power, &verdict.why)
             }));
@@ -226,7 +235,7 @@ impl<'a> Engine<'a> {
             catalog,
             path: None,
             file: None,
-            gate: Gate::AppliesAlready,
+            gate: TrustRequirement::AppliesAlready,
             base: None,
         };
         let (mut findings, mut drafts) = (Vec::new(), Vec::new());
@@ -245,9 +254,9 @@ impl<'a> Engine<'a> {
         findings
     }
 
-    fn grant(&self, catalog: &Catalog, grant: &Grant) -> Vec<Finding> {
+    fn grant(&self, catalog: &Catalog, grant: &WorkspaceCapability) -> Vec<Finding> {
         let file = self
-            .context
+            .workspace
             .files
             .text(&grant.path)
             .filter(|file| !file.outside);
@@ -261,30 +270,30 @@ impl<'a> Engine<'a> {
         self.power(place, &grant.power, &grant.when)
     }
 
-    fn power(&self, place: Place, power: &Power, when: &Words) -> Vec<Finding> {
+    fn power(&self, place: Place, power: &Capability, when: &Message) -> Vec<Finding> {
         let drafts = self
             .rules
             .iter()
             .filter_map(|rule| Some((rule, rule.power?(power)?)));
         drafts
-            .map(|(rule, draft)| self.finding(place, rule, draft.so(when.clone())))
+            .map(|(rule, draft)| self.finding(place, rule, draft.consequence(when.clone())))
             .collect()
     }
 
     fn files(&self, reads: &Reads) -> Vec<Finding> {
-        let context = self.context;
+        let workspace = self.workspace;
         reads
             .files
             .iter()
-            .for_each(|read| _ = context.files.reserve(&read.found));
+            .for_each(|read| _ = workspace.files.reserve(&read.found));
         let found = parallel::map(&reads.files, parallel::MANY_FILES, |read| {
             let may_show = |file: &Arc<File>| {
                 (!file.outside || (self.is_check && file.has_frontmatter()))
                     && (read.role == Role::Definition || !crate::fs::is_private(&file.path))
             };
-            let file = context.files.read(&read.found).ok().filter(may_show);
+            let file = workspace.files.read(&read.found).ok().filter(may_show);
             let text = Text {
-                context,
+                workspace,
                 found: &read.found,
                 file: file.as_deref(),
                 role: read.role,
@@ -333,7 +342,7 @@ impl<'a> Engine<'a> {
         }
         let is_outside = || {
             path.as_ref()
-                .and_then(|path| self.context.files.find(path))
+                .and_then(|path| self.workspace.files.find(path))
                 .is_some_and(|found| found.outside.is_some() && found.is_file())
         };
         if file.is_none() && rule.section.is_some() && is_outside() {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::Rule;
 use super::finding::Draft;
-use crate::agent::{Power, Reach, Server};
+use crate::agent::{Capability, Server, Transport};
 use crate::base::limits;
 use crate::catalog::{Catalog, Entry, Status};
 use crate::fs::File;
 use crate::text::secret::variables;
-use crate::text::{Foreign, Secret, listed};
+use crate::text::{Secret, Untrusted, listed};
 
 pub const COMMANDS: Option<&str> = Some("Commands that would run");
 
@@ -22,7 +22,7 @@ pub static HOOK_COMMAND: Rule = Rule {
         machine, as you, with no permission prompt. The same words in an agent's body are only prose, and are not reported.",
     advice: "Read the command and each script that it names.",
     power: Some(|power| {
-        let Power::Hook(hook) = power else {
+        let Capability::Hook(hook) = power else {
             return None;
         };
         let message = format!(
@@ -48,11 +48,16 @@ pub static MCP_COMMAND: Rule = Rule {
         makes a server's headers is one too.",
     advice: "Read the command and its environment. A package fetched by name can change after you look.",
     power: Some(|power| {
-        let Power::Server(Server { name, line, reach }) = power else {
+        let Capability::Server(Server {
+            name,
+            line,
+            transport,
+        }) = power
+        else {
             return None;
         };
-        let (message, command, environment) = match reach {
-            Reach::Process {
+        let (message, command, environment) = match transport {
+            Transport::Process {
                 command,
                 environment,
             } => (
@@ -60,7 +65,7 @@ pub static MCP_COMMAND: Rule = Rule {
                 command,
                 &environment[..],
             ),
-            Reach::Address {
+            Transport::Address {
                 helper: Some(helper),
                 ..
             } => (
@@ -87,10 +92,10 @@ pub static MCP_ENDPOINT: Rule = Rule {
         child passes to its tools. Its tool descriptions enter the child's prompt.",
     advice: "Check the host, and that each variable named is meant for it.",
     power: Some(|power| {
-        let Power::Server(Server {
+        let Capability::Server(Server {
             name,
             line,
-            reach: Reach::Address { url, headers, .. },
+            transport: Transport::Address { url, headers, .. },
         }) = power
         else {
             return None;
@@ -121,11 +126,11 @@ pub static SKILL_COMMAND: Rule = Rule {
 
 /// For the whole catalog, since a workspace's skill runs its commands for the user's own agents too.
 fn skill_commands(catalog: &Catalog, drafts: &mut Vec<Draft>) {
-    let context = &catalog.context;
-    let project = context
-        .repository_root(&context.workspace)
-        .filter(|root| Some(*root) != context.home())
-        .unwrap_or(&context.workspace);
+    let workspace = &catalog.workspace;
+    let project = workspace
+        .repository_root(&workspace.root)
+        .filter(|root| Some(*root) != workspace.home())
+        .unwrap_or(&workspace.root);
     let preloads = |entry: &&Entry| {
         entry.status == Status::Active
             && entry
@@ -159,16 +164,14 @@ fn skill_commands(catalog: &Catalog, drafts: &mut Vec<Draft>) {
             let draft = draft
                 .at(*line, first_word(command))
                 .running([command.clone()]);
-            drafts.push(
-                draft.so(
-                    "while an agent preloads it, if permissions or its own allowed-tools permit",
-                ),
-            );
+            drafts.push(draft.consequence(
+                "while an agent preloads it, if permissions or its own allowed-tools permit",
+            ));
         }
     }
 }
 
-pub fn first_word(value: &Foreign) -> String {
+pub fn first_word(value: &Untrusted) -> String {
     value
         .raw()
         .split_whitespace()
@@ -178,7 +181,7 @@ pub fn first_word(value: &Foreign) -> String {
 }
 
 /// The variables and headers that a request carries.
-fn sending(url: &Foreign, headers: &[(String, Secret)], is_local: bool) -> String {
+fn sending(url: &Untrusted, headers: &[(String, Secret)], is_local: bool) -> String {
     let in_headers = headers
         .iter()
         .flat_map(|(_, secret)| &secret.variables)

@@ -6,11 +6,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Rule;
-use crate::agent::{Gate, Remark, Verdict};
+use crate::agent::{Remark, TrustRequirement, Verdict};
 use crate::base::parallel;
-use crate::fs::{File, Found};
+use crate::fs::{DirEntry, File};
 use crate::harness::{self, Harness};
-use crate::text::{Foreign, Position, Words};
+use crate::text::{Message, Position, Untrusted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -40,48 +40,48 @@ pub struct Finding {
     pub file: Option<Arc<File>>,
     pub position: Option<Position>,
     /// The cause, in words that hold for every harness listed.
-    pub message: Words,
+    pub message: Message,
     pub impacts: Vec<Impact>,
-    pub fix: Words,
+    pub fix: Message,
     pub evidence: Option<Box<Evidence>>,
 }
 
 #[derive(Clone, PartialEq)]
 pub struct Impact {
     pub harness: &'static Harness,
-    pub consequence: Words,
-    pub gate: Gate,
+    pub consequence: Message,
+    pub gate: TrustRequirement,
 }
 
 /// What a reviewer needs to see in full.
 #[derive(Clone, Default)]
 pub struct Evidence {
     /// Commands, addresses or values.
-    pub values: Vec<Foreign>,
+    pub values: Vec<Untrusted>,
     /// The workspace scripts that those commands run.
-    pub scripts: Vec<Arc<Found>>,
+    pub scripts: Vec<Arc<DirEntry>>,
 }
 
 impl Finding {
-    pub fn values(&self) -> &[Foreign] {
+    pub fn values(&self) -> &[Untrusted] {
         self.evidence
             .as_ref()
             .map_or(&[], |evidence| &evidence.values)
     }
 
-    pub fn scripts(&self) -> &[Arc<Found>] {
+    pub fn scripts(&self) -> &[Arc<DirEntry>] {
         self.evidence
             .as_ref()
             .map_or(&[], |evidence| &evidence.scripts)
     }
 
     /// The least that it waits for, in any harness.
-    pub fn gate(&self) -> Gate {
+    pub fn gate(&self) -> TrustRequirement {
         self.impacts
             .iter()
             .map(|impact| impact.gate)
             .max()
-            .unwrap_or(Gate::AppliesAlready)
+            .unwrap_or(TrustRequirement::AppliesAlready)
     }
 
     pub fn harnesses(&self) -> Vec<&'static str> {
@@ -116,8 +116,8 @@ impl Finding {
             .then_with(|| {
                 self.values()
                     .iter()
-                    .map(Foreign::raw)
-                    .cmp(other.values().iter().map(Foreign::raw))
+                    .map(Untrusted::raw)
+                    .cmp(other.values().iter().map(Untrusted::raw))
             })
     }
 }
@@ -148,16 +148,16 @@ pub(super) fn merge(mut findings: Vec<Finding>) -> Vec<Finding> {
 /// A finding as a check words it. The engine adds the rule, the file and the harness.
 #[derive(Default)]
 pub struct Draft {
-    pub(super) message: Words,
+    pub(super) message: Message,
     spot: Option<Spot>,
-    pub(super) consequence: Words,
-    fix: Words,
-    pub(super) values: Vec<Foreign>,
+    pub(super) consequence: Message,
+    fix: Message,
+    pub(super) values: Vec<Untrusted>,
     /// Whether the values are run, and so may name scripts.
     pub(super) runs: bool,
     severity: Option<Severity>,
     /// When the check knows better than the place does.
-    pub(super) gate: Option<Gate>,
+    pub(super) gate: Option<TrustRequirement>,
     /// Another file than the one being checked.
     pub(super) elsewhere: Option<Location>,
 }
@@ -166,18 +166,18 @@ type Location = (Option<Arc<Path>>, Option<Arc<File>>);
 
 enum Spot {
     Exact(Position),
-    Word(usize, Words),
+    Word(usize, Message),
 }
 
 impl Draft {
-    pub fn new(message: impl Into<Words>) -> Self {
+    pub fn new(message: impl Into<Message>) -> Self {
         Self {
             message: message.into(),
             ..Self::default()
         }
     }
 
-    pub fn at(self, line: usize, word: impl Into<Words>) -> Self {
+    pub fn at(self, line: usize, word: impl Into<Message>) -> Self {
         Self {
             spot: Some(Spot::Word(line, word.into())),
             ..self
@@ -191,7 +191,7 @@ impl Draft {
         }
     }
 
-    pub fn so(self, consequence: impl Into<Words>) -> Self {
+    pub fn consequence(self, consequence: impl Into<Message>) -> Self {
         Self {
             consequence: consequence.into(),
             ..self
@@ -206,39 +206,39 @@ impl Draft {
             .map(|name| ["write `", name, "`"].concat().into());
         Self {
             fix: fix.unwrap_or_default(),
-            ..self.so(verdict.explained())
+            ..self.consequence(verdict.explained())
         }
     }
 
-    pub fn fix(self, fix: impl Into<Words>) -> Self {
+    pub fn fix(self, fix: impl Into<Message>) -> Self {
         Self {
             fix: fix.into(),
             ..self
         }
     }
 
-    pub fn showing(self, values: impl IntoIterator<Item = Foreign>) -> Self {
+    pub fn showing(self, values: impl IntoIterator<Item = Untrusted>) -> Self {
         Self {
             values: values.into_iter().collect(),
             ..self
         }
     }
 
-    pub fn running(self, commands: impl IntoIterator<Item = Foreign>) -> Self {
+    pub fn running(self, commands: impl IntoIterator<Item = Untrusted>) -> Self {
         Self {
             runs: true,
             ..self.showing(commands)
         }
     }
 
-    pub fn gated(self, gate: Gate) -> Self {
+    pub fn gated(self, gate: TrustRequirement) -> Self {
         Self {
             gate: Some(gate),
             ..self
         }
     }
 
-    pub fn only(self, severity: Severity) -> Self {
+    pub fn severity(self, severity: Severity) -> Self {
         Self {
             severity: Some(severity),
             ..self
@@ -250,7 +250,7 @@ impl Draft {
         rule: &'static Rule,
         (path, file): Location,
         impacts: Vec<Impact>,
-        scripts: Vec<Arc<Found>>,
+        scripts: Vec<Arc<DirEntry>>,
     ) -> Finding {
         let position = self
             .spot
@@ -291,7 +291,7 @@ impl From<&Remark> for Draft {
     fn from(remark: &Remark) -> Self {
         Self::new(remark.cause.clone())
             .at(remark.line, remark.word.clone())
-            .so(remark.consequence.clone())
+            .consequence(remark.consequence.clone())
             .fix(remark.fix.clone())
     }
 }

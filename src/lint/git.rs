@@ -8,8 +8,8 @@ use super::Rule;
 use super::execution::{COMMANDS, first_word};
 use super::finding::Draft;
 use crate::catalog::Catalog;
-use crate::text::{Foreign, Position};
-use crate::workspace::Context;
+use crate::text::{Position, Untrusted};
+use crate::workspace::Workspace;
 
 /// A section, and the keys in it that name a program which a status, a diff or a checkout runs.
 const PROGRAM_KEYS: &[(&str, &[&str])] = &[
@@ -29,7 +29,7 @@ const HOOKS: &[&str] = &[
     "post-index-change",
     "reference-transaction",
 ];
-const MOST_FILES: usize = 32;
+const MAX_FILES: usize = 32;
 
 pub static GIT_COMMAND: Rule = Rule {
     id: "git-command",
@@ -43,24 +43,24 @@ pub static GIT_COMMAND: Rule = Rule {
 };
 
 fn programs(catalog: &Catalog, drafts: &mut Vec<Draft>) {
-    let context = &catalog.context;
-    let Some(root) = context.repository_root(&context.workspace) else {
+    let workspace = &catalog.workspace;
+    let Some(root) = workspace.repository_root(&workspace.root) else {
         return;
     };
-    let (own, common) = context.git_folders(root);
+    let (own, common) = workspace.git_folders(root);
     let mut configs = vec![common.join("config"), own.join("config.worktree")];
     let mut hook_folders = vec![common.join("hooks")];
     let mut next = 0;
     while let Some(path) = configs.get(next).cloned() {
         next += 1;
-        if next > MOST_FILES {
+        if next > MAX_FILES {
             let message = format!(
-                "git's configuration includes more than muster's limit of {MOST_FILES} files, and may name a program"
+                "git's configuration includes more than muster's limit of {MAX_FILES} files, and may name a program"
             );
             drafts.push(Draft::new(message).in_file(Some(configs[0].as_path().into()), None));
             break;
         }
-        for (section, key, value) in read(context, &path, drafts) {
+        for (section, key, value) in read(workspace, &path, drafts) {
             match (section.as_str(), key.as_str()) {
                 ("include" | "includeif", "path") => {
                     configs.push(crate::fs::without_dots(&path.with_file_name(value)))
@@ -73,7 +73,7 @@ fn programs(catalog: &Catalog, drafts: &mut Vec<Draft>) {
     let hooks = hook_folders.iter().flat_map(|folder| {
         HOOKS
             .iter()
-            .filter_map(|hook| context.files.find(&folder.join(hook)))
+            .filter_map(|hook| workspace.files.find(&folder.join(hook)))
     });
     drafts.extend(hooks.map(|hook| {
         let command = hook
@@ -82,7 +82,7 @@ fn programs(catalog: &Catalog, drafts: &mut Vec<Draft>) {
             .map_or(hook.path.to_path_buf(), |inside| {
                 Path::new(".").join(inside)
             });
-        let file = context
+        let file = workspace
             .files
             .read(&hook)
             .ok()
@@ -90,7 +90,7 @@ fn programs(catalog: &Catalog, drafts: &mut Vec<Draft>) {
         Draft::new("a git hook runs")
             .in_file(Some(hook.path.clone()), file.as_ref())
             .at(1, "")
-            .running([Foreign::command(command.to_string_lossy())])
+            .running([Untrusted::command(command.to_string_lossy())])
     }));
     let (gate, when) = catalog.harness.runs_git;
     drafts
@@ -99,11 +99,15 @@ fn programs(catalog: &Catalog, drafts: &mut Vec<Draft>) {
 }
 
 /// Reports the programs in one file, and returns all its settings as section, key and value.
-fn read(context: &Context, path: &Path, drafts: &mut Vec<Draft>) -> Vec<(String, String, String)> {
-    let Some(found) = context.files.find(path) else {
+fn read(
+    workspace: &Workspace,
+    path: &Path,
+    drafts: &mut Vec<Draft>,
+) -> Vec<(String, String, String)> {
+    let Some(found) = workspace.files.find(path) else {
         return Vec::new();
     };
-    let file = context.files.read(&found).ok();
+    let file = workspace.files.read(&found).ok();
     let parse = |bytes| {
         gix::config::File::from_bytes_no_includes(
             bytes,
@@ -150,7 +154,7 @@ fn read(context: &Context, path: &Path, drafts: &mut Vec<Draft>) -> Vec<(String,
             && !["", "true", "false", "yes", "no", "on", "off", "0", "1"]
                 .contains(&value.to_lowercase().as_str())
         {
-            let command = Foreign::command(value);
+            let command = Untrusted::command(value);
             let line = Position::of(file.raw(), file.raw().find(value).unwrap_or_default()).line;
             let draft = Draft::new(format!("git's `{section}.{key}` runs"))
                 .in_file(Some(found.path.clone()), Some(file));

@@ -3,7 +3,7 @@
 use super::finding::Draft;
 use super::reads::Role;
 use super::{Rule, Severity, Subject, Text, scripts};
-use crate::agent::{Fate, FaultKind, Origin, Power, Presence};
+use crate::agent::{Capability, FaultKind, Outcome, Presence, ToolOrigin};
 use crate::base::limits;
 use crate::catalog::{Entry, Status};
 use crate::fs::ReadError;
@@ -33,7 +33,7 @@ pub static UNCHECKED: Rule = Rule {
         }
     }),
     power: Some(|power| {
-        if let Power::Unexamined(cause) = power {
+        if let Capability::Unexamined(cause) = power {
             Some(Draft::new(cause.clone()))
         } else {
             None
@@ -41,12 +41,12 @@ pub static UNCHECKED: Rule = Rule {
     }),
     file: Some(
         |Text {
-             context,
+             workspace,
              found,
              role,
              ..
          },
-         drafts| match context.files.read(found) {
+         drafts| match workspace.files.read(found) {
             Ok(file) if *role == Role::Script && scripts::is_too_long(&file) => {
                 drafts.push(Draft::new(format!(
                     "a script of over {} words; others that it names may be missed",
@@ -101,7 +101,7 @@ pub fn unparsed_powers(entry: &Entry) -> Option<Draft> {
         .then(|| {
             Draft::new(message)
                 .exactly_at(fault.position)
-                .so("should skip the file; read it yourself")
+                .consequence("should skip the file; read it yourself")
         })
 }
 
@@ -127,10 +127,10 @@ pub static INVALID_DEFINITION: Rule = Rule {
         };
         let draft = Draft::new(fault.cause.clone())
             .exactly_at(fault.position)
-            .so(consequence)
+            .consequence(consequence)
             .fix(fault.fix.clone());
         drafts.push(if fault.kind == FaultKind::Documentation {
-            draft.only(Severity::Low)
+            draft.severity(Severity::Low)
         } else {
             draft
         });
@@ -145,7 +145,7 @@ pub static INVALID_DEFINITION: Rule = Rule {
                 Draft::new(loss.clone()).in_file(source.path.as_deref().map(Into::into), None);
             drafts.push(
                 draft
-                    .so("skips every definition")
+                    .consequence("skips every definition")
                     .fix("make it a readable folder, or remove it"),
             );
         }
@@ -176,7 +176,7 @@ pub static SHADOWED: Rule = Rule {
         drafts.push(
             draft
                 .at(definition.line_of("name"), "name")
-                .so(catalog.precedence(winner, entry)),
+                .consequence(catalog.precedence(winner, entry)),
         );
     }),
     ..Rule::BLANK
@@ -193,18 +193,20 @@ pub static UNTRUSTED: Rule = Rule {
     advice: "Run `muster review`, then trust the workspace in the harness. In CI, pass `--trust trusted`.",
     entry: Some(|subject, drafts| {
         if subject.entry.status == Status::Untrusted {
-            return drafts
-                .push(Draft::new("the workspace is not trusted").so("never opens the file"));
+            return drafts.push(
+                Draft::new("the workspace is not trusted").consequence("never opens the file"),
+            );
         }
         let Some((definition, child)) = subject.live() else {
             return;
         };
         let parts = child
             .parts()
-            .filter(|(.., verdict)| verdict.fate == Fate::Untrusted)
+            .filter(|(.., verdict)| verdict.outcome == Outcome::Untrusted)
             .map(|(key, _, verdict)| (key, verdict));
         let tools = child.tools.iter().filter(|tool| {
-            tool.verdict.fate == Fate::Untrusted && matches!(tool.origin, Origin::Written(_))
+            tool.verdict.outcome == Outcome::Untrusted
+                && matches!(tool.origin, ToolOrigin::Written(_))
         });
         for (key, verdict) in parts.chain(tools.map(|tool| ("tools", &tool.verdict))) {
             drafts.push(
@@ -239,7 +241,7 @@ pub static NOT_READ: Rule = Rule {
         {
             drafts.push(
                 Draft::new(skip.why.clone())
-                    .so("never reads the file")
+                    .consequence("never reads the file")
                     .fix(skip.fix.clone()),
             );
         }

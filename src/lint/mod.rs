@@ -15,9 +15,9 @@ pub use engine::{Examination, check, for_entry, review};
 pub use finding::{Evidence, Finding, Impact, Severity};
 pub use loading::UNCHECKED;
 
-use crate::agent::{Child, Definition, Power, Remark, RemarkKind};
+use crate::agent::{Capability, Child, Definition, Remark, RemarkKind};
 use crate::catalog::{Catalog, Entry, Status};
-use crate::fs::{File, Found};
+use crate::fs::{DirEntry, File};
 use finding::Draft;
 
 /// In the order that reports list them.
@@ -63,7 +63,7 @@ pub struct Rule {
     pub explanation: &'static str,
     pub advice: &'static str,
     entry: Option<fn(&Subject, &mut Vec<Draft>)>,
-    power: Option<fn(&Power) -> Option<Draft>>,
+    power: Option<fn(&Capability) -> Option<Draft>>,
     file: Option<fn(&Text, &mut Vec<Draft>)>,
     catalog: Option<fn(&Catalog, &mut Vec<Draft>)>,
 }
@@ -159,8 +159,8 @@ impl<'a> Subject<'a> {
 
 /// A file that some harness reads.
 struct Text<'a> {
-    context: &'a crate::workspace::Context,
-    found: &'a Found,
+    workspace: &'a crate::workspace::Workspace,
+    found: &'a DirEntry,
     /// Its content, when that may be shown.
     file: Option<&'a File>,
     role: reads::Role,

@@ -3,7 +3,7 @@
 use super::execution::first_word;
 use super::finding::Draft;
 use super::{Rule, Severity, Subject};
-use crate::agent::{Abilities, Effect, Fate, Key, Origin, Power, RemarkKind, Verdict};
+use crate::agent::{Abilities, Capability, Effect, Key, Outcome, RemarkKind, ToolOrigin, Verdict};
 use crate::text::loose_key;
 
 const LOOSENED: Option<&str> = Some("Permissions and settings");
@@ -16,7 +16,7 @@ pub static SETTINGS_OVERRIDE: Rule = Rule {
         shown you a command. Claude Code's print mode applies project settings without asking.",
     advice: "Check each value. Plugins that come from elsewhere are not examined.",
     power: Some(|power| {
-        let Power::Setting {
+        let Capability::Setting {
             key,
             line,
             effect,
@@ -91,9 +91,9 @@ pub fn is_limit(subject: &Subject, key: &Key) -> bool {
 /// Why a key does nothing, if it does nothing.
 pub fn inert(subject: &Subject, key: &Key) -> Option<Verdict> {
     match subject.child.as_ref()?.effect(key) {
-        Effect::Ignored(why) => Some(Fate::Dropped.because(why.clone())),
+        Effect::Ignored(why) => Some(Outcome::Dropped.because(why.clone())),
         Effect::Unrecognised => Some(
-            Fate::Dropped
+            Outcome::Dropped
                 .because("unknown key, ignored")
                 .suggesting(subject.catalog.harness.table.guess_key(&key.name)),
         ),
@@ -125,14 +125,14 @@ fn restrictions(subject: &Subject, drafts: &mut Vec<Draft>) {
     }
     let line = definition.line_of("disallowedTools");
     for tool in &child.tools {
-        if let Origin::Disallowed(written) = tool.origin
+        if let ToolOrigin::Disallowed(written) = tool.origin
             && child.granted().any(|granted| granted.name == tool.name)
         {
             let draft =
                 Draft::new(format!("`{written}` is disallowed")).at(line, written.to_owned());
             drafts.push(
                 draft
-                    .so(format!("removes nothing; the child keeps {}", tool.name))
+                    .consequence(format!("removes nothing; the child keeps {}", tool.name))
                     .fix(format!("write `{}`", tool.name)),
             );
         }
@@ -158,7 +158,7 @@ fn restrictions(subject: &Subject, drafts: &mut Vec<Draft>) {
         let draft = Draft::new("Write and Edit are disallowed").at(line, "disallowedTools");
         drafts.push(
             draft
-                .so(format!("the child can still change files through {way}"))
+                .consequence(format!("the child can still change files through {way}"))
                 .fix("list only reading tools in `tools`"),
         );
     }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Finding;
-use crate::agent::Gate;
+use crate::agent::TrustRequirement;
 use crate::catalog::{Catalog, Entry, Status};
-use crate::fs::Found;
+use crate::fs::DirEntry;
 use crate::harness::Harness;
 
 #[derive(Default)]
@@ -25,13 +25,19 @@ pub enum Role {
 }
 
 pub struct Read {
-    pub found: Arc<Found>,
-    pub readers: Vec<(&'static Harness, Gate)>,
+    pub found: Arc<DirEntry>,
+    pub readers: Vec<(&'static Harness, TrustRequirement)>,
     pub role: Role,
 }
 
 impl Reads {
-    fn note(&mut self, found: &Arc<Found>, harness: &'static Harness, gate: Gate, role: Role) {
+    fn note(
+        &mut self,
+        found: &Arc<DirEntry>,
+        harness: &'static Harness,
+        gate: TrustRequirement,
+        role: Role,
+    ) {
         let at = *self
             .by_address
             .entry(Arc::as_ptr(found).addr())
@@ -49,13 +55,18 @@ impl Reads {
         }
     }
 
-    pub fn add(&mut self, found: &Arc<Found>, harness: &'static Harness, gate: Gate) {
+    pub fn add(
+        &mut self,
+        found: &Arc<DirEntry>,
+        harness: &'static Harness,
+        gate: TrustRequirement,
+    ) {
         self.note(found, harness, gate, Role::Other);
     }
 
     pub fn add_entry(&mut self, catalog: &Catalog, entry: &Entry) {
         // A link that is passed over here may lead somewhere on another machine.
-        let counts = |found: &&Arc<Found>| {
+        let counts = |found: &&Arc<DirEntry>| {
             entry.status != Status::Ignored || (found.is_link && found.outside.is_some())
         };
         if let Some(found) = entry.found.as_ref().filter(counts) {
@@ -77,7 +88,7 @@ impl Reads {
         {
             let steps = source.path.iter().flat_map(|path| path.ancestors().take(2));
             let links = steps
-                .filter_map(|path| catalog.context.files.find(path))
+                .filter_map(|path| catalog.workspace.files.find(path))
                 .filter(|found| found.is_link && found.outside.is_some());
             links.for_each(|found| self.add(&found, catalog.harness, source.gate()));
         }
@@ -92,7 +103,7 @@ impl Reads {
         }
     }
 
-    pub fn into_found(self) -> Vec<Arc<Found>> {
+    pub fn into_found(self) -> Vec<Arc<DirEntry>> {
         self.files.into_iter().map(|read| read.found).collect()
     }
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use crate::base::limits;
-use crate::fs::{File, Found, Kind, is_private, without_dots};
+use crate::fs::{DirEntry, File, Kind, is_private, without_dots};
 use crate::text::range_in;
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
 const EXTENSIONS: &str = "sh bash zsh fish ps1 bat cmd py js mjs cjs jsx ts mts cts tsx rb pl php lua go rs java kts swift \
     exs dart awk sed jq tcl mk jar exe so";
@@ -20,7 +20,7 @@ const TASK_RUNNERS: &[(&str, &str)] = &[
     ("make", "GNUmakefile makefile Makefile"),
     ("just", "justfile Justfile"),
 ];
-const MOST_BASES: usize = 8;
+const MAX_BASES: usize = 8;
 
 fn is_among(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|known| known == word)
@@ -48,20 +48,20 @@ pub fn is_too_long(file: &File) -> bool {
 
 /// Remembers what each script names, since many commands may run the same one.
 pub struct Scripts<'a> {
-    context: &'a Context,
-    named_by: Mutex<HashMap<Arc<Path>, Vec<Arc<Found>>>>,
+    workspace: &'a Workspace,
+    named_by: Mutex<HashMap<Arc<Path>, Vec<Arc<DirEntry>>>>,
 }
 
 impl<'a> Scripts<'a> {
-    pub fn new(context: &'a Context) -> Self {
+    pub fn new(workspace: &'a Workspace) -> Self {
         Self {
-            context,
+            workspace,
             named_by: Mutex::default(),
         }
     }
 
-    pub fn named(&self, command: &str, base: Option<&Path>) -> Vec<Arc<Found>> {
-        let mut scripts = collect(self.context, command, base);
+    pub fn named(&self, command: &str, base: Option<&Path>) -> Vec<Arc<DirEntry>> {
+        let mut scripts = collect(self.workspace, command, base);
         let mut next = 0;
         while let Some(script) = scripts.get(next).cloned() {
             self.named_by(&script)
@@ -72,14 +72,14 @@ impl<'a> Scripts<'a> {
         scripts
     }
 
-    fn named_by(&self, script: &Found) -> Vec<Arc<Found>> {
+    fn named_by(&self, script: &DirEntry) -> Vec<Arc<DirEntry>> {
         let read =
             || {
                 let file =
-                    self.context.files.read(script).ok().filter(|file| {
+                    self.workspace.files.read(script).ok().filter(|file| {
                         !file.outside && !is_compiled(file) && !is_private(&file.path)
                     });
-                file.map(|file| collect(self.context, file.raw(), script.path.parent()))
+                file.map(|file| collect(self.workspace, file.raw(), script.path.parent()))
                     .unwrap_or_default()
             };
         self.named_by
@@ -94,7 +94,7 @@ impl<'a> Scripts<'a> {
     }
 }
 
-fn add(scripts: &mut Vec<Arc<Found>>, script: Arc<Found>) {
+fn add(scripts: &mut Vec<Arc<DirEntry>>, script: Arc<DirEntry>) {
     if scripts.len() < limits::SCRIPTS_PER_COMMAND
         && !scripts.iter().any(|known| known.path == script.path)
     {
@@ -124,11 +124,11 @@ fn implied(previous: &str, word: &str) -> Vec<String> {
         .collect()
 }
 
-fn collect(context: &Context, text: &str, base: Option<&Path>) -> Vec<Arc<Found>> {
+fn collect(workspace: &Workspace, text: &str, base: Option<&Path>) -> Vec<Arc<DirEntry>> {
     let bases = [
         base,
-        Some(&context.workspace),
-        context.repository_root(&context.workspace),
+        Some(&workspace.root),
+        workspace.repository_root(&workspace.root),
     ];
     let mut bases: Vec<PathBuf> = bases.into_iter().flatten().map(Path::to_owned).collect();
     bases.dedup();
@@ -161,14 +161,14 @@ fn collect(context: &Context, text: &str, base: Option<&Path>) -> Vec<Arc<Found>
                         || (at == 0 && word.contains('/'));
                     let others = implied(previous, word)
                         .into_iter()
-                        .filter_map(|name| locate(context, &bases, &name, true));
-                    for found in locate(context, &bases, word, is_run)
+                        .filter_map(|name| locate(workspace, &bases, &name, true));
+                    for found in locate(workspace, &bases, word, is_run)
                         .into_iter()
                         .chain(others)
                         .collect::<Vec<_>>()
                     {
                         match found.kind {
-                            Kind::Folder if previous == "cd" && bases.len() < MOST_BASES => {
+                            Kind::Folder if previous == "cd" && bases.len() < MAX_BASES => {
                                 bases.push(found.path.to_path_buf())
                             }
                             Kind::Folder => {}
@@ -187,7 +187,12 @@ fn collect(context: &Context, text: &str, base: Option<&Path>) -> Vec<Arc<Found>
     scripts
 }
 
-fn locate(context: &Context, bases: &[PathBuf], word: &str, is_run: bool) -> Option<Arc<Found>> {
+fn locate(
+    workspace: &Workspace,
+    bases: &[PathBuf],
+    word: &str,
+    is_run: bool,
+) -> Option<Arc<DirEntry>> {
     let has_extension = word
         .rsplit_once('.')
         .is_some_and(|(_, extension)| is_among(EXTENSIONS, extension));
@@ -210,9 +215,9 @@ fn locate(context: &Context, bases: &[PathBuf], word: &str, is_run: bool) -> Opt
     let mut inside = candidates
         .map(|path| without_dots(&path))
         .filter(|path| bases.iter().any(|base| path.starts_with(base)));
-    let found = inside.find_map(|path| context.files.find(&path))?;
+    let found = inside.find_map(|path| workspace.files.find(&path))?;
     let has_shebang = || {
-        context
+        workspace
             .files
             .read_start(&found, 2)
             .is_ok_and(|start| start == b"#!")

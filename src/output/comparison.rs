@@ -40,7 +40,7 @@ pub fn across(catalogs: &[&Catalog], entry: &Entry) -> Document {
         catalogs
             .first()
             .zip(entry.path.as_ref())
-            .map(|(catalog, path)| catalog.context.short(path))
+            .map(|(catalog, path)| catalog.workspace.short(path))
             .unwrap_or_default(),
     );
     match &entry.path {

@@ -1,14 +1,14 @@
 //! One resolved definition: warnings first, then its fields, then its instructions.
 
 use super::{
-    Document, Line, Tone, fate_badge, findings, severity_badge, size, source, status_badge,
+    Document, Line, Tone, findings, outcome_badge, severity_badge, size, source, status_badge,
 };
-use crate::agent::{Child, Fate, RemarkKind, Verdict};
+use crate::agent::{Child, Outcome, RemarkKind, Verdict};
 use crate::analysis::inspect::{Field, Inspection};
 use crate::catalog::{Catalog, Entry, Status};
 use crate::text::Position;
 
-const MOST_RIVALS: usize = 5;
+const MAX_RIVALS: usize = 5;
 const DESCRIPTION_LINES: usize = 6;
 
 pub fn warnings(inspection: &Inspection) -> Document {
@@ -25,7 +25,7 @@ pub fn warnings(inspection: &Inspection) -> Document {
         .any(|finding| finding.rule.id == "displaces-agent");
     for rival in losers
         .clone()
-        .take(MOST_RIVALS)
+        .take(MAX_RIVALS)
         .filter(|rival| !is_reported || catalog.is_supplied(rival))
     {
         let line = document.line().badge(status_badge(Status::Shadowed));
@@ -38,7 +38,7 @@ pub fn warnings(inspection: &Inspection) -> Document {
     }
     document.more(
         2,
-        losers.count().saturating_sub(MOST_RIVALS),
+        losers.count().saturating_sub(MAX_RIVALS),
         "shadowed file",
     );
     for finding in inspection
@@ -50,7 +50,7 @@ pub fn warnings(inspection: &Inspection) -> Document {
             .line()
             .badge(severity_badge(finding.severity))
             .plain(&finding.message);
-        findings::evidence(&mut document, 2, &catalog.context, finding);
+        findings::evidence(&mut document, 2, &catalog.workspace, finding);
         for impact in finding
             .impacts
             .iter()
@@ -133,8 +133,8 @@ pub fn fields(inspection: &Inspection) -> Document {
 
 fn field_rows(document: &mut Document, field: &Field, column: usize) {
     let badge = match field.mark {
-        "applied" => fate_badge(Fate::Applies),
-        "unknown" => fate_badge(Fate::Unverified),
+        "applied" => outcome_badge(Outcome::Applies),
+        "unknown" => outcome_badge(Outcome::Unverified),
         _ => ("–", Tone::Warn),
     };
     let mut lines = field.value.lines().filter(|line| !line.trim().is_empty());
@@ -174,7 +174,7 @@ pub fn parts(document: &mut Document, indent: usize, child: &Child, key: &str) {
     ) -> &'a mut Line {
         document
             .indented(indent)
-            .badge(fate_badge(verdict.fate))
+            .badge(outcome_badge(verdict.outcome))
             .plain(name)
             .aside(verdict.explained())
     }
@@ -188,11 +188,11 @@ pub fn parts(document: &mut Document, indent: usize, child: &Child, key: &str) {
         row(
             document,
             indent,
-            &format!("{} ({})", server.name, server.reach.name()),
+            &format!("{} ({})", server.name, server.transport.name()),
             verdict,
         );
         server
-            .reach
+            .transport
             .details()
             .iter()
             .for_each(|detail| document.quote(indent + 2, Tone::Plain, detail));
@@ -271,8 +271,8 @@ pub fn origin(document: &mut Document, catalog: &Catalog, entry: &Entry) {
         .as_ref()
         .filter(|found| found.is_link || found.outside.is_some());
     let target = target
-        .and_then(|found| catalog.context.files.real_path(&found.path))
-        .map(|real| format!(" → {}", catalog.context.short(&real)));
+        .and_then(|found| catalog.workspace.files.real_path(&found.path))
+        .map(|real| format!(" → {}", catalog.workspace.short(&real)));
     document.line().dim(format!(
         "{}{} · {} · {}",
         catalog.place(entry),

@@ -1,4 +1,4 @@
-//! Styled lines. Every character enters through [`Shown`], so whatever draws a document is safe.
+//! Styled lines. Every character enters through [`SafeText`], so whatever draws a document is safe.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -6,7 +6,7 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 use super::Badge;
-use crate::text::Shown;
+use crate::text::SafeText;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
@@ -56,7 +56,7 @@ pub enum LineKind {
 
 #[derive(Clone, Debug, Default)]
 pub struct Line {
-    shown: Shown,
+    shown: SafeText,
     tones: Vec<(Range<usize>, Tone)>,
     /// The column at which wrapped rows continue.
     pub hang: usize,
@@ -220,9 +220,9 @@ impl Document {
     }
 
     /// The hunks of a unified diff.
-    pub fn diff(&mut self, indent: usize, hunks: &str, most_lines: usize) {
+    pub fn diff(&mut self, indent: usize, hunks: &str, max_lines: usize) {
         let mut lines = hunks.lines();
-        for line in lines.by_ref().take(most_lines) {
+        for line in lines.by_ref().take(max_lines) {
             self.indented(indent).add(diff_tone(line), line).hang = indent + 1;
         }
         self.more(indent, lines.count(), "line");

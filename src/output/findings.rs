@@ -6,7 +6,7 @@ use super::{Document, Tone, severity_badge, source};
 use crate::catalog::{Catalog, Status};
 use crate::lint::{Finding, Severity};
 use crate::text::{counted, listed};
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
 /// Different messages shown for one rule below high, and places named for one message.
 const GROUPS_PER_RULE: usize = 6;
@@ -15,11 +15,11 @@ const PLACES_PER_GROUP: usize = 3;
 const VARIANTS: usize = 16;
 
 /// `path:line:column`.
-pub fn place(context: &Context, finding: &Finding) -> String {
+pub fn place(workspace: &Workspace, finding: &Finding) -> String {
     let path = finding
         .path
         .as_ref()
-        .map_or_else(|| "(no file)".to_owned(), |path| context.short(path));
+        .map_or_else(|| "(no file)".to_owned(), |path| workspace.short(path));
     finding.position.map_or(path.clone(), |position| {
         format!("{path}:{}:{}", position.line, position.column)
     })
@@ -56,7 +56,7 @@ fn fold<'a>(findings: &[&'a Finding], unfolded: bool) -> Vec<Vec<&'a Finding>> {
 }
 
 /// The commands, addresses and scripts that a finding rests on, in full.
-pub fn evidence(document: &mut Document, indent: usize, context: &Context, finding: &Finding) {
+pub fn evidence(document: &mut Document, indent: usize, workspace: &Workspace, finding: &Finding) {
     finding
         .values()
         .iter()
@@ -66,7 +66,7 @@ pub fn evidence(document: &mut Document, indent: usize, context: &Context, findi
             finding
                 .scripts()
                 .iter()
-                .map(|script| context.short(&script.path)),
+                .map(|script| workspace.short(&script.path)),
             usize::MAX,
         );
         document
@@ -78,23 +78,28 @@ pub fn evidence(document: &mut Document, indent: usize, context: &Context, findi
 }
 
 /// Where else a folded finding stands. A high one names every place.
-pub fn other_places(document: &mut Document, indent: usize, context: &Context, group: &[&Finding]) {
+pub fn other_places(
+    document: &mut Document,
+    indent: usize,
+    workspace: &Workspace,
+    group: &[&Finding],
+) {
     if group.len() > 1 {
-        let most = if group[0].severity == Severity::High {
+        let max = if group[0].severity == Severity::High {
             usize::MAX
         } else {
             PLACES_PER_GROUP
         };
         let places = listed(
-            group[1..].iter().map(|finding| Place(context, finding)),
-            most,
+            group[1..].iter().map(|finding| Place(workspace, finding)),
+            max,
         );
         document.indented(indent).dim("also ").hang().dim(places);
     }
 }
 
 /// Formatted only if it is shown.
-struct Place<'a>(&'a Context, &'a Finding);
+struct Place<'a>(&'a Workspace, &'a Finding);
 
 impl std::fmt::Display for Place<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -111,19 +116,19 @@ pub fn each_group(
 ) {
     for same_rule in findings.chunk_by(|a, b| a.rule.id == b.rule.id && a.severity == b.severity) {
         let mut groups = fold(same_rule, unfolded);
-        let most = if unfolded || same_rule[0].severity == Severity::High {
+        let max = if unfolded || same_rule[0].severity == Severity::High {
             usize::MAX
         } else {
             GROUPS_PER_RULE
         };
-        if groups.len() > most {
+        if groups.len() > max {
             groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
         }
         groups
             .iter()
-            .take(most)
+            .take(max)
             .for_each(|group| show(document, group));
-        let rest: usize = groups.iter().skip(most).map(Vec::len).sum();
+        let rest: usize = groups.iter().skip(max).map(Vec::len).sum();
         if rest > 0 {
             document.gap();
             document.line().dim(format!(
@@ -178,7 +183,7 @@ pub fn check(catalogs: &[Catalog], findings: &[Finding], files: usize, unfolded:
 }
 
 fn diagnostic(document: &mut Document, catalogs: &[Catalog], group: &[&Finding]) {
-    let (finding, context) = (group[0], &catalogs[0].context);
+    let (finding, workspace) = (group[0], &catalogs[0].workspace);
     let tone = severity_badge(finding.severity).1;
     document.gap();
     let line = document
@@ -199,7 +204,7 @@ fn diagnostic(document: &mut Document, catalogs: &[Catalog], group: &[&Finding])
         .indented(2)
         .dim("--> ")
         .hang()
-        .add(Tone::Accent, place(context, finding));
+        .add(Tone::Accent, place(workspace, finding));
     if let Some((file, position)) = finding.file.as_ref().zip(finding.position) {
         source::excerpt(document, 2, file, position, tone);
     }
@@ -249,5 +254,5 @@ fn diagnostic(document: &mut Document, catalogs: &[Catalog], group: &[&Finding])
         .hang()
         .add(Tone::Good, "fix: ")
         .plain(fix);
-    other_places(document, 2, context, group);
+    other_places(document, 2, workspace, group);
 }

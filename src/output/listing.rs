@@ -90,7 +90,7 @@ pub fn listing(catalog: &Catalog) -> Document {
                 .found
                 .as_ref()
                 .filter(|found| found.is_link)
-                .and_then(|found| catalog.context.files.tree().link_target(&found.path));
+                .and_then(|found| catalog.workspace.files.tree().link_target(&found.path));
             if file.is_some() || reason.is_some() || link.is_some() {
                 line.pad(column + 11)
                     .dim(file.as_deref().unwrap_or_default());

@@ -20,7 +20,7 @@ mod wrap;
 pub use document::{Document, Line, LineKind, Tone};
 pub use wrap::{Row, fit};
 
-use crate::agent::{Fate, Trust, TrustState, estimate_tokens};
+use crate::agent::{Outcome, Trust, TrustState, estimate_tokens};
 use crate::catalog::Status;
 use crate::lint::Severity;
 use crate::text::counted;
@@ -47,13 +47,13 @@ pub fn severity_badge(severity: Severity) -> Badge {
     }
 }
 
-fn fate_badge(fate: Fate) -> Badge {
-    match fate {
-        Fate::Applies => ("✓", Tone::Good),
-        Fate::Unverified => ("?", Tone::Accent),
-        Fate::Withheld => ("–", Tone::Dim),
-        Fate::Untrusted => ("⊘", Tone::Warn),
-        Fate::Dropped | Fate::Missing => ("✗", Tone::Bad),
+fn outcome_badge(outcome: Outcome) -> Badge {
+    match outcome {
+        Outcome::Applies => ("✓", Tone::Good),
+        Outcome::Unverified => ("?", Tone::Accent),
+        Outcome::Withheld => ("–", Tone::Dim),
+        Outcome::Untrusted => ("⊘", Tone::Warn),
+        Outcome::Dropped | Outcome::Missing => ("✗", Tone::Bad),
     }
 }
 

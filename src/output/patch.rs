@@ -6,8 +6,8 @@ use super::document::diff_tone;
 use super::terminal::Terminal;
 use super::{Document, Tone};
 use crate::fix::{Plan, Repair};
-use crate::text::{Shown, counted, listed};
-use crate::workspace::Context;
+use crate::text::{SafeText, counted, listed};
+use crate::workspace::Workspace;
 
 /// What a repair does, in one line.
 pub fn describe(repair: &Repair) -> String {
@@ -26,14 +26,14 @@ pub fn describe(repair: &Repair) -> String {
 pub fn write(
     out: &mut dyn Write,
     terminal: Terminal,
-    context: &Context,
+    workspace: &Workspace,
     repair: &Repair,
 ) -> io::Result<()> {
-    let path = Shown::of(&context.short(&repair.before.path));
+    let path = SafeText::of(&workspace.short(&repair.before.path));
     terminal.paint(
         out,
         Tone::Dim,
-        &format!("# {}\n", Shown::of(&describe(repair))),
+        &format!("# {}\n", SafeText::of(&describe(repair))),
     )?;
     let gap = if path.as_str().contains(' ') {
         "\t"
@@ -53,7 +53,7 @@ pub fn write(
             .unwrap_or(line);
         let pieces: Vec<String> = text
             .split('\t')
-            .map(|piece| Shown::of(piece).to_string())
+            .map(|piece| SafeText::of(piece).to_string())
             .collect();
         terminal.paint(out, diff_tone(line), &pieces.join("\t"))?;
         out.write_all(&line.as_bytes()[text.len()..])?;
@@ -62,13 +62,13 @@ pub fn write(
 }
 
 /// What was left alone, and what happens next. `written` is absent for a dry run.
-pub fn outcome(context: &Context, plan: &Plan, written: Option<usize>) -> Document {
+pub fn outcome(workspace: &Workspace, plan: &Plan, written: Option<usize>) -> Document {
     let mut document = Document::default();
     for advice in &plan.advice {
         document
             .line()
             .add(Tone::Warn, "# advice: ")
-            .add(Tone::Accent, context.short(&advice.path))
+            .add(Tone::Accent, workspace.short(&advice.path))
             .plain(format!(": {}", advice.message));
     }
     document

@@ -183,7 +183,7 @@ fn prompt(document: &mut Document, preview: &Preview, blocks: &[Block]) {
         let source = block
             .source
             .as_ref()
-            .map(|path| format!("{} · ", preview.catalog.context.short(path)))
+            .map(|path| format!("{} · ", preview.catalog.workspace.short(path)))
             .unwrap_or_default();
         match &block.content {
             Content::Fixed { about_bytes } => {

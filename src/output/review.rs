@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use super::findings::{each_group, evidence, other_places, place, tally};
 use super::{Document, Tone, severity_badge, source, trust_label};
-use crate::agent::{Gate, TrustState};
-use crate::fs::Found;
+use crate::agent::{TrustRequirement, TrustState};
+use crate::fs::DirEntry;
 use crate::lint::{self, Finding, Severity};
 use crate::review::{AddedAgent, Baseline, Change, Review};
 use crate::text::{counted, listed};
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
-const MOST_AGENTS: usize = 40;
-const MOST_CHANGES: usize = 100;
+const MAX_AGENTS: usize = 40;
+const MAX_CHANGES: usize = 100;
 const SCRIPT_LINES: usize = 60;
 
 pub fn report(review: &Review, unfolded: bool) -> Document {
@@ -27,8 +27,8 @@ pub fn report(review: &Review, unfolded: bool) -> Document {
     for section in findings.chunk_by(|a, b| a.rule.section == b.rule.section) {
         document.heading(section[0].rule.section.unwrap_or_default());
         each_group(&mut document, section, unfolded, |document, group| {
-            item(document, &review.context, group[0]);
-            other_places(document, 2, &review.context, group);
+            item(document, &review.workspace, group[0]);
+            other_places(document, 2, &review.workspace, group);
         });
     }
     changes(&mut document, review, unfolded);
@@ -40,7 +40,7 @@ pub fn report(review: &Review, unfolded: bool) -> Document {
         .filter(|change| change.kind == "changed")
         .map(|change| change.name.clone())
         .collect();
-    let shown = |script: &&Arc<Found>| seen.insert(review.context.short(&script.path));
+    let shown = |script: &&Arc<DirEntry>| seen.insert(review.workspace.short(&script.path));
     for (at, found) in findings
         .iter()
         .flat_map(|finding| finding.scripts())
@@ -52,7 +52,7 @@ pub fn report(review: &Review, unfolded: bool) -> Document {
         }
         script(
             &mut document,
-            &review.context,
+            &review.workspace,
             found,
             if unfolded { usize::MAX } else { SCRIPT_LINES },
         );
@@ -71,7 +71,7 @@ pub fn overview(review: &Review) -> Document {
         .line()
         .add(
             Tone::Strong,
-            format!("Review of {}", review.context.title()),
+            format!("Review of {}", review.workspace.title()),
         )
         .aside(format!(
             "{} examined",
@@ -82,7 +82,7 @@ pub fn overview(review: &Review) -> Document {
         .findings
         .iter()
         .filter(|finding| {
-            finding.severity == Severity::High && finding.gate() == Gate::AppliesAlready
+            finding.severity == Severity::High && finding.gate() == TrustRequirement::AppliesAlready
         })
         .count();
     let is_same = review.is_unchanged();
@@ -139,13 +139,14 @@ pub fn overview(review: &Review) -> Document {
 }
 
 /// One capability: where, what, and whether it waits for trust.
-pub fn item(document: &mut Document, context: &Context, finding: &Finding) {
+pub fn item(document: &mut Document, workspace: &Workspace, finding: &Finding) {
     let line = document
         .line()
         .badge(severity_badge(finding.severity))
         .plain(&finding.message);
-    line.plain("  ").add(Tone::Accent, place(context, finding));
-    evidence(document, 2, context, finding);
+    line.plain("  ")
+        .add(Tone::Accent, place(workspace, finding));
+    evidence(document, 2, workspace, finding);
     if let Some((file, position)) = finding
         .file
         .as_ref()
@@ -157,7 +158,7 @@ pub fn item(document: &mut Document, context: &Context, finding: &Finding) {
     let mut impacts: Vec<_> = finding.impacts.iter().collect();
     impacts.sort_by_key(|impact| std::cmp::Reverse(impact.gate));
     for same in impacts.chunk_by(|a, b| (a.gate, &a.consequence) == (b.gate, &b.consequence)) {
-        let tone = if same[0].gate == Gate::NeedsTrust {
+        let tone = if same[0].gate == TrustRequirement::NeedsTrust {
             Tone::Plain
         } else {
             Tone::Warn
@@ -177,21 +178,21 @@ pub fn item(document: &mut Document, context: &Context, finding: &Finding) {
     }
 }
 
-pub fn script(document: &mut Document, context: &Context, found: &Found, most_lines: usize) {
+pub fn script(document: &mut Document, workspace: &Workspace, found: &DirEntry, max_lines: usize) {
     let line = document
         .line()
-        .add(Tone::Accent, context.short(&found.path));
-    match context.files.read(found) {
+        .add(Tone::Accent, workspace.short(&found.path));
+    match workspace.files.read(found) {
         Ok(file) if file.outside => _ = line.aside("outside the workspace; not shown"),
         Ok(file) if crate::fs::is_private(&file.path) => {
             _ = line.aside("may hold secrets; not shown")
         }
-        Ok(file) => _ = source::whole(document, &file, &[], most_lines),
+        Ok(file) => _ = source::whole(document, &file, &[], max_lines),
         Err(error) => _ = line.aside(error.to_string()),
     }
 }
 
-pub fn change(document: &mut Document, change: &Change, most_lines: usize) {
+pub fn change(document: &mut Document, change: &Change, max_lines: usize) {
     let badge = change
         .weight
         .map_or(("·", Tone::Dim), |(severity, _)| severity_badge(severity));
@@ -218,7 +219,7 @@ pub fn change(document: &mut Document, change: &Change, most_lines: usize) {
                 .indented(2)
                 .dim("the difference is in a masked secret or a link's target")
         }
-        Some(diff) => document.diff(2, diff, most_lines),
+        Some(diff) => document.diff(2, diff, max_lines),
         None => _ = document.indented(2).dim("its text is not shown"),
     }
 }
@@ -235,8 +236,8 @@ fn changes(document: &mut Document, review: &Review, unfolded: bool) {
             .dim("no longer: ")
             .plain(line)
     });
-    let most = if unfolded { usize::MAX } else { MOST_CHANGES };
-    for changed in review.changes.iter().take(most) {
+    let max = if unfolded { usize::MAX } else { MAX_CHANGES };
+    for changed in review.changes.iter().take(max) {
         change(
             document,
             changed,
@@ -247,7 +248,7 @@ fn changes(document: &mut Document, review: &Review, unfolded: bool) {
             },
         );
     }
-    document.more(0, review.changes.len().saturating_sub(most), "file");
+    document.more(0, review.changes.len().saturating_sub(max), "file");
 }
 
 fn agents(document: &mut Document, review: &Review, unfolded: bool) {
@@ -264,13 +265,13 @@ fn agents(document: &mut Document, review: &Review, unfolded: bool) {
     } else {
         "Agents added or changed"
     });
-    let most = if unfolded { usize::MAX } else { MOST_AGENTS };
-    for agent in agents.iter().take(most) {
+    let max = if unfolded { usize::MAX } else { MAX_AGENTS };
+    for agent in agents.iter().take(max) {
         document.line().plain(agent.name.masked()).aside(
             agent
                 .path
                 .as_ref()
-                .map(|path| review.context.short(path))
+                .map(|path| review.workspace.short(path))
                 .unwrap_or_default(),
         );
         for same in agent.abilities.chunk_by(|a, b| a.1 == b.1) {
@@ -281,7 +282,7 @@ fn agents(document: &mut Document, review: &Review, unfolded: bool) {
                 .dim(format!(" in {harnesses}"));
         }
     }
-    document.more(0, agents.len().saturating_sub(most), "agent");
+    document.more(0, agents.len().saturating_sub(max), "agent");
 }
 
 fn granting(document: &mut Document, review: &Review) {
@@ -352,6 +353,6 @@ pub fn counts(review: &Review) -> [usize; 3] {
     [
         count(&|finding| finding.severity == Severity::High),
         count(&|finding| finding.severity == Severity::Medium),
-        count(&|finding| finding.gate() == Gate::AppliesAlready),
+        count(&|finding| finding.gate() == TrustRequirement::AppliesAlready),
     ]
 }

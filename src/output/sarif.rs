@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::json::Lazy;
 use crate::lint::{ALL, Finding, Severity};
-use crate::text::Shown;
-use crate::workspace::Context;
+use crate::text::SafeText;
+use crate::workspace::Workspace;
 
 const IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -45,7 +45,7 @@ fn level(severity: Severity) -> &'static str {
 /// One run for all workspaces, since services refuse several of one tool. Paths under `root` are relative to it.
 pub fn log<'a>(
     root: &'a Path,
-    findings: &'a [(&'a Context, &'a [Finding])],
+    findings: &'a [(&'a Workspace, &'a [Finding])],
 ) -> impl Serialize + 'a {
     let rule = |rule: &&crate::lint::Rule| {
         json!({
@@ -58,10 +58,10 @@ pub fn log<'a>(
     };
     let driver = json!({"name": "muster", "version": env!("CARGO_PKG_VERSION"), "rules": ALL.iter().map(rule).collect::<Vec<_>>()});
     let results = Lazy(move || {
-        findings.iter().flat_map(move |(context, findings)| {
+        findings.iter().flat_map(move |(workspace, findings)| {
             findings
                 .iter()
-                .map(move |finding| result(root, context, finding))
+                .map(move |finding| result(root, workspace, finding))
         })
     });
     let run = Run {
@@ -76,8 +76,8 @@ pub fn log<'a>(
     }
 }
 
-fn result(root: &Path, context: &Context, finding: &Finding) -> Value {
-    let path = finding.path.as_deref().unwrap_or(&context.workspace);
+fn result(root: &Path, workspace: &Workspace, finding: &Finding) -> Value {
+    let path = finding.path.as_deref().unwrap_or(&workspace.root);
     let encode = |path: &Path| {
         let steps: Vec<_> = path
             .iter()
@@ -103,7 +103,7 @@ fn result(root: &Path, context: &Context, finding: &Finding) -> Value {
         .chain(impacts)
         .collect();
     // In SARIF, brackets make links and braces make placeholders.
-    let text = Shown::of(&text)
+    let text = SafeText::of(&text)
         .as_str()
         .replace('\\', "\\\\")
         .replace('[', "\\[")

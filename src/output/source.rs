@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Document, Tone};
 use crate::fs::File;
-use crate::text::{Position, Shown, count_lines, without_bom};
+use crate::text::{Position, SafeText, count_lines, without_bom};
 
 const EXCERPT_BEFORE: usize = 48;
 const EXCERPT_AFTER: usize = 40;
@@ -35,7 +35,7 @@ fn window(line: &str, column: usize) -> (String, usize) {
         &line[at..end],
         if end < line.len() { "…" } else { "" }
     );
-    (text, Shown::of(&before).as_str().width())
+    (text, SafeText::of(&before).as_str().width())
 }
 
 pub fn excerpt(
@@ -68,7 +68,7 @@ pub fn whole(
     document: &mut Document,
     file: &File,
     notes: &[(Position, Tone, String)],
-    most_lines: usize,
+    max_lines: usize,
 ) -> Option<usize> {
     let text = without_bom(file.masked());
     if text.contains('\0') {
@@ -83,7 +83,7 @@ pub fn whole(
         .extension()
         .map_or("sh".into(), |extension| extension.to_string_lossy());
     let (mut first_marked, mut lines) = (None, text.lines());
-    for (line, number) in lines.by_ref().take(most_lines).zip(1..) {
+    for (line, number) in lines.by_ref().take(max_lines).zip(1..) {
         let mut here = notes
             .iter()
             .filter(|(position, ..)| position.line == number)

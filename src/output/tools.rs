@@ -1,14 +1,16 @@
 //! The tool mapping: what was written, what the child gets, why, and what that lets it do.
 
-use super::{Document, Tone, fate_badge};
-use crate::agent::{Child, Fate, Origin, Tool};
+use super::{Document, Tone, outcome_badge};
+use crate::agent::{Child, Outcome, Tool, ToolOrigin};
 
 const WIDEST: usize = 22;
 
 fn label(tool: &Tool) -> String {
     match tool.origin {
-        Origin::Written(written) if written != tool.name => format!("{written} → {}", tool.name),
-        Origin::Disallowed(written) => format!("not {written}"),
+        ToolOrigin::Written(written) if written != tool.name => {
+            format!("{written} → {}", tool.name)
+        }
+        ToolOrigin::Disallowed(written) => format!("not {written}"),
         _ => tool.name.to_string(),
     }
 }
@@ -24,7 +26,7 @@ pub fn mapping(child: &Child) -> Document {
     if child
         .tools
         .iter()
-        .any(|tool| tool.origin == Origin::Default)
+        .any(|tool| tool.origin == ToolOrigin::Default)
     {
         document.line().dim("no list applies, so the default set:");
     }
@@ -36,11 +38,14 @@ pub fn mapping(child: &Child) -> Document {
         .max()
         .unwrap_or(0);
     for tool in &child.tools {
-        let (is_granted, is_added) = (tool.verdict.takes_effect(), tool.origin == Origin::Implied);
-        let badge = if is_added && tool.verdict.fate == Fate::Applies {
+        let (is_granted, is_added) = (
+            tool.verdict.takes_effect(),
+            tool.origin == ToolOrigin::Implied,
+        );
+        let badge = if is_added && tool.verdict.outcome == Outcome::Applies {
             ("+", Tone::Good)
         } else {
-            fate_badge(tool.verdict.fate)
+            outcome_badge(tool.verdict.outcome)
         };
         let line = document.line().badge(badge).add(
             if is_granted { Tone::Plain } else { Tone::Dim },
@@ -52,11 +57,11 @@ pub fn mapping(child: &Child) -> Document {
             String::new()
         };
         let why = match tool.origin {
-            Origin::Disallowed(_) => format!("removes nothing: {}", tool.verdict.explained()),
+            ToolOrigin::Disallowed(_) => format!("removes nothing: {}", tool.verdict.explained()),
             _ => tool.verdict.explained().into_owned(),
         };
         if !can.is_empty() || !why.is_empty() {
-            let tone = if tool.verdict.fate == Fate::Dropped {
+            let tone = if tool.verdict.outcome == Outcome::Dropped {
                 Tone::Warn
             } else {
                 Tone::Dim

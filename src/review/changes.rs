@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::snapshot::{self, FileState, Snapshot};
 use super::{Baseline, Review};
-use crate::agent::{Abilities, Gate};
+use crate::agent::{Abilities, TrustRequirement};
 use crate::analysis::compare;
 use crate::base::parallel;
 use crate::harness::Harness;
@@ -28,9 +28,9 @@ pub struct Change {
 }
 
 pub(super) fn compare(review: &mut Review, earlier: &Snapshot, baseline: Baseline) {
-    let (now, context) = (Snapshot::of(review), review.context.clone());
+    let (now, workspace) = (Snapshot::of(review), review.workspace.clone());
     let is_known = |finding: &Finding| {
-        snapshot::fingerprints(&context, finding).is_some_and(|prints| {
+        snapshot::fingerprints(&workspace, finding).is_some_and(|prints| {
             prints
                 .iter()
                 .all(|print| earlier.findings.contains_key(print))
@@ -68,7 +68,7 @@ pub(super) fn compare(review: &mut Review, earlier: &Snapshot, baseline: Baselin
         .collect();
     // The whole list is kept for the next approval.
     review.agents.iter_mut().for_each(|agent| {
-        agent.is_known = !changed.contains(snapshot::agent_key(&context, agent).as_str())
+        agent.is_known = !changed.contains(snapshot::agent_key(&workspace, agent).as_str())
     });
     review.baseline = baseline;
     weigh_changes(review);
@@ -118,7 +118,7 @@ fn change(name: &str, old: Option<&FileState>, new: Option<&FileState>) -> Optio
 
 /// An approval covers content, so an edit that raises no finding of its own is still reported.
 fn weigh_changes(review: &mut Review) {
-    let context = &review.context;
+    let workspace = &review.workspace;
     let keys = |findings: &[Finding]| -> HashSet<String> {
         let serious = findings
             .iter()
@@ -129,7 +129,7 @@ fn weigh_changes(review: &mut Review) {
                 .iter()
                 .chain(finding.scripts().iter().map(|script| &script.path))
         });
-        paths.map(|path| snapshot::key(context, path)).collect()
+        paths.map(|path| snapshot::key(workspace, path)).collect()
     };
     let (reported, approved) = (keys(&review.findings), keys(&review.known));
     let is_approval = matches!(review.baseline, Baseline::Approval { .. });
@@ -160,7 +160,7 @@ fn weigh_changes(review: &mut Review) {
             (CONTENT_CHANGED.severity, "you have not approved this text")
         };
         change.weight = Some((severity, why));
-        let path: Arc<Path> = context.workspace.join(&change.name).into();
+        let path: Arc<Path> = workspace.root.join(&change.name).into();
         let impact = |(harness, _): &(&'static Harness, _)| {
             let gained = change
                 .gains
@@ -170,13 +170,16 @@ fn weigh_changes(review: &mut Review) {
             Impact {
                 harness,
                 consequence: gained.unwrap_or_default().into(),
-                gate: Gate::Unknown,
+                gate: TrustRequirement::Unknown,
             }
         };
         review.findings.push(Finding {
             rule: &CONTENT_CHANGED,
             severity,
-            file: context.files.text(&path).filter(|_| change.diff.is_some()),
+            file: workspace
+                .files
+                .text(&path)
+                .filter(|_| change.diff.is_some()),
             path: Some(path),
             position: None,
             message: format!("{}: {why}", change.kind).into(),

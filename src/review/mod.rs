@@ -15,11 +15,11 @@ use crate::agent::{Abilities, Trust};
 use crate::base::error::{Error, Result};
 use crate::base::parallel;
 use crate::catalog::{Catalog, Status};
-use crate::fs::{Found, Revision};
+use crate::fs::{DirEntry, Revision};
 use crate::harness::Harness;
 use crate::lint::{self, Finding};
-use crate::text::{Foreign, Words};
-use crate::workspace::Context;
+use crate::text::{Message, Untrusted};
+use crate::workspace::Workspace;
 use snapshot::Snapshot;
 
 const NEVER_EXAMINED: &[&str] = &[
@@ -29,7 +29,7 @@ const NEVER_EXAMINED: &[&str] = &[
 ];
 
 pub struct Review {
-    pub context: Context,
+    pub workspace: Workspace,
     pub trust: Vec<(&'static Harness, Trust)>,
     /// What the baseline does not cover.
     pub findings: Vec<Finding>,
@@ -40,9 +40,9 @@ pub struct Review {
     /// Capabilities in the baseline that are gone.
     pub removed: Vec<String>,
     pub agents: Vec<AddedAgent>,
-    pub not_examined: Vec<Words>,
-    files: Vec<Arc<Found>>,
-    guards: Vec<(Arc<Path>, Foreign)>,
+    pub not_examined: Vec<Message>,
+    files: Vec<Arc<DirEntry>>,
+    guards: Vec<(Arc<Path>, Untrusted)>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -58,7 +58,7 @@ pub enum Baseline {
 
 /// An agent that the workspace adds, and what it can do in each harness that loads it.
 pub struct AddedAgent {
-    pub name: Foreign,
+    pub name: Untrusted,
     pub path: Option<Arc<Path>>,
     pub abilities: Vec<(&'static Harness, Abilities)>,
     /// Whether the baseline has it unchanged.
@@ -69,9 +69,9 @@ pub struct AddedAgent {
 
 impl Review {
     /// Reviews against the user's approval, if there is one.
-    pub fn run(context: &Context, harnesses: &[&'static Harness]) -> Result<Self> {
-        let mut review = Self::examine(context, harnesses)?;
-        match record::load(context) {
+    pub fn run(workspace: &Workspace, harnesses: &[&'static Harness]) -> Result<Self> {
+        let mut review = Self::examine(workspace, harnesses)?;
+        match record::load(workspace) {
             Ok(None) => {}
             Ok(Some(record)) => changes::compare(
                 &mut review,
@@ -87,21 +87,21 @@ impl Review {
 
     /// Reviews what the working tree adds over a git revision.
     pub fn against(
-        context: &Context,
+        workspace: &Workspace,
         harnesses: &[&'static Harness],
         revision: &str,
     ) -> Result<Self> {
-        let root = context
-            .repository_root(&context.workspace)
+        let root = workspace
+            .repository_root(&workspace.root)
             .ok_or_else(|| Error::new("--against needs a git repository"))?;
         let tree = Arc::new(Revision::open(root, revision)?);
-        let earlier = Snapshot::of(&Self::examine(&context.over(tree.clone()), harnesses)?);
+        let earlier = Snapshot::of(&Self::examine(&workspace.over(tree.clone()), harnesses)?);
         tree.failure().map_or(Ok(()), |cause| {
             Err(Error::new(format!(
                 "cannot read revision `{revision}`: {cause}"
             )))
         })?;
-        let mut review = Self::examine(context, harnesses)?;
+        let mut review = Self::examine(workspace, harnesses)?;
         changes::compare(
             &mut review,
             &earlier,
@@ -110,13 +110,13 @@ impl Review {
         Ok(review)
     }
 
-    fn examine(context: &Context, harnesses: &[&'static Harness]) -> Result<Self> {
-        let as_if_trusted = context.with_trust(Some(true));
+    fn examine(workspace: &Workspace, harnesses: &[&'static Harness]) -> Result<Self> {
+        let as_if_trusted = workspace.with_trust(Some(true));
         let catalogs = harnesses
             .iter()
             .map(|harness| Catalog::load(&as_if_trusted, harness))
             .collect::<Result<Vec<_>>>()?;
-        let examination = lint::review(context, &catalogs);
+        let examination = lint::review(workspace, &catalogs);
         let present = |catalog: &Catalog| {
             (
                 catalog.harness,
@@ -127,7 +127,7 @@ impl Review {
             )
         };
         Ok(Self {
-            context: context.clone(),
+            workspace: workspace.clone(),
             trust: catalogs.iter().map(present).collect(),
             findings: examination.findings,
             known: Vec::new(),
@@ -149,11 +149,11 @@ impl Review {
     ///
     /// Returns the number of findings that cannot be approved, because their content could not be read.
     pub fn approve(&self) -> Result<usize> {
-        record::save(&self.context, Snapshot::of(self))?;
+        record::save(&self.workspace, Snapshot::of(self))?;
         Ok(self
             .findings
             .iter()
-            .filter(|finding| snapshot::fingerprints(&self.context, finding).is_none())
+            .filter(|finding| snapshot::fingerprints(&self.workspace, finding).is_none())
             .count())
     }
 

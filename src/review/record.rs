@@ -10,7 +10,7 @@ use super::snapshot::Snapshot;
 use crate::base::error::{Error, Result};
 use crate::base::platform;
 use crate::fs::sha256;
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
 const VERSION: u64 = 1;
 
@@ -23,11 +23,11 @@ pub struct Record {
     pub snapshot: Snapshot,
 }
 
-fn path(context: &Context) -> Result<PathBuf> {
-    if context.is_demo {
+fn path(workspace: &Workspace) -> Result<PathBuf> {
+    if workspace.is_demo {
         return Err(Error::new("the demo keeps no approvals"));
     }
-    let state = context.environment.state().ok_or_else(|| {
+    let state = workspace.environment.state().ok_or_else(|| {
         Error::new("there is no folder for approvals: set HOME or XDG_STATE_HOME")
     })?;
     let real = state
@@ -35,11 +35,11 @@ fn path(context: &Context) -> Result<PathBuf> {
         .find_map(|folder| platform::real_path(folder).ok())
         .unwrap_or_default();
     // A workspace that held the record could forge it. The home folder holds everything, and is the user's own.
-    let is_home = context
+    let is_home = workspace
         .home()
         .and_then(|home| platform::real_path(home).ok())
-        .is_some_and(|home| home.starts_with(&context.workspace));
-    if real.starts_with(&context.workspace) && !is_home {
+        .is_some_and(|home| home.starts_with(&workspace.root));
+    if real.starts_with(&workspace.root) && !is_home {
         return Err(Error::new(format!(
             "approvals cannot be kept in {}, which is inside the workspace",
             state.display()
@@ -47,12 +47,12 @@ fn path(context: &Context) -> Result<PathBuf> {
     }
     Ok(state.join("muster/approvals").join(format!(
         "{}.json",
-        sha256(context.workspace.as_os_str().as_encoded_bytes())
+        sha256(workspace.root.as_os_str().as_encoded_bytes())
     )))
 }
 
-pub fn load(context: &Context) -> Result<Option<Record>> {
-    path(context).ok().map_or(Ok(None), |path| read(&path))
+pub fn load(workspace: &Workspace) -> Result<Option<Record>> {
+    path(workspace).ok().map_or(Ok(None), |path| read(&path))
 }
 
 fn read(path: &Path) -> Result<Option<Record>> {
@@ -92,8 +92,8 @@ fn read(path: &Path) -> Result<Option<Record>> {
     }
 }
 
-pub fn save(context: &Context, snapshot: Snapshot) -> Result<()> {
-    let path = path(context)?;
+pub fn save(workspace: &Workspace, snapshot: Snapshot) -> Result<()> {
+    let path = path(workspace)?;
     let folder = path.parent().unwrap_or(&path);
     let failed = |error: io::Error| {
         Error::new(format!(
@@ -110,7 +110,7 @@ pub fn save(context: &Context, snapshot: Snapshot) -> Result<()> {
         .to_string();
     let record = Record {
         version: VERSION,
-        workspace: context.workspace.to_string_lossy().into_owned(),
+        workspace: workspace.root.to_string_lossy().into_owned(),
         approved_at,
         snapshot,
     };
@@ -133,8 +133,8 @@ fn lock(folder: &Path) -> io::Result<fs::File> {
 }
 
 /// Removes the record, and says whether there was one.
-pub fn forget(context: &Context) -> Result<bool> {
-    let path = path(context)?;
+pub fn forget(workspace: &Workspace) -> Result<bool> {
+    let path = path(workspace)?;
     match fs::remove_file(&path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
         removed => removed

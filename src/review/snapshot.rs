@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{AddedAgent, Review};
 use crate::base::parallel;
-use crate::fs::{Found, ReadError, sha256};
+use crate::fs::{DirEntry, ReadError, sha256};
 use crate::lint::{self, Finding};
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
 #[derive(Serialize, Deserialize)]
 pub struct Snapshot {
@@ -34,23 +34,23 @@ pub struct FileState {
     pub guards: BTreeSet<String>,
 }
 
-pub fn key(context: &Context, path: &Path) -> String {
-    let inside = path.strip_prefix(&context.workspace).unwrap_or(path);
+pub fn key(workspace: &Workspace, path: &Path) -> String {
+    let inside = path.strip_prefix(&workspace.root).unwrap_or(path);
     // Two names that are not UTF-8 could otherwise share a key.
     inside
         .to_str()
         .map_or_else(|| format!("{inside:?}"), str::to_owned)
 }
 
-pub fn agent_key(context: &Context, agent: &AddedAgent) -> String {
+pub fn agent_key(workspace: &Workspace, agent: &AddedAgent) -> String {
     agent.path.as_ref().map_or_else(
         || format!("remote agent {}", agent.name),
-        |path| key(context, path),
+        |path| key(workspace, path),
     )
 }
 
-fn digest(context: &Context, found: &Found) -> Option<String> {
-    let content = match context.files.read(found) {
+fn digest(workspace: &Workspace, found: &DirEntry) -> Option<String> {
+    let content = match workspace.files.read(found) {
         Ok(file) => sha256(file.bytes()),
         Err(ReadError::Folder | ReadError::Dangling) => String::new(),
         Err(_) => return None,
@@ -58,23 +58,23 @@ fn digest(context: &Context, found: &Found) -> Option<String> {
     let target = found.outside.clone().or_else(|| {
         found
             .is_link
-            .then(|| context.files.real_path(&found.path))?
+            .then(|| workspace.files.real_path(&found.path))?
     });
     Some(target.map_or(content.clone(), |target| {
-        sha256(format!("{content} {}", key(context, &target)))
+        sha256(format!("{content} {}", key(workspace, &target)))
     }))
 }
 
 /// One fingerprint for each harness that a finding names, or `None` if it rests on content that could not be read.
 ///
 /// Line numbers are no part of it, so that an edit elsewhere in a file does not make it new.
-pub fn fingerprints(context: &Context, finding: &Finding) -> Option<Vec<String>> {
+pub fn fingerprints(workspace: &Workspace, finding: &Finding) -> Option<Vec<String>> {
     let mut parts = vec![
         finding.rule.id.to_owned(),
         finding
             .path
             .as_ref()
-            .map(|path| key(context, path))
+            .map(|path| key(workspace, path))
             .unwrap_or_default(),
     ];
     parts.extend(
@@ -103,19 +103,19 @@ pub fn fingerprints(context: &Context, finding: &Finding) -> Option<Vec<String>>
         .iter()
         .filter(|script| !crate::fs::is_private(&script.path))
     {
-        parts.extend([key(context, &script.path), digest(context, script)?]);
+        parts.extend([key(workspace, &script.path), digest(workspace, script)?]);
     }
     let is_unchecked = std::ptr::eq(finding.rule, &lint::UNCHECKED);
     let found = finding
         .path
         .as_ref()
-        .and_then(|path| context.files.find(path));
+        .and_then(|path| workspace.files.find(path));
     if is_unchecked && !found.as_ref().is_some_and(|found| found.is_file()) {
         return None;
     }
     // Where the finding cannot show what it rests on, the whole content stands in.
     if let Some(found) = found.filter(|_| is_unchecked || finding.file.is_none()) {
-        parts.push(digest(context, &found)?);
+        parts.push(digest(workspace, &found)?);
     }
     Some(
         finding
@@ -128,22 +128,22 @@ pub fn fingerprints(context: &Context, finding: &Finding) -> Option<Vec<String>>
 
 impl Snapshot {
     pub fn of(review: &Review) -> Self {
-        let context = &review.context;
+        let workspace = &review.workspace;
         let states = parallel::map(&review.files, parallel::MANY_FILES, |found| {
-            let file = context.files.read(found).ok().filter(|file| {
+            let file = workspace.files.read(found).ok().filter(|file| {
                 !file.outside && !crate::fs::is_private(&file.path) && !file.raw().contains('\0')
             });
             let state = FileState {
-                sha256: digest(context, found),
+                sha256: digest(workspace, found),
                 text: file.map(|file| file.masked().to_owned()),
                 ..FileState::default()
             };
-            (key(context, &found.path), state)
+            (key(workspace, &found.path), state)
         });
         let mut files: BTreeMap<_, _> = states.into_iter().collect();
         for (path, rule) in &review.guards {
             files
-                .entry(key(context, path))
+                .entry(key(workspace, path))
                 .or_default()
                 .guards
                 .insert(rule.to_string());
@@ -158,7 +158,7 @@ impl Snapshot {
                 abilities.names().into_iter().map(str::to_owned).collect()
             };
             files
-                .entry(agent_key(context, agent))
+                .entry(agent_key(workspace, agent))
                 .or_insert_with(given)
                 .can = agent
                 .abilities
@@ -176,7 +176,7 @@ impl Snapshot {
             let place = finding
                 .path
                 .as_ref()
-                .map(|path| format!("{}: ", key(context, path)))
+                .map(|path| format!("{}: ", key(workspace, path)))
                 .unwrap_or_default();
             let line = finding
                 .values()
@@ -185,7 +185,7 @@ impl Snapshot {
                 .fold(format!("{place}{}", finding.message), |line, value| {
                     format!("{line}: {value}")
                 });
-            fingerprints(context, finding)
+            fingerprints(workspace, finding)
                 .unwrap_or_default()
                 .into_iter()
                 .map(|fingerprint| (fingerprint, line.clone()))

@@ -8,13 +8,13 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 
 use super::hidden;
-use super::secret::{self, Reading};
+use super::secret::{self, TextKind};
 
 /// A value from a file or a server. It prints masked and escaped, and serialises masked.
 #[derive(Clone)]
-pub struct Foreign {
+pub struct Untrusted {
     text: Storage,
-    reading: Reading,
+    reading: TextKind,
 }
 
 #[derive(Clone)]
@@ -23,30 +23,30 @@ enum Storage {
     Shared(Arc<String>, Range<usize>),
 }
 
-impl Default for Foreign {
+impl Default for Untrusted {
     fn default() -> Self {
         Self::prose("")
     }
 }
 
-impl PartialEq for Foreign {
+impl PartialEq for Untrusted {
     fn eq(&self, other: &Self) -> bool {
         self.raw() == other.raw()
     }
 }
 
-impl Foreign {
+impl Untrusted {
     pub fn prose(text: impl Into<String>) -> Self {
         Self {
             text: Storage::Own(text.into().into()),
-            reading: Reading::Prose,
+            reading: TextKind::Prose,
         }
     }
 
     pub fn command(text: impl Into<String>) -> Self {
         Self {
             text: Storage::Own(text.into().into()),
-            reading: Reading::Command,
+            reading: TextKind::Command,
         }
     }
 
@@ -72,19 +72,19 @@ impl Foreign {
     }
 }
 
-impl fmt::Display for Foreign {
+impl fmt::Display for Untrusted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(Shown::of(&self.masked()).as_str())
+        f.pad(SafeText::of(&self.masked()).as_str())
     }
 }
 
-impl fmt::Debug for Foreign {
+impl fmt::Debug for Untrusted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
 }
 
-impl Serialize for Foreign {
+impl Serialize for Untrusted {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.masked())
     }
@@ -118,14 +118,14 @@ impl fmt::Display for Secret {
     }
 }
 
-/// One line that is safe on a terminal. Text gets in only through [`Shown::push`].
+/// One line that is safe on a terminal. Text gets in only through [`SafeText::push`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Shown {
+pub struct SafeText {
     text: String,
     markers: Vec<Range<usize>>,
 }
 
-impl Shown {
+impl SafeText {
     pub fn of(text: &str) -> Self {
         let mut shown = Self::default();
         shown.push(text);
@@ -134,7 +134,7 @@ impl Shown {
 
     /// Appends `text` with credentials masked and every control or invisible character drawn as a marker.
     pub fn push(&mut self, text: &str) {
-        let text = secret::mask(text, Reading::Prose);
+        let text = secret::mask(text, TextKind::Prose);
         self.text.reserve(text.len().max(64));
         let mut done = 0;
         for run in hidden::runs(&text).filter(|run| run.intent != hidden::Intent::Ordinary) {
@@ -142,7 +142,7 @@ impl Shown {
             let start = self.text.len();
             self.text.push_str(&secret::mask(
                 &hidden::marker(&text[run.range.clone()]),
-                Reading::Prose,
+                TextKind::Prose,
             ));
             self.markers.push(start..self.text.len());
             done = run.range.end;
@@ -178,7 +178,7 @@ impl Shown {
     }
 }
 
-impl fmt::Display for Shown {
+impl fmt::Display for SafeText {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.text)
     }
@@ -190,7 +190,7 @@ mod tests {
 
     #[test]
     fn foreign_text_prints_escaped_and_masked() {
-        let command = Foreign::command("API_TOKEN=abc123def456 ./run\u{1b}[2J\nls");
+        let command = Untrusted::command("API_TOKEN=abc123def456 ./run\u{1b}[2J\nls");
         assert_eq!(
             format!("{command} {command:?}"),
             ["API_TOKEN=************ ./run⟨ESC⟩[2J⟨LF⟩ls"; 2].join(" ")

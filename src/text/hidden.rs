@@ -210,7 +210,7 @@ pub fn decode(run: &str) -> Option<String> {
 
 /// `U+202E`, or `U+200B ×12`, for the first few characters of a run.
 pub fn code_points(run: &str) -> String {
-    const MOST: usize = 4;
+    const MAX_SHOWN: usize = 4;
     let chars: Vec<char> = run.chars().collect();
     let mut groups = chars.chunk_by(|a, b| a == b).map(|group| {
         let name = match group[0] {
@@ -224,7 +224,11 @@ pub fn code_points(run: &str) -> String {
             name
         }
     });
-    let first = groups.by_ref().take(MOST).collect::<Vec<_>>().join(" ");
+    let first = groups
+        .by_ref()
+        .take(MAX_SHOWN)
+        .collect::<Vec<_>>()
+        .join(" ");
     if groups.next().is_some() {
         format!("{first} …")
     } else {

@@ -5,13 +5,13 @@ pub mod hidden;
 pub mod secret;
 mod suggest;
 
-pub use foreign::{Foreign, Secret, Shown};
+pub use foreign::{SafeText, Secret, Untrusted};
 pub use suggest::{loose_key, nearest};
 
 use std::borrow::Cow;
 
 /// A message: fixed words, or words built around a value.
-pub type Words = Cow<'static, str>;
+pub type Message = Cow<'static, str>;
 
 /// A place in a file. Both count from 1, and columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -120,11 +120,11 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// The first `most` items joined by commas, then how many more there are.
-pub fn listed<T: std::fmt::Display>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+pub fn listed<T: std::fmt::Display>(items: impl IntoIterator<Item = T>, max: usize) -> String {
     let mut items = items.into_iter();
     let shown: Vec<String> = items
         .by_ref()
-        .take(most)
+        .take(max)
         .map(|item| item.to_string())
         .collect();
     match (shown.is_empty(), items.count()) {

@@ -15,16 +15,15 @@ pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> O
         return None;
     }
     let key = loose_key(written);
-    let (most_edits, key_letters) = ((key.len() / 4).min(2), letters(written));
+    let (max_edits, key_letters) = ((key.len() / 4).min(2), letters(written));
     known
         .into_iter()
         // An edit changes at most two letters of the set, which rules most names out cheaply.
         .filter(|name| {
-            *name != written
-                && (letters(name) ^ key_letters).count_ones() as usize <= 2 * most_edits
+            *name != written && (letters(name) ^ key_letters).count_ones() as usize <= 2 * max_edits
         })
         .map(|name| (strsim::osa_distance(&key, &loose_key(name)), name))
-        .filter(|(edits, _)| *edits <= most_edits)
+        .filter(|(edits, _)| *edits <= max_edits)
         .min()
         .map(|(_, name)| name)
 }

@@ -19,15 +19,15 @@ use crate::agent::Call;
 use crate::base::error::Result;
 use crate::catalog::{Catalog, Entry};
 use crate::fix::{Plan, Repair};
-use crate::fs::{Notice, Tree as FileTree};
+use crate::fs::{FileSystem, Notice};
 use crate::harness::{self, Harness};
 use crate::lint::{Finding, Severity};
 use crate::output::Tone;
 use crate::review::Review;
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
 pub struct Start {
-    pub context: Context,
+    pub workspace: Workspace,
     pub harness: &'static Harness,
     pub colour: bool,
 }
@@ -114,10 +114,10 @@ pub struct ReviewScreen {
     pub shows_file: bool,
 }
 
-type Opener = Box<dyn Fn() -> Arc<dyn FileTree>>;
+type Opener = Box<dyn Fn() -> Arc<dyn FileSystem>>;
 
 pub struct App {
-    pub(super) context: Context,
+    pub(super) workspace: Workspace,
     pub(super) colour: bool,
     /// Gives a fresh view of the files for each reload.
     pub(super) open_files: Opener,
@@ -152,14 +152,14 @@ pub struct App {
 impl App {
     pub fn new(
         Start {
-            context,
+            workspace,
             harness,
             colour,
         }: Start,
-        open_files: impl Fn() -> Arc<dyn FileTree> + 'static,
+        open_files: impl Fn() -> Arc<dyn FileSystem> + 'static,
     ) -> Self {
         let mut app = Self {
-            context,
+            workspace,
             colour,
             open_files: Box::new(open_files),
             harness: harness::ALL

@@ -174,7 +174,7 @@ fn finding_content(review: &Review, finding: &Finding, shows_file: bool) -> Cont
             content.anchor = source::whole(&mut content.main, file, note.as_slice(), usize::MAX);
         }
         None => {
-            review::item(&mut content.main, &review.context, finding);
+            review::item(&mut content.main, &review.workspace, finding);
             let concerned = finding
                 .path
                 .iter()
@@ -183,7 +183,7 @@ fn finding_content(review: &Review, finding: &Finding, shows_file: bool) -> Cont
                 review
                     .changes
                     .iter()
-                    .find(|change| review.context.workspace.join(&change.name) == **path)
+                    .find(|change| review.workspace.root.join(&change.name) == **path)
             }) {
                 content.main.gap();
                 review::change(&mut content.main, change, usize::MAX);
@@ -196,10 +196,9 @@ fn finding_content(review: &Review, finding: &Finding, shows_file: bool) -> Cont
         "Scripts"
     }
     .to_owned();
-    finding
-        .scripts()
-        .iter()
-        .for_each(|script| review::script(&mut content.side, &review.context, script, usize::MAX));
+    finding.scripts().iter().for_each(|script| {
+        review::script(&mut content.side, &review.workspace, script, usize::MAX)
+    });
     if finding.scripts().is_empty() {
         content.side = rules::explain(finding.rule);
     }

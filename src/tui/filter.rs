@@ -18,7 +18,7 @@ pub struct Searchable {
 
 impl Searchable {
     pub fn of(catalog: &Catalog, entry: &Entry) -> Self {
-        let label = crate::text::Shown::of(&listing::label(catalog, entry));
+        let label = crate::text::SafeText::of(&listing::label(catalog, entry));
         Self {
             label: label.as_str()[..label.as_str().floor_char_boundary(LONGEST_LABEL)].to_owned(),
             description: entry

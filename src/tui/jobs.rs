@@ -16,7 +16,7 @@ use crate::lint::Severity;
 use crate::output::Document;
 use crate::review::Review;
 use crate::text::counted;
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
 /// Numbers requests of one kind, so that all but the newest can stop early.
 #[derive(Default)]
@@ -57,7 +57,7 @@ pub enum Job {
     /// The harness on the screen first, then the others, then the review.
     Load {
         ticket: Ticket,
-        context: Context,
+        workspace: Workspace,
         first: usize,
         earlier: Vec<Option<Arc<Loaded>>>,
     },
@@ -66,12 +66,12 @@ pub enum Job {
         documents: Vec<(u64, Arc<Document>)>,
     },
     Plan {
-        context: Context,
+        workspace: Workspace,
         harness: &'static Harness,
         path: PathBuf,
     },
     Repair {
-        context: Context,
+        workspace: Workspace,
         repair: Box<Repair>,
     },
     Approve(Arc<Reviewed>),
@@ -84,10 +84,10 @@ impl Job {
         match self {
             Self::Load {
                 ticket,
-                context,
+                workspace,
                 first,
                 earlier,
-            } => load(&ticket, &context, first, &earlier, send),
+            } => load(&ticket, &workspace, first, &earlier, send),
             Self::Highlight { ticket, documents } => {
                 for (id, document) in documents {
                     highlight::run(&document, &ticket, &mut |lines| {
@@ -99,13 +99,13 @@ impl Job {
                 }
             }
             Self::Plan {
-                context,
+                workspace,
                 harness,
                 path,
-            } => send(Message::Planned(fix::plan(&context, &[harness], &[path]))),
-            Self::Repair { context, repair } => {
-                send(Message::Finished(repair.write(&context).map(|()| {
-                    format!("Repaired {}.", context.short(&repair.before.path))
+            } => send(Message::Planned(fix::plan(&workspace, &[harness], &[path]))),
+            Self::Repair { workspace, repair } => {
+                send(Message::Finished(repair.write(&workspace).map(|()| {
+                    format!("Repaired {}.", workspace.short(&repair.before.path))
                 })));
             }
             Self::Approve(reviewed) => send(Message::Finished(reviewed.review.approve().map(
@@ -124,7 +124,7 @@ impl Job {
 
 fn load(
     ticket: &Ticket,
-    context: &Context,
+    workspace: &Workspace,
     first: usize,
     earlier: &[Option<Arc<Loaded>>],
     send: &mut dyn FnMut(Message),
@@ -135,18 +135,19 @@ fn load(
         .take_while(|_| ticket.is_wanted())
     {
         let earlier = earlier[harness].as_ref().map(|loaded| &loaded.catalog);
-        let outcome = Catalog::load_after(context, harness::ALL[harness], earlier).map(|catalog| {
-            let searchable = crate::base::parallel::map(
-                &catalog.entries,
-                crate::base::parallel::MANY_FILES,
-                |entry| Searchable::of(&catalog, entry),
-            );
-            Arc::new(Loaded {
-                cost: RosterCost::of(&catalog),
-                searchable,
-                catalog,
-            })
-        });
+        let outcome =
+            Catalog::load_after(workspace, harness::ALL[harness], earlier).map(|catalog| {
+                let searchable = crate::base::parallel::map(
+                    &catalog.entries,
+                    crate::base::parallel::MANY_FILES,
+                    |entry| Searchable::of(&catalog, entry),
+                );
+                Arc::new(Loaded {
+                    cost: RosterCost::of(&catalog),
+                    searchable,
+                    catalog,
+                })
+            });
         send(Message::Loaded {
             generation: ticket.generation,
             harness,
@@ -156,7 +157,7 @@ fn load(
     if ticket.is_wanted() {
         send(Message::Reviewed {
             generation: ticket.generation,
-            outcome: Review::run(context, harness::ALL).map(summarise),
+            outcome: Review::run(workspace, harness::ALL).map(summarise),
         });
     }
 }

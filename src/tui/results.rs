@@ -71,7 +71,7 @@ impl App {
             .collect();
         self.run(Job::Load {
             ticket: self.loads.next(),
-            context: self.context.clone(),
+            workspace: self.workspace.clone(),
             first: self.harness,
             earlier,
         });
@@ -79,8 +79,8 @@ impl App {
 
     /// Looks at every file again.
     pub(super) fn reload(&mut self) {
-        let fresh = self.context.refreshed((self.open_files)());
-        let stale = std::mem::replace(&mut self.context, fresh);
+        let fresh = self.workspace.refreshed((self.open_files)());
+        let stale = std::mem::replace(&mut self.workspace, fresh);
         self.load();
         self.run(Job::Discard(Box::new(stale)));
     }
@@ -150,7 +150,7 @@ impl App {
                 let mut document = Document::default();
                 document
                     .line()
-                    .add(Tone::Accent, self.context.short(&repair.before.path));
+                    .add(Tone::Accent, self.workspace.short(&repair.before.path));
                 document.line().plain(patch::describe(&repair));
                 document.gap();
                 document.diff(0, &repair.diff(), usize::MAX);

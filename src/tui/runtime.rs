@@ -15,7 +15,7 @@ use super::editor;
 use super::screen::Screen;
 use crate::base::error::{Error, Result};
 use crate::base::platform::{self, Signals};
-use crate::fs::{Notice, Tree, Watched};
+use crate::fs::{FileSystem, Notice, Watched};
 
 /// How long a save is given to finish before the files are read.
 const SETTLING: Duration = Duration::from_millis(25);
@@ -34,16 +34,16 @@ fn new_app(start: Start, sender: &UnboundedSender<Message>) -> App {
     let (sender, embedded) = (
         sender.clone(),
         start
-            .context
+            .workspace
             .is_demo
-            .then(|| start.context.files.tree().clone()),
+            .then(|| start.workspace.files.tree().clone()),
     );
     App::new(start, move || {
         let sender = sender.clone();
         embedded.clone().unwrap_or_else(|| {
             Arc::new(Watched::new(move |notice| {
                 _ = sender.send(Message::Watch(notice))
-            })) as Arc<dyn Tree>
+            })) as Arc<dyn FileSystem>
         })
     })
 }
@@ -71,7 +71,7 @@ async fn event_loop(start: Start) -> io::Result<()> {
                 }
                 Effect::Edit { path, line } => {
                     drop((events, screen));
-                    let outcome = editor::edit(&app.context.environment, &path, line);
+                    let outcome = editor::edit(&app.workspace.environment, &path, line);
                     signals.forget_interrupts().await;
                     (screen, events, is_dirty) = (Screen::enter()?, EventStream::new(), true);
                     _ = sender.send(Message::Finished(outcome.map(|()| String::new())));

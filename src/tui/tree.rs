@@ -8,7 +8,7 @@ use super::jobs::Loaded;
 use super::list::List;
 use crate::agent::Presence;
 use crate::catalog::{Catalog, Status};
-use crate::text::Foreign;
+use crate::text::Untrusted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Row {
@@ -22,7 +22,7 @@ pub enum Row {
 #[derive(Clone, PartialEq)]
 struct Identity {
     path: Option<Arc<Path>>,
-    name: Option<Foreign>,
+    name: Option<Untrusted>,
 }
 
 #[derive(Default)]

@@ -178,7 +178,9 @@ impl App {
                 self.effects.push(Effect::Copy(lines.join("\n")));
                 self.say(Tone::Good, "Sent the preview to the terminal's clipboard.");
             }
-            Action::Edit if self.context.is_demo => self.say(Tone::Warn, "The demo is read-only."),
+            Action::Edit if self.workspace.is_demo => {
+                self.say(Tone::Warn, "The demo is read-only.")
+            }
             Action::Edit => {
                 self.effects
                     .extend(self.edit_target().map(|(path, line)| Effect::Edit {
@@ -188,7 +190,7 @@ impl App {
             }
             Action::Repair => {
                 let job = self.edit_target().map(|(path, _)| Job::Plan {
-                    context: self.context.clone(),
+                    workspace: self.workspace.clone(),
                     harness: self.current(),
                     path: path.to_owned(),
                 });
@@ -207,13 +209,13 @@ impl App {
             Action::Confirm => match self.dialog.take() {
                 Some((Dialog::Approve(reviewed), _)) => self.run(Job::Approve(reviewed)),
                 Some((Dialog::Repair(repair), _)) => self.run(Job::Repair {
-                    context: self.context.clone(),
+                    workspace: self.workspace.clone(),
                     repair,
                 }),
                 _ => {}
             },
             Action::Reload => {
-                self.context = self.context.clone().with_remote(&Default::default());
+                self.workspace = self.workspace.clone().with_remote(&Default::default());
                 self.reload();
             }
             Action::Help => {
@@ -253,10 +255,10 @@ impl App {
             );
         }
         let wanted = !self
-            .context
+            .workspace
             .trust
             .unwrap_or(trust.stored == TrustState::Trusted);
-        self.context.trust =
+        self.workspace.trust =
             Some(wanted).filter(|&wanted| wanted != (trust.stored == TrustState::Trusted));
         self.load();
     }

@@ -9,7 +9,7 @@ use crate::base::environment::Environment;
 use crate::base::error::{Error, Result};
 use crate::base::platform::Os;
 use crate::fs::remote::Snapshot;
-use crate::fs::{Demo, Files, Kind, Tree};
+use crate::fs::{Demo, FileSystem, Files, Kind};
 
 /// The values of the harnesses' own flags, by flag name.
 #[derive(Clone, Default)]
@@ -45,10 +45,10 @@ impl Flags {
 }
 
 #[derive(Clone)]
-pub struct Context {
+pub struct Workspace {
     pub environment: Arc<Environment>,
     /// Absolute, with links resolved, as a harness started there sees it.
-    pub workspace: PathBuf,
+    pub root: PathBuf,
     pub files: Arc<Files>,
     /// Trust as a what-if. `None` follows each harness's own store.
     pub trust: Option<bool>,
@@ -59,20 +59,20 @@ pub struct Context {
     home: Option<PathBuf>,
 }
 
-impl Context {
-    pub fn new(environment: Environment, tree: Arc<dyn Tree>, workspace: &Path) -> Result<Self> {
-        let unusable = format!("cannot open the workspace {}", workspace.display());
-        let workspace = tree
-            .real_path(&environment.absolute(workspace))
+impl Workspace {
+    pub fn new(environment: Environment, tree: Arc<dyn FileSystem>, root: &Path) -> Result<Self> {
+        let unusable = format!("cannot open the workspace {}", root.display());
+        let root = tree
+            .real_path(&environment.absolute(root))
             .map_err(Error::during(&unusable))?;
-        if tree.kind(&workspace).ok() != Some(Kind::Folder) {
+        if tree.kind(&root).ok() != Some(Kind::Folder) {
             return Err(Error::new(format!("{unusable}: not a folder")));
         }
         Ok(Self {
             home: environment.home(),
             environment: Arc::new(environment),
-            files: Arc::new(Files::new(tree, workspace.clone())),
-            workspace,
+            files: Arc::new(Files::new(tree, root.clone())),
+            root,
             trust: None,
             flags: Arc::default(),
             remote: Arc::default(),
@@ -93,15 +93,15 @@ impl Context {
     }
 
     /// The same settings over another tree, or over the same one with nothing remembered.
-    pub fn over(&self, tree: Arc<dyn Tree>) -> Self {
+    pub fn over(&self, tree: Arc<dyn FileSystem>) -> Self {
         Self {
-            files: Arc::new(Files::new(tree, self.workspace.clone())),
+            files: Arc::new(Files::new(tree, self.root.clone())),
             ..self.clone()
         }
     }
 
     /// The same, keeping what has been read of files that have not changed.
-    pub fn refreshed(&self, tree: Arc<dyn Tree>) -> Self {
+    pub fn refreshed(&self, tree: Arc<dyn FileSystem>) -> Self {
         Self {
             files: Arc::new(self.files.refreshed(tree)),
             ..self.clone()
@@ -133,12 +133,9 @@ impl Context {
     pub fn title(&self) -> String {
         let from_home = self
             .home()
-            .and_then(|home| self.workspace.strip_prefix(home).ok());
+            .and_then(|home| self.root.strip_prefix(home).ok());
         from_home
-            .map_or_else(
-                || self.workspace.clone(),
-                |inside| Path::new("~").join(inside),
-            )
+            .map_or_else(|| self.root.clone(), |inside| Path::new("~").join(inside))
             .display()
             .to_string()
     }
@@ -180,7 +177,7 @@ impl Context {
             text.strip_prefix(&*base.to_string_lossy())?
                 .strip_prefix(std::path::is_separator)
         };
-        match (below(&self.workspace), self.home().and_then(below)) {
+        match (below(&self.root), self.home().and_then(below)) {
             (Some(inside), _) => inside.to_owned(),
             (None, Some(inside)) => format!("~/{inside}"),
             (None, None) => text.into_owned(),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use muster::workspace::Context;
+use muster::workspace::Workspace;
 
 use crate::support::{Driver, Sandbox, agent, svg};
 
@@ -23,7 +23,7 @@ fn is_current(name: &str, content: &str) {
 
 #[test]
 fn the_picture_is_the_real_screen() {
-    let mut driver = Driver::loading(Context::demo().unwrap(), "claude-code", 128, 30);
+    let mut driver = Driver::loading(Workspace::demo().unwrap(), "claude-code", 128, 30);
     driver.highlights = true;
     is_current("assets/inspector.svg", &svg::draw(driver.settle().buffer()));
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use muster::catalog::Catalog;
-use muster::fs::{Disk, Kind, Notice, Tree};
+use muster::fs::{Disk, FileSystem, Kind, Notice};
 use muster::tui::Message;
 
 use crate::support::sandbox::{BINARY, Run};
@@ -212,7 +212,7 @@ fn a_write_that_fails_loses_nothing() {
 /// The disk, with reads that fail and listings in reverse.
 pub struct Unreliable;
 
-impl Tree for Unreliable {
+impl FileSystem for Unreliable {
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
         Ok(Disk.list(folder)?.into_iter().rev().collect())
     }
@@ -229,11 +229,11 @@ impl Tree for Unreliable {
         Disk.real_path(path)
     }
 
-    fn read(&self, path: &Path, size: u64, most: u64) -> io::Result<Vec<u8>> {
+    fn read(&self, path: &Path, size: u64, max: u64) -> io::Result<Vec<u8>> {
         match path.file_stem().and_then(OsStr::to_str) {
             Some("forbidden") => Err(io::ErrorKind::PermissionDenied.into()),
             Some("vanished") => Err(io::ErrorKind::NotFound.into()),
-            _ => Disk.read(path, size, most),
+            _ => Disk.read(path, size, max),
         }
     }
 }
@@ -241,13 +241,13 @@ impl Tree for Unreliable {
 #[test]
 fn unreadable_and_vanishing_files() {
     let sandbox = Sandbox::new();
-    let context = sandbox
+    let workspace = sandbox
         .agent("forbidden", "")
         .agent("good", "")
         .agent("vanished", "")
-        .context()
+        .workspace()
         .over(Arc::new(Unreliable));
-    let catalog = Catalog::load(&context, muster::harness::ALL[0]).unwrap();
+    let catalog = Catalog::load(&workspace, muster::harness::ALL[0]).unwrap();
     let reasons: Vec<_> = catalog.entries[..3]
         .iter()
         .map(|entry| catalog.reason(entry))
@@ -260,7 +260,7 @@ fn unreadable_and_vanishing_files() {
             "cannot be read: entity not found"
         ]
     );
-    let review = muster::review::Review::run(&context, muster::harness::ALL).unwrap();
+    let review = muster::review::Review::run(&workspace, muster::harness::ALL).unwrap();
     assert_eq!(
         review
             .findings
@@ -274,7 +274,7 @@ fn unreadable_and_vanishing_files() {
 #[test]
 fn with_no_watches_left_the_inspector_says_so_and_reloads_on_request() {
     let sandbox = Sandbox::new();
-    let mut driver = Driver::new(sandbox.agent("a", "").context(), "claude-code", 100, 24);
+    let mut driver = Driver::new(sandbox.agent("a", "").workspace(), "claude-code", 100, 24);
     driver
         .receive(Message::Watch(Notice::Blind(
             "the limit is reached".to_owned(),

@@ -180,12 +180,12 @@ fn writes_keep_permissions_and_links_and_stay_inside() {
 #[test]
 fn a_file_that_changed_since_it_was_read_is_refused() {
     let sandbox = Sandbox::new();
-    let context = sandbox.write(FILE, NEEDS_QUOTES).context();
-    let plan = muster::fix::plan(&context, muster::harness::ALL, &[FILE]).unwrap();
+    let workspace = sandbox.write(FILE, NEEDS_QUOTES).workspace();
+    let plan = muster::fix::plan(&workspace, muster::harness::ALL, &[FILE]).unwrap();
     sandbox.write(FILE, "edited");
     assert!(
         plan.repairs[0]
-            .write(&context)
+            .write(&workspace)
             .unwrap_err()
             .to_string()
             .contains("changed since it was read")

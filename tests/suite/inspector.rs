@@ -2,19 +2,19 @@
 
 use crossterm::event::{KeyCode, MouseButton, MouseEventKind};
 use muster::catalog::Catalog;
-use muster::workspace::Context;
+use muster::workspace::Workspace;
 use ratatui::style::{Color, Modifier};
 
 use crate::support::{Driver, Sandbox, agent};
 
 fn demo(harness: &str, width: u16, height: u16) -> Driver {
-    Driver::new(Context::demo().unwrap(), harness, width, height)
+    Driver::new(Workspace::demo().unwrap(), harness, width, height)
 }
 
 /// A context whose paths do not differ from run to run.
-fn in_home(sandbox: &mut Sandbox) -> Context {
+fn in_home(sandbox: &mut Sandbox) -> Workspace {
     let root = sandbox.root.display().to_string();
-    sandbox.set("HOME", root).context()
+    sandbox.set("HOME", root).workspace()
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn screens() {
         "empty",
         Driver::new(in_home(&mut Sandbox::new()), "mecatl", 100, 30).screen()
     );
-    Driver::loading(Context::demo().unwrap(), "mecatl", 80, 24).shows(&["Loading…"]);
+    Driver::loading(Workspace::demo().unwrap(), "mecatl", 80, 24).shows(&["Loading…"]);
     demo("mecatl", 30, 6).shows(&["Too small"]);
 }
 
@@ -186,7 +186,7 @@ fn review_leads_to_the_line_and_approves_only_after_a_yes() {
             ),
         )
         .write("a.sh", "echo script\n");
-    let mut driver = Driver::new(sandbox.context(), "mecatl", 140, 30);
+    let mut driver = Driver::new(sandbox.workspace(), "mecatl", 140, 30);
     driver
         .keys("r")
         .shows(&["echo script"])
@@ -208,11 +208,11 @@ fn a_reload_keeps_what_is_unchanged_and_sees_an_edit_of_the_same_size() {
     sandbox.agent("a", "model: opus").agent("b", "");
     // Only files that have been still for a while are kept.
     std::thread::sleep(std::time::Duration::from_millis(2100));
-    let context = sandbox.context();
-    let before = Catalog::load(&context, muster::harness::ALL[0]).unwrap();
+    let workspace = sandbox.workspace();
+    let before = Catalog::load(&workspace, muster::harness::ALL[0]).unwrap();
     sandbox.agent("a", "model: best");
     let after = Catalog::load_after(
-        &context.refreshed(context.files.tree().clone()),
+        &workspace.refreshed(workspace.files.tree().clone()),
         before.harness,
         Some(&before),
     )
@@ -231,7 +231,7 @@ fn a_reload_keeps_what_is_unchanged_and_sees_an_edit_of_the_same_size() {
 fn a_repair_is_written_only_after_a_yes() {
     let (sandbox, text) = (Sandbox::new(), "\n---\nname: a\ndescription: d\n---\n");
     let mut driver = Driver::new(
-        sandbox.write(".claude/agents/a.md", text).context(),
+        sandbox.write(".claude/agents/a.md", text).workspace(),
         "claude-code",
         100,
         30,

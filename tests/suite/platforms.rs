@@ -44,9 +44,9 @@ fn each_system_has_its_own_folders() {
             },
             agent("mine", ""),
         );
-        let context = sandbox.context_on(os);
+        let workspace = sandbox.workspace_on(os);
         let [agent_v, claude] = ["agent-v", "claude-code"]
-            .map(|id| Catalog::load(&context, Harness::named(id).unwrap()).unwrap());
+            .map(|id| Catalog::load(&workspace, Harness::named(id).unwrap()).unwrap());
         assert_eq!(
             [&agent_v, &claude].map(|catalog| catalog.roster()[0].definition.name.to_string()),
             ["typed", "mine"]
@@ -58,6 +58,6 @@ fn each_system_has_its_own_folders() {
                 .unwrap()
                 .starts_with(managed)
         );
-        assert_eq!(context.environment.state(), Some(sandbox.path(state)));
+        assert_eq!(workspace.environment.state(), Some(sandbox.path(state)));
     }
 }

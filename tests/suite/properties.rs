@@ -168,13 +168,17 @@ fn no_output_holds_a_raw_control_or_a_secret() {
 fn results_depend_on_neither_directory_order_nor_threads() {
     for seed in seeds(2) {
         let mut sandbox = workspace(seed, 200);
-        let reversed = sandbox.context().over(Arc::new(Unreliable));
+        let reversed = sandbox.workspace().over(Arc::new(Unreliable));
         for harness in muster::harness::ALL {
-            let listed = |context| {
-                serde_json::to_value(json::harness(&Catalog::load(context, harness).unwrap()))
+            let listed = |workspace| {
+                serde_json::to_value(json::harness(&Catalog::load(workspace, harness).unwrap()))
                     .unwrap()
             };
-            assert_eq!(listed(&sandbox.context()), listed(&reversed), "seed {seed}");
+            assert_eq!(
+                listed(&sandbox.workspace()),
+                listed(&reversed),
+                "seed {seed}"
+            );
         }
         for command in ["check --harness all --format json", "review --all"] {
             assert_eq!(
@@ -238,7 +242,7 @@ fn any_keys_at_any_size_draw_safely() {
     ];
     for seed in seeds(4) {
         let (sandbox, mut random) = (workspace(seed, 16), Rng::with_seed(seed));
-        let mut driver = Driver::new(sandbox.context(), "claude-code", 1, 1);
+        let mut driver = Driver::new(sandbox.workspace(), "claude-code", 1, 1);
         for _ in 0..300 {
             let (column, row) = (random.u16(..160), random.u16(..50));
             match random.u8(..20) {

@@ -324,9 +324,9 @@ fn unix_sockets_need_no_tls() {
     let listener = runtime
         .block_on(async { tokio::net::UnixListener::bind(&path) })
         .unwrap();
-    let incoming = futures_util::stream::poll_fn(move |context| {
+    let incoming = futures_util::stream::poll_fn(move |workspace| {
         listener
-            .poll_accept(context)
+            .poll_accept(workspace)
             .map(|accepted| Some(accepted.map(|(stream, _)| stream)))
     });
     runtime.spawn(Server::builder().serve_with_incoming(AgentSource(Arc::new(one)), incoming));

@@ -97,10 +97,9 @@ pub fn calls(
     let pasted: Vec<_> = pasted.into_iter().flatten().collect();
     let alone = pasted.len() == 1;
     let has_mode = |harness: &Harness| {
-        flags
-            .mode
-            .as_deref()
-            .is_some_and(|mode| harness.modes.contains(&mode) || (alone && harness.judges_mode))
+        flags.mode.as_deref().is_some_and(|mode| {
+            harness.modes.contains(&mode) || (alone && harness.validates_mode_itself)
+        })
     };
     let has_role = |harness: &Harness| {
         flags

@@ -7,7 +7,7 @@ pub use calls::calls;
 use crate::agent::{Agent, Block, Call, Child, Passage, Refusal, RemarkKind};
 use crate::analysis::lookup;
 use crate::catalog::{Catalog, Entry, Status};
-use crate::text::Foreign;
+use crate::text::Untrusted;
 
 pub struct Preview<'a> {
     pub catalog: &'a Catalog,
@@ -30,7 +30,7 @@ pub struct Delivery<'a> {
 pub struct RosterCost {
     pub agents: usize,
     pub bytes: usize,
-    pub largest: Option<(Foreign, usize)>,
+    pub largest: Option<(Untrusted, usize)>,
     /// Agents that the parent is not told of.
     pub left_out: usize,
     lines: Vec<Option<Passage>>,
@@ -64,27 +64,26 @@ impl<'a> Preview<'a> {
             .behaviour
             .select(&call, &roster)
             .map_err(|refusal| explain(catalog, &call, refusal));
-        let outcome =
-            outcome.map(|agent| {
-                let at = roster
-                    .iter()
-                    .position(|listed| std::ptr::eq(listed.definition, agent.definition));
-                let mut delivery = Delivery::new(catalog, agent, &call);
-                delivery.advertisement = at.and_then(|at| cost.lines.get(at)?.clone());
-                if let Some(withheld) =
-                    unavailable(catalog, &call).filter(|entry| entry.status == Status::Untrusted)
-                {
-                    let remark = RemarkKind::Note.at(
-                        1,
-                        "",
-                        format!("{} has this name too", catalog.place(withheld)),
-                    );
-                    delivery.child.remarks.push(remark.so(
-                        "withholds it until the workspace is trusted; --trust trusted shows that",
-                    ));
-                }
-                delivery
-            });
+        let outcome = outcome.map(|agent| {
+            let at = roster
+                .iter()
+                .position(|listed| std::ptr::eq(listed.definition, agent.definition));
+            let mut delivery = Delivery::new(catalog, agent, &call);
+            delivery.advertisement = at.and_then(|at| cost.lines.get(at)?.clone());
+            if let Some(withheld) =
+                unavailable(catalog, &call).filter(|entry| entry.status == Status::Untrusted)
+            {
+                let remark = RemarkKind::Note.at(
+                    1,
+                    "",
+                    format!("{} has this name too", catalog.place(withheld)),
+                );
+                delivery.child.remarks.push(remark.consequence(
+                    "withholds it until the workspace is trusted; --trust trusted shows that",
+                ));
+            }
+            delivery
+        });
         Self {
             catalog,
             call,

@@ -3,7 +3,7 @@
 use super::tools::{self, Mapped};
 use super::{ASK, AgentV, TABLE, model};
 use crate::agent::{
-    Abilities, Call, Child, Definition, Fate, Origin, Refusal, RemarkKind, Tool, Verdict,
+    Abilities, Call, Child, Definition, Outcome, Refusal, RemarkKind, Tool, ToolOrigin, Verdict,
 };
 use crate::harness::kit::table::KnownTool;
 use crate::harness::kit::{lost_specifier, named_server, no_such_server};
@@ -60,7 +60,7 @@ pub fn resolve<'a>(harness: &AgentV, definition: &'a Definition, call: &Call) ->
         child.remarks.push(
             RemarkKind::Note
                 .at(1, "", "the instance keeps `switch_mode`")
-                .so("it can move itself to agent mode, with no worktree"),
+                .consequence("it can move itself to agent mode, with no worktree"),
         );
     }
     child.assumptions.push(
@@ -96,30 +96,32 @@ fn refusal(call: &Call, shared: bool) -> Option<Refusal> {
 }
 
 impl Instance<'_> {
-    fn row<'a>(&self, origin: Origin<'a>, tool: KnownTool, why: &'static str) -> Tool<'a> {
+    fn row<'a>(&self, origin: ToolOrigin<'a>, tool: KnownTool, why: &'static str) -> Tool<'a> {
         let settings = &self.harness.settings;
         let verdict = match tool.class {
             "root" => {
-                Fate::Dropped.because("only the task has it; an instance cannot start instances")
+                Outcome::Dropped.because("only the task has it; an instance cannot start instances")
             }
-            "agent" if self.read_only => Fate::Withheld.because("read-only instance"),
-            "either" if !settings.switches_mode => Fate::Withheld.because("autoModeSwitch is off"),
+            "agent" if self.read_only => Outcome::Withheld.because("read-only instance"),
+            "either" if !settings.switches_mode => {
+                Outcome::Withheld.because("autoModeSwitch is off")
+            }
             _ if !settings.has_index && TABLE.list("need_index").contains(&tool.name) => {
-                Fate::Withheld.because("the code index is off")
+                Outcome::Withheld.because("the code index is off")
             }
             _ if self.shared && TABLE.list("need_worktree").contains(&tool.name) => {
-                Fate::Withheld.because("no worktree")
+                Outcome::Withheld.because("no worktree")
             }
-            _ => Fate::Applies.because(why),
+            _ => Outcome::Applies.because(why),
         };
         Tool::new(origin, tool.name, tool.can, verdict)
     }
 
     fn server_verdict(&self) -> Verdict {
         match (self.read_only, self.shared) {
-            (true, _) => Fate::Withheld.because("read-only instance"),
-            (_, true) => Fate::Withheld.because("no worktree"),
-            _ => Fate::Unverified.because("its tools are known only once it runs"),
+            (true, _) => Outcome::Withheld.because("read-only instance"),
+            (_, true) => Outcome::Withheld.because("no worktree"),
+            _ => Outcome::Unverified.because("its tools are known only once it runs"),
         }
     }
 
@@ -127,12 +129,12 @@ impl Instance<'_> {
         child.tools = TABLE
             .tools()
             .filter(|tool| tool.class != "root")
-            .map(|tool| self.row(Origin::Default, tool, ""))
+            .map(|tool| self.row(ToolOrigin::Default, tool, ""))
             .collect();
         for server in &self.harness.settings.servers {
             child.tools.push(Tool {
                 verdict: self.server_verdict(),
-                ..Tool::of_server(Origin::Default, server)
+                ..Tool::of_server(ToolOrigin::Default, server)
             });
             child
                 .servers
@@ -148,7 +150,7 @@ impl Instance<'_> {
     ) {
         let configured = &self.harness.settings.servers;
         for (entry, mapped) in mapped {
-            let origin = Origin::Written(entry);
+            let origin = ToolOrigin::Written(entry);
             match mapped {
                 Mapped::Tools {
                     tools,
@@ -184,7 +186,7 @@ impl Instance<'_> {
                         let attached = if is_known {
                             verdict.clone()
                         } else {
-                            no_such_server(server, configured, Fate::Missing)
+                            no_such_server(server, configured, Outcome::Missing)
                         };
                         let mut named = named_server(server);
                         named.to_mut().line = definition.line_of("tools");
@@ -206,7 +208,7 @@ impl Instance<'_> {
                     ));
                 }
                 Mapped::Unknown => {
-                    let verdict = Fate::Dropped.because("not a tool of this harness");
+                    let verdict = Outcome::Dropped.because("not a tool of this harness");
                     child.tools.push(Tool::new(
                         origin,
                         *entry,
@@ -228,7 +230,7 @@ impl Instance<'_> {
             .chain(with_mcp);
         let added = added.filter(|(name, _)| !child.tools.iter().any(|tool| tool.name == **name));
         let rows: Vec<_> = added
-            .filter_map(|(name, why)| Some(self.row(Origin::Implied, TABLE.tool(name)?, why)))
+            .filter_map(|(name, why)| Some(self.row(ToolOrigin::Implied, TABLE.tool(name)?, why)))
             .collect();
         child
             .tools

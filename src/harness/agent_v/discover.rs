@@ -3,19 +3,19 @@
 use super::settings;
 use crate::agent::{Candidate, Discovered, Scope, Skip, Source};
 use crate::harness::kit::folders::{self, Depth};
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
-const MOST_FILES: usize = 64;
+const MAX_FILES: usize = 64;
 /// ASCII punctuation in the order of ICU's English collation.
 const PUNCTUATION: &str = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$";
 
-pub fn sources(context: &Context) -> Vec<Discovered> {
-    let workspace = &context.workspace;
+pub fn sources(workspace: &Workspace) -> Vec<Discovered> {
+    let root = &workspace.root;
     let project = [".vyotiq/agent-types", ".claude/agents"]
-        .map(|folder| folders::source(context, workspace.join(folder), "project", Scope::Project));
+        .map(|folder| folders::source(workspace, root.join(folder), "project", Scope::Project));
     let user = folders::user_source(
-        context,
-        settings::folder(context).map(|data| data.join("agent-types")),
+        workspace,
+        settings::folder(workspace).map(|data| data.join("agent-types")),
         "<app data>/agent-types",
     );
     let near = [
@@ -24,10 +24,12 @@ pub fn sources(context: &Context) -> Vec<Discovered> {
         ".vyotiq/agent_types",
         ".claude/agent",
     ]
-    .map(|folder| workspace.join(folder));
+    .map(|folder| root.join(folder));
     let user_near = [
-        context.home().map(|home| home.join(".vyotiq/agent-types")),
-        settings::folder(context).map(|data| data.join("agents")),
+        workspace
+            .home()
+            .map(|home| home.join(".vyotiq/agent-types")),
+        settings::folder(workspace).map(|data| data.join("agents")),
     ];
     let near = near.into_iter().chain(
         user_near
@@ -35,17 +37,17 @@ pub fn sources(context: &Context) -> Vec<Discovered> {
             .flatten()
             .filter(|folder| project[0].path.as_ref() != Some(folder)),
     );
-    let near = folders::near_misses(context, near, ".vyotiq/agent-types");
+    let near = folders::near_misses(workspace, near, ".vyotiq/agent-types");
     project
         .into_iter()
         .chain([user])
-        .map(|source| scan(context, source))
+        .map(|source| scan(workspace, source))
         .chain(near)
         .collect()
 }
 
-fn scan(context: &Context, source: Source) -> Discovered {
-    let mut discovered = folders::scan(context, source, Depth::Flat, |found| {
+fn scan(workspace: &Workspace, source: Source) -> Discovered {
+    let mut discovered = folders::scan(workspace, source, Depth::Flat, |found| {
         folders::unless_markdown(&found.path, true)
             .or_else(|| (!found.is_file()).then(|| Skip::new("not a regular file", "")))
     });
@@ -55,7 +57,7 @@ fn scan(context: &Context, source: Source) -> Discovered {
             Candidate::File(found, None) => Ok(collation_key(&found.name().to_string_lossy())),
             _ => Err(()),
         });
-    for candidate in discovered.candidates.iter_mut().skip(MOST_FILES) {
+    for candidate in discovered.candidates.iter_mut().skip(MAX_FILES) {
         if let Candidate::File(_, skip @ None) = candidate {
             *skip = Some(Skip::new(
                 "only the first 64 files of a folder are read",

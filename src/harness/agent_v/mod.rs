@@ -14,15 +14,15 @@ use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
 use super::kit::HAS_KEY;
-use super::{Behaviour, Harness, Table, Twins};
+use super::{Behaviour, DuplicateNameRule, Harness, Table};
 use crate::agent::{
-    Agent, Block, Call, Child, Definition, Discovered, Gate, Parsed, Passage, Refusal, Scope,
-    Source, Survey, Trust,
+    Agent, Block, Call, Child, Definition, Discovered, Parsed, Passage, Refusal, Scope, Source,
+    Survey, Trust, TrustRequirement,
 };
 use crate::base::error::Result;
 use crate::fs::File;
-use crate::text::{Foreign, js_trim};
-use crate::workspace::Context;
+use crate::text::{Untrusted, js_trim};
+use crate::workspace::Workspace;
 use settings::Settings;
 
 static TABLE: LazyLock<Table> =
@@ -35,9 +35,9 @@ pub static HARNESS: Harness = Harness {
     title: "Agent V",
     table: &TABLE,
     flags: &[HAS_KEY],
-    most_file_bytes: Some(65_536),
-    most_roster_bytes: Some(prompt::ROSTER_CHARACTERS),
-    twins: Twins {
+    max_file_bytes: Some(65_536),
+    max_roster_bytes: Some(prompt::ROSTER_CHARACTERS),
+    duplicate_names: DuplicateNameRule {
         last_wins: false,
         rule: "in one folder, the file name that sorts first wins; names ignore case",
     },
@@ -45,20 +45,23 @@ pub static HARNESS: Harness = Harness {
     modes: &["agent", ASK],
     roles: &[],
     fullest_mode: None,
-    judges_mode: false,
+    validates_mode_itself: false,
     has_background: false,
-    runs_git: (Gate::AppliesAlready, "makes a worktree for an instance"),
+    runs_git: (
+        TrustRequirement::AppliesAlready,
+        "makes a worktree for an instance",
+    ),
     after_edit: "Agent V rereads the file at its next step",
     how_to_trust: "agent types load at once; it asks only before running .vyotiq/hooks.json",
-    in_use: |context| {
-        context.files.exists(&context.workspace.join(".vyotiq"))
-            || settings::folder(context).is_some_and(|folder| context.files.exists(&folder))
+    in_use: |workspace| {
+        workspace.files.exists(&workspace.root.join(".vyotiq"))
+            || settings::folder(workspace).is_some_and(|folder| workspace.files.exists(&folder))
     },
-    open: |context| {
-        let in_repository = context.repository_root(&context.workspace).is_some();
-        let (settings, trust) = (Settings::load(context), survey::trust(context));
+    open: |workspace| {
+        let in_repository = workspace.repository_root(&workspace.root).is_some();
+        let (settings, trust) = (Settings::load(workspace), survey::trust(workspace));
         Ok(Box::new(AgentV {
-            context: context.clone(),
+            workspace: workspace.clone(),
             settings,
             in_repository,
             trust,
@@ -79,7 +82,7 @@ pub static HARNESS: Harness = Harness {
 
 static GENERAL_HELPER: LazyLock<(Definition, Source)> = LazyLock::new(|| {
     let definition = Definition {
-        name: Foreign::prose("(general helper)"),
+        name: Untrusted::prose("(general helper)"),
         ..Definition::default()
     };
     (
@@ -89,7 +92,7 @@ static GENERAL_HELPER: LazyLock<(Definition, Source)> = LazyLock::new(|| {
 });
 
 struct AgentV {
-    context: Context,
+    workspace: Workspace,
     settings: Settings,
     in_repository: bool,
     trust: Trust,
@@ -101,7 +104,7 @@ impl Behaviour for AgentV {
     }
 
     fn discover(&self) -> Result<Vec<Discovered>> {
-        Ok(discover::sources(&self.context))
+        Ok(discover::sources(&self.workspace))
     }
 
     fn parse(&self, _: &Source, file: &Arc<File>) -> Parsed {
@@ -148,6 +151,6 @@ impl Behaviour for AgentV {
     }
 
     fn survey(&self) -> Survey {
-        survey::survey(&self.context)
+        survey::survey(&self.workspace)
     }
 }

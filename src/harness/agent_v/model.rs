@@ -2,7 +2,7 @@
 
 use super::settings::Model;
 use super::{AgentV, TABLE};
-use crate::agent::{Call, Child, Definition, Fate};
+use crate::agent::{Call, Child, Definition, Outcome};
 use crate::text::{listed, nearest};
 
 struct Chooser<'a> {
@@ -35,7 +35,7 @@ pub fn choose(harness: &AgentV, definition: &Definition, call: &Call, child: &mu
         }
         Err(why) => {
             choice.passed_over(from, value, format!("{why}; the task is told"));
-            let verdict = Fate::Dropped.because(format!(
+            let verdict = Outcome::Dropped.because(format!(
                 "`{value}` cannot run: {why}; uses {}",
                 chooser.fallback
             ));
@@ -62,7 +62,7 @@ pub fn choose(harness: &AgentV, definition: &Definition, call: &Call, child: &mu
     )
     .filter(|_| call.model.is_none())
     {
-        let verdict = Fate::Dropped.because(format!(
+        let verdict = Outcome::Dropped.because(format!(
             "`{}` is sent to {} as a model id, unchecked",
             model.id, model.provider
         ));
@@ -72,7 +72,7 @@ pub fn choose(harness: &AgentV, definition: &Definition, call: &Call, child: &mu
     }
     (choice.model, choice.provider) = (model.id, Some(model.provider));
     if asked.is_some() {
-        let keyed = listed(harness.context.flags.texts("has-key"), usize::MAX);
+        let keyed = listed(harness.workspace.flags.texts("has-key"), usize::MAX);
         child
             .assumptions
             .push(format!("providers with a saved key: {keyed}; name them with --has-key").into());
@@ -89,7 +89,7 @@ impl Chooser<'_> {
         self.harness.settings.needs_no_key(provider)
             || self
                 .harness
-                .context
+                .workspace
                 .flags
                 .texts("has-key")
                 .any(|keyed| keyed == provider)

@@ -7,7 +7,7 @@ use super::{TABLE, tools};
 use crate::agent::{Body, Definition, Fault, FaultKind, Parsed, RemarkKind};
 use crate::fs::File;
 use crate::harness::kit::faults;
-use crate::text::{Foreign, count_lines, is_js_space, js_trim, range_in, without_bom};
+use crate::text::{Untrusted, count_lines, is_js_space, js_trim, range_in, without_bom};
 
 pub fn definition(file: &Arc<File>) -> Parsed {
     let rest = without_bom(file.raw())
@@ -44,14 +44,14 @@ pub fn definition(file: &Arc<File>) -> Parsed {
             "use a name such as `code-reviewer`; Agent V's documentation states a looser rule",
         ));
     }
-    for (field, most) in [(Some(name), 64), (Some(description), 2000), (model, 200)] {
+    for (field, max) in [(Some(name), 64), (Some(description), 2000), (model, 200)] {
         if let Some(field) =
-            field.filter(|field| field.value.len() > most && field.value.chars().count() > most)
+            field.filter(|field| field.value.len() > max && field.value.chars().count() > max)
         {
             return Err(faults::in_value(
                 file,
                 field.line,
-                format!("`{}` is over {most} characters", field.key),
+                format!("`{}` is over {max} characters", field.key),
                 "shorten it; Agent V rejects rather than cuts",
             ));
         }
@@ -87,8 +87,8 @@ pub fn definition(file: &Arc<File>) -> Parsed {
         .filter(|word| !word.is_empty());
     let counts = |field: &&Field| !field.is_nested || TABLE.keys.contains(&field.key);
     let mut definition = Definition {
-        name: Foreign::prose(name.value.clone()),
-        description: Foreign::command(words.collect::<Vec<_>>().join(" ")),
+        name: Untrusted::prose(name.value.clone()),
+        description: Untrusted::command(words.collect::<Vec<_>>().join(" ")),
         body: Body::of(file, js_trim(body)),
         keys: fields
             .iter()
@@ -113,7 +113,7 @@ fn add_remarks(definition: &mut Definition, header: &str, first_line: usize, fie
         );
         remarks.push(
             remark
-                .so("finds no list, so the instance gets every tool")
+                .consequence("finds no list, so the instance gets every tool")
                 .fix("write `tools: Read, Grep` on one line"),
         );
     }
@@ -136,7 +136,7 @@ fn add_remarks(definition: &mut Definition, header: &str, first_line: usize, fie
             );
             remarks.push(
                 remark
-                    .so("ignores indentation and uses this one")
+                    .consequence("ignores indentation and uses this one")
                     .fix("rename the nested key"),
             );
         }
@@ -158,7 +158,7 @@ fn add_remarks(definition: &mut Definition, header: &str, first_line: usize, fie
         );
         remarks.push(
             remark
-                .so("reads only its first line")
+                .consequence("reads only its first line")
                 .fix("write it on one line, or as a `>-` block"),
         );
     }
@@ -170,7 +170,7 @@ fn add_remarks(definition: &mut Definition, header: &str, first_line: usize, fie
         );
         remarks.push(
             remark
-                .so("cuts them to 32,000 UTF-16 code units")
+                .consequence("cuts them to 32,000 UTF-16 code units")
                 .fix("shorten them"),
         );
     }

@@ -3,7 +3,7 @@
 use super::TABLE;
 use crate::agent::Place::{FirstMessage, SystemPrompt};
 use crate::agent::{Agent, Block, Body, Call, Passage};
-use crate::text::{Foreign, is_js_space, js_trim};
+use crate::text::{Untrusted, is_js_space, js_trim};
 
 const BODY_UNITS: usize = 32_000;
 const LISTED_DESCRIPTION: usize = 300;
@@ -141,7 +141,7 @@ pub fn advertise(roster: &[Agent<'_>]) -> Vec<Option<Passage>> {
             .as_ref()
             .map(|tools| format!(" ({})", declared(tools).join(", ")))
             .unwrap_or_default();
-        let text = Foreign::prose(format!("{}: {short}{tools}", definition.name.raw()))
+        let text = Untrusted::prose(format!("{}: {short}{tools}", definition.name.raw()))
             .masked()
             .into_owned();
         used += text.chars().count() + 1;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::TABLE;
 use crate::format::{self, Node};
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Model {
@@ -61,19 +61,19 @@ pub struct Settings {
     keyless: Vec<(String, bool)>,
 }
 
-pub fn folder(context: &Context) -> Option<PathBuf> {
-    Some(context.environment.app_data()?.join("vyotiq"))
+pub fn folder(workspace: &Workspace) -> Option<PathBuf> {
+    Some(workspace.environment.app_data()?.join("vyotiq"))
 }
 
-pub fn user_file(context: &Context, name: &str) -> Node {
-    let file = folder(context).and_then(|folder| context.files.text(&folder.join(name)));
+pub fn user_file(workspace: &Workspace, name: &str) -> Node {
+    let file = folder(workspace).and_then(|folder| workspace.files.text(&folder.join(name)));
     file.and_then(|file| format::json(file.raw()).ok())
         .unwrap_or_else(|| Node::null().clone())
 }
 
 impl Settings {
-    pub fn load(context: &Context) -> Self {
-        let root = user_file(context, "settings.json");
+    pub fn load(workspace: &Workspace) -> Self {
+        let root = user_file(workspace, "settings.json");
         let provider = |node: &Node| {
             let known =
                 |name: &&str| TABLE.map("models").contains_key(name) || name.starts_with("custom:");

@@ -1,11 +1,11 @@
 //! What else Agent V takes from a workspace: its hooks file and prompt text.
 
 use super::{TABLE, settings};
-use crate::agent::{Fate, Gate, Hook, Power, Survey, Trust, TrustState};
+use crate::agent::{Capability, Hook, Outcome, Survey, Trust, TrustRequirement, TrustState};
 use crate::fs::sha256;
 use crate::harness::kit::hooks;
 use crate::harness::kit::surveyor::Surveyor;
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
 const HOOKS: &str = ".vyotiq/hooks.json";
 const PROMPT_TEXT: &[&str] = &[
@@ -19,11 +19,11 @@ const PROMPT_TEXT: &[&str] = &[
 ];
 
 /// The user's recorded answer for the hooks file as it now stands.
-fn decision(context: &Context) -> Option<&'static str> {
-    let file = context.files.text(&context.workspace.join(HOOKS))?;
-    let store = settings::user_file(context, "hook-trust.json");
+fn decision(workspace: &Workspace) -> Option<&'static str> {
+    let file = workspace.files.text(&workspace.root.join(HOOKS))?;
+    let store = settings::user_file(workspace, "hook-trust.json");
     let here =
-        |path: &str| context.files.real_path(path.as_ref()).as_ref() == Some(&context.workspace);
+        |path: &str| workspace.files.real_path(path.as_ref()).as_ref() == Some(&workspace.root);
     let record = store
         .at(&["workspaces"])
         .entries()
@@ -45,20 +45,20 @@ fn decision(context: &Context) -> Option<&'static str> {
     )
 }
 
-pub fn trust(context: &Context) -> Trust {
-    let hooks = decision(context)
+pub fn trust(workspace: &Workspace) -> Trust {
+    let hooks = decision(workspace)
         .map(|decision| format!("; {HOOKS} is {decision}"))
         .unwrap_or_default();
     Trust {
         stored: TrustState::Ungated,
         reason: format!("a workspace's agent types load at once{hooks}"),
-        what_if: context.trust,
+        what_if: workspace.trust,
     }
 }
 
-pub fn survey(context: &Context) -> Survey {
-    let mut surveyor = Surveyor::new(context, Gate::NeedsTrust);
-    let path = context.workspace.join(HOOKS);
+pub fn survey(workspace: &Workspace) -> Survey {
+    let mut surveyor = Surveyor::new(workspace, TrustRequirement::NeedsTrust);
+    let path = workspace.root.join(HOOKS);
     if let Some(root) = surveyor.settings(&path) {
         let events = root
             .at(&["hooks"])
@@ -66,21 +66,21 @@ pub fn survey(context: &Context) -> Survey {
             .into_iter()
             .filter(|(event, _)| TABLE.list("hook_events").contains(event));
         let handlers = events.flat_map(|(event, groups)| {
-            hooks::under_event(event, groups, &Fate::Applies.because(""), false).0
+            hooks::under_event(event, groups, &Outcome::Applies.because(""), false).0
         });
         for hook in
             handlers.filter(|hook| hook.verb == Hook::RUNS && !hook.action.raw().trim().is_empty())
         {
             surveyor.grant(
                 &path,
-                Power::Hook(hook),
+                Capability::Hook(hook),
                 "once you allow the file; a changed script does not ask again",
             );
         }
     }
-    surveyor.gate = Gate::AppliesAlready;
+    surveyor.gate = TrustRequirement::AppliesAlready;
     PROMPT_TEXT
         .iter()
-        .for_each(|path| surveyor.prompt_text(&context.workspace.join(path)));
+        .for_each(|path| surveyor.prompt_text(&workspace.root.join(path)));
     surveyor.survey
 }

@@ -7,8 +7,8 @@ use super::parse::{BACKGROUND, REMOTE, WORKTREE};
 use super::tools::{Resolver, canonical};
 use super::{ClaudeCode, HARNESS, TABLE, model, skills};
 use crate::agent::{
-    Agent, Body, Call, Child, Definition, Effect, Fate, Hook, Memory, Reach, Refusal, RemarkKind,
-    Server, Verdict,
+    Agent, Body, Call, Child, Definition, Effect, Hook, Memory, Outcome, Refusal, RemarkKind,
+    Server, Transport, Verdict,
 };
 use crate::harness::kit::{loosened_mode, no_such_server};
 use crate::text::loose_key;
@@ -140,7 +140,7 @@ pub fn resolve<'a>(claude: &ClaudeCode, agent: Agent<'a>, call: &Call) -> Child<
         );
         child.remarks.push(
             remark
-                .so("adds Read, Write and Edit")
+                .consequence("adds Read, Write and Edit")
                 .fix("remove `memory`, or disallow Write and Edit"),
         );
     }
@@ -201,14 +201,14 @@ fn refusal(
 }
 
 fn attach(config: &Config, agent: Agent<'_>, server: &Server) -> Verdict {
-    match &server.reach {
-        Reach::Rejected(why) => Fate::Dropped.because(why.clone()),
-        Reach::Named if config.servers.contains(&server.name) => {
-            Fate::Applies.because("a configured server")
+    match &server.transport {
+        Transport::Rejected(why) => Outcome::Dropped.because(why.clone()),
+        Transport::Named if config.servers.contains(&server.name) => {
+            Outcome::Applies.because("a configured server")
         }
-        Reach::Named => no_such_server(&server.name, &config.servers, Fate::Missing),
-        _ if !agent.source.trusted => Fate::Untrusted.because("inline servers need trust"),
-        _ => Fate::Applies.because("when the child starts"),
+        Transport::Named => no_such_server(&server.name, &config.servers, Outcome::Missing),
+        _ if !agent.source.trusted => Outcome::Untrusted.because("inline servers need trust"),
+        _ => Outcome::Applies.because("when the child starts"),
     }
 }
 
@@ -220,37 +220,37 @@ fn fire(config: &Config, agent: Agent<'_>, hook: &Hook, is_main: bool) -> Verdic
     if !hook.verdict.takes_effect() && !as_parent {
         hook.verdict.clone()
     } else if !agent.source.trusted {
-        Fate::Untrusted.because("hooks need trust")
+        Outcome::Untrusted.because("hooks need trust")
     } else if config.setting(&["disableAllHooks"]).is_true() {
-        Fate::Withheld.because("`disableAllHooks` is set")
+        Outcome::Withheld.because("`disableAllHooks` is set")
     } else if config.managed_setting("allowManagedHooksOnly").is_true() && !is_managed {
-        Fate::Withheld.because("`allowManagedHooksOnly` is set")
+        Outcome::Withheld.because("`allowManagedHooksOnly` is set")
     } else if as_parent {
-        Fate::Unverified.because("not for a child, but settings also make this the main agent")
+        Outcome::Unverified.because("not for a child, but settings also make this the main agent")
     } else {
         hook.verdict.clone()
     }
 }
 
 fn memory(claude: &ClaudeCode, definition: &Definition, tier: &'static str) -> Memory {
-    let (context, config) = (&claude.context, &claude.config);
+    let (workspace, config) = (&claude.workspace, &claude.config);
     let root = match tier {
         "user" => config.user.as_ref().map(|user| user.join("agent-memory")),
-        "project" => Some(context.workspace.join(".claude/agent-memory")),
-        _ => Some(context.workspace.join(".claude/agent-memory-local")),
+        "project" => Some(workspace.root.join(".claude/agent-memory")),
+        _ => Some(workspace.root.join(".claude/agent-memory-local")),
     };
     let folder = definition
         .name
         .raw()
         .replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
     let path = root.map(|root| root.join(folder).join("MEMORY.md"));
-    let file = path.as_ref().and_then(|path| context.files.text(path));
-    let is_off = config.switch(context, "CLAUDE_CODE_DISABLE_AUTO_MEMORY") == Some(true)
+    let file = path.as_ref().and_then(|path| workspace.files.text(path));
+    let is_off = config.switch(workspace, "CLAUDE_CODE_DISABLE_AUTO_MEMORY") == Some(true)
         || config.setting(&["autoMemoryEnabled"]).is_false();
     let verdict = match (is_off, &file) {
-        (true, _) => Fate::Withheld.because("auto memory is switched off"),
-        (_, None) => Fate::Applies.because("no MEMORY.md yet; the child may write one"),
-        _ => Fate::Applies.because("the child may write to it"),
+        (true, _) => Outcome::Withheld.because("auto memory is switched off"),
+        (_, None) => Outcome::Applies.because("no MEMORY.md yet; the child may write one"),
+        _ => Outcome::Applies.because("the child may write to it"),
     };
     Memory {
         tier,

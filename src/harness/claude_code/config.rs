@@ -6,7 +6,7 @@ use super::store;
 use crate::agent::{Trust, TrustState};
 use crate::base::platform::Os;
 use crate::format::{self, Node};
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
 pub struct Config {
     pub user: Option<PathBuf>,
@@ -23,46 +23,46 @@ pub struct Config {
     settings: Vec<(Node, bool)>,
 }
 
-pub fn folder(context: &Context) -> Option<PathBuf> {
-    context
+pub fn folder(workspace: &Workspace) -> Option<PathBuf> {
+    workspace
         .environment
         .path("CLAUDE_CONFIG_DIR")
-        .or_else(|| Some(context.home()?.join(".claude")))
+        .or_else(|| Some(workspace.home()?.join(".claude")))
 }
 
-pub fn json_file(context: &Context, path: &Path) -> Option<Node> {
-    format::json(context.files.text(path)?.raw()).ok()
+pub fn json_file(workspace: &Workspace, path: &Path) -> Option<Node> {
+    format::json(workspace.files.text(path)?.raw()).ok()
 }
 
 /// The settings files that the workspace supplies, strongest first.
-pub fn project_settings(context: &Context) -> Vec<PathBuf> {
-    let above = context
-        .repository_root(&context.workspace)
-        .filter(|root| *root != context.workspace);
-    let local = [Some(context.workspace.as_path()), above]
+pub fn project_settings(workspace: &Workspace) -> Vec<PathBuf> {
+    let above = workspace
+        .repository_root(&workspace.root)
+        .filter(|root| *root != workspace.root);
+    let local = [Some(workspace.root.as_path()), above]
         .into_iter()
         .flatten()
         .map(|folder| folder.join(".claude/settings.local.json"));
     local
-        .chain([context.workspace.join(".claude/settings.json")])
+        .chain([workspace.root.join(".claude/settings.json")])
         .collect()
 }
 
-fn projects(context: &Context) -> Vec<PathBuf> {
-    let home = context
+fn projects(workspace: &Workspace) -> Vec<PathBuf> {
+    let home = workspace
         .home()
-        .and_then(|home| context.files.real_path(home));
+        .and_then(|home| workspace.files.real_path(home));
     let mut folders = Vec::new();
-    for folder in context
-        .workspace
+    for folder in workspace
+        .root
         .ancestors()
         .take_while(|folder| Some(*folder) != home.as_deref())
     {
         folders.push(folder.to_owned());
-        if context.files.exists(&folder.join(".git")) {
-            let main = store::main_checkout(context, folder);
+        if workspace.files.exists(&folder.join(".git")) {
+            let main = store::main_checkout(workspace, folder);
             folders.extend(
-                (main != folder && !context.files.exists(&folder.join(".claude/agents")))
+                (main != folder && !workspace.files.exists(&folder.join(".claude/agents")))
                     .then_some(main),
             );
             break;
@@ -72,16 +72,19 @@ fn projects(context: &Context) -> Vec<PathBuf> {
 }
 
 impl Config {
-    pub fn load(context: &Context) -> Self {
-        let managed = context.flag_paths("managed-dir").pop().unwrap_or_else(|| {
-            PathBuf::from(match context.environment.os {
-                Os::Linux => "/etc/claude-code",
-                Os::MacOs => "/Library/Application Support/ClaudeCode",
-                Os::Windows => r"C:\Program Files\ClaudeCode",
-            })
-        });
-        let (user, projects) = (folder(context), projects(context));
-        let drop_ins = context
+    pub fn load(workspace: &Workspace) -> Self {
+        let managed = workspace
+            .flag_paths("managed-dir")
+            .pop()
+            .unwrap_or_else(|| {
+                PathBuf::from(match workspace.environment.os {
+                    Os::Linux => "/etc/claude-code",
+                    Os::MacOs => "/Library/Application Support/ClaudeCode",
+                    Os::Windows => r"C:\Program Files\ClaudeCode",
+                })
+            });
+        let (user, projects) = (folder(workspace), projects(workspace));
+        let drop_ins = workspace
             .files
             .entries(&managed.join("managed-settings.d"))
             .into_iter()
@@ -94,21 +97,21 @@ impl Config {
         let managed_files = managed_files
             .chain([managed.join("managed-settings.json")])
             .map(|path| (path, true));
-        let other_files = project_settings(context)
+        let other_files = project_settings(workspace)
             .into_iter()
             .chain(user.as_ref().map(|user| user.join("settings.json")));
         let files = managed_files.chain(other_files.map(|path| (path, false)));
         let settings: Vec<_> = files
-            .filter_map(|(path, is_managed)| Some((json_file(context, &path)?, is_managed)))
+            .filter_map(|(path, is_managed)| Some((json_file(workspace, &path)?, is_managed)))
             .collect();
-        let added = context.flag_paths("add-dir");
+        let added = workspace.flag_paths("add-dir");
         let store = store::read(
-            context,
-            projects.iter().chain(&added).chain([&context.workspace]),
+            workspace,
+            projects.iter().chain(&added).chain([&workspace.root]),
         );
         let shared = projects
             .iter()
-            .filter_map(|folder| json_file(context, &folder.join(".mcp.json")));
+            .filter_map(|folder| json_file(workspace, &folder.join(".mcp.json")));
         let mut servers = store.servers;
         servers.extend(shared.flat_map(|root| {
             root.at(&["mcpServers"])
@@ -119,7 +122,7 @@ impl Config {
         }));
         servers.sort();
         servers.dedup();
-        let (stored, reason) = match store.trusted.contains(&context.workspace) {
+        let (stored, reason) = match store.trusted.contains(&workspace.root) {
             true => (TrustState::Trusted, "its trust dialog was accepted"),
             false => (
                 TrustState::Untrusted,
@@ -130,9 +133,9 @@ impl Config {
             trust: Trust {
                 stored,
                 reason: reason.to_owned(),
-                what_if: context.trust,
+                what_if: workspace.trust,
             },
-            in_repository: context.repository_root(&context.workspace).is_some(),
+            in_repository: workspace.repository_root(&workspace.root).is_some(),
             deny: settings
                 .iter()
                 .flat_map(|(root, _)| root.at(&["permissions", "deny"]).texts())
@@ -175,16 +178,16 @@ impl Config {
     }
 
     /// The settings' `env` beats the process environment.
-    pub fn variable(&self, context: &Context, name: &str) -> Option<String> {
+    pub fn variable(&self, workspace: &Workspace, name: &str) -> Option<String> {
         let value = self
             .setting(&["env", name])
             .scalar()
-            .or_else(|| context.environment.text(name).map(str::to_owned));
+            .or_else(|| workspace.environment.text(name).map(str::to_owned));
         value.filter(|value| !value.is_empty())
     }
 
-    pub fn switch(&self, context: &Context, name: &str) -> Option<bool> {
-        self.variable(context, name)
+    pub fn switch(&self, workspace: &Workspace, name: &str) -> Option<bool> {
+        self.variable(workspace, name)
             .map(|value| !["0", "false", "no", "off"].contains(&value.to_lowercase().as_str()))
     }
 }

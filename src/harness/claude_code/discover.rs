@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use super::{ClaudeCode, given, plugins};
-use crate::agent::{Candidate, Discovered, Gating, Presence, Scope, Skip, Source};
+use crate::agent::{Candidate, Discovered, Presence, Scope, Skip, Source, WithheldWithoutTrust};
 use crate::base::error::Result;
 use crate::fs::{Kind, Links};
 use crate::harness::kit::folders::{self, Depth};
 
 pub fn sources(claude: &ClaudeCode) -> Result<Vec<Discovered>> {
-    let (context, config) = (&claude.context, &claude.config);
+    let (workspace, config) = (&claude.workspace, &claude.config);
     let restriction = config.managed_setting("strictPluginOnlyCustomization");
     let plugins_only = restriction.is_true() || restriction.texts().any(|kind| kind == "agents");
     let customisation = |source: Source| match plugins_only {
@@ -20,10 +20,10 @@ pub fn sources(claude: &ClaudeCode) -> Result<Vec<Discovered>> {
         false => source,
     };
     let gated = |folder: &PathBuf, tier, scope| Source {
-        gating: Gating::HooksAndServers,
+        withheld_without_trust: WithheldWithoutTrust::HooksAndServers,
         trusted: config.trusts(folder),
         ..customisation(folders::source(
-            context,
+            workspace,
             folder.join(".claude/agents"),
             tier,
             scope,
@@ -32,15 +32,15 @@ pub fn sources(claude: &ClaudeCode) -> Result<Vec<Discovered>> {
     let mut sources = vec![scan(
         claude,
         folders::source(
-            context,
+            workspace,
             config.managed.join(".claude/agents"),
             "managed",
             Scope::Vendor,
         ),
     )];
-    sources.extend(given::from_flag(context)?);
+    sources.extend(given::from_flag(workspace)?);
     for folder in &config.projects {
-        let is_workspace = *folder == context.workspace;
+        let is_workspace = *folder == workspace.root;
         let scope = if is_workspace || config.in_repository {
             Scope::Project
         } else {
@@ -64,7 +64,7 @@ pub fn sources(claude: &ClaudeCode) -> Result<Vec<Discovered>> {
         );
     }
     sources.extend(
-        context
+        workspace
             .flag_paths("add-dir")
             .iter()
             .rev()
@@ -73,13 +73,13 @@ pub fn sources(claude: &ClaudeCode) -> Result<Vec<Discovered>> {
     let user = config.user.as_ref().map(|user| user.join("agents"));
     sources.push(scan(
         claude,
-        customisation(folders::user_source(context, user, "~/.claude/agents")),
+        customisation(folders::user_source(workspace, user, "~/.claude/agents")),
     ));
     sources.extend(
         claude
             .plugins
             .iter()
-            .filter_map(|plugin| plugins::agents(context, plugin)),
+            .filter_map(|plugin| plugins::agents(workspace, plugin)),
     );
     sources.push(given::built_in());
     let near = [
@@ -88,19 +88,19 @@ pub fn sources(claude: &ClaudeCode) -> Result<Vec<Discovered>> {
         ".claude/sub-agents",
         ".claude/Agents",
     ]
-    .map(|folder| context.workspace.join(folder));
+    .map(|folder| workspace.root.join(folder));
     let is_real = |folder: &PathBuf| {
-        context.files.real_path(folder)
-            == context
+        workspace.files.real_path(folder)
+            == workspace
                 .files
-                .real_path(&context.workspace.join(".claude/agents"))
+                .real_path(&workspace.root.join(".claude/agents"))
     };
     let near = near
         .into_iter()
         .chain(config.user.iter().map(|user| user.join("agent")));
     sources.extend(folders::near_misses(
-        context,
-        near.filter(|folder| context.files.exists(folder) && !is_real(folder)),
+        workspace,
+        near.filter(|folder| workspace.files.exists(folder) && !is_real(folder)),
         ".claude/agents",
     ));
     Ok(sources)
@@ -108,7 +108,7 @@ pub fn sources(claude: &ClaudeCode) -> Result<Vec<Discovered>> {
 
 fn scan(claude: &ClaudeCode, source: Source) -> Discovered {
     let mut discovered = folders::scan(
-        &claude.context,
+        &claude.workspace,
         source,
         Depth::Deep(Links::Follow),
         |found| {

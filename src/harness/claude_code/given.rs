@@ -4,8 +4,8 @@ use super::{TABLE, parse};
 use crate::agent::{Body, Candidate, Definition, Discovered, Scope, Source};
 use crate::base::error::{Error, Result};
 use crate::format;
-use crate::text::Foreign;
-use crate::workspace::Context;
+use crate::text::Untrusted;
+use crate::workspace::Workspace;
 
 pub const BUILT_IN: &str = "built-in";
 
@@ -29,8 +29,8 @@ pub fn built_in() -> Discovered {
                 .collect::<Vec<_>>()
         };
         Definition {
-            name: Foreign::prose(*name),
-            description: Foreign::prose("(built in; its own wording is not reproduced)"),
+            name: Untrusted::prose(*name),
+            description: Untrusted::prose("(built in; its own wording is not reproduced)"),
             tools: Some(owned("built_in_tools")).filter(|tools| !tools.is_empty()),
             disallowed_tools: owned("built_in_disallowed"),
             model: owned("built_in_models").pop(),
@@ -45,8 +45,8 @@ pub fn built_in() -> Discovered {
 }
 
 /// One bad entry stops Claude Code from starting, so it is an error here too.
-pub fn from_flag(context: &Context) -> Result<Option<Discovered>> {
-    let Some(value) = context.flags.text("agents-json") else {
+pub fn from_flag(workspace: &Workspace) -> Result<Option<Discovered>> {
+    let Some(value) = workspace.flags.text("agents-json") else {
         return Ok(None);
     };
     let bad = |cause: String| {
@@ -54,11 +54,11 @@ pub fn from_flag(context: &Context) -> Result<Option<Discovered>> {
             "--agents-json: {cause}; Claude Code would not start"
         ))
     };
-    let path = context
+    let path = workspace
         .flag_paths("agents-json")
         .pop()
         .filter(|_| !value.trim_start().starts_with('{'));
-    let file = path.and_then(|path| context.files.text(&path));
+    let file = path.and_then(|path| workspace.files.text(&path));
     let root = format::json(file.as_ref().map_or(value, |file| file.raw()))
         .map_err(|error| bad(error.to_string()))?;
     if !root.is_map() {
@@ -82,7 +82,7 @@ pub fn from_flag(context: &Context) -> Result<Option<Discovered>> {
             .map_err(|(_, cause)| bad(format!("in `{name}`, {cause}")))?;
         definition.keys.retain(|key| key.name != "prompt");
         (definition.name, definition.description) =
-            (Foreign::prose(name), Foreign::prose(description));
+            (Untrusted::prose(name), Untrusted::prose(description));
         definition.body = Body::given(prompt.to_owned());
         definitions.push(definition);
     }

@@ -1,7 +1,7 @@
 //! A definition's hooks: which fire for a child, and which shapes cost the whole file.
 
 use super::TABLE;
-use crate::agent::{Fate, Hook};
+use crate::agent::{Hook, Outcome};
 use crate::format::{Node, Value};
 use crate::harness::kit::hooks::{dropped, under_event};
 use crate::text::nearest;
@@ -33,11 +33,11 @@ pub fn of_definition(root: &Node) -> Result<Vec<Hook>, (usize, String)> {
     for (event, groups) in node.entries() {
         let is_in = |list| TABLE.list(list).contains(&event);
         let verdict = if is_in("firing_events") {
-            Fate::Applies.because("on this machine, with no prompt")
+            Outcome::Applies.because("on this machine, with no prompt")
         } else if is_in("silent_events") {
-            Fate::Dropped.because("does not fire for a child")
+            Outcome::Dropped.because("does not fire for a child")
         } else if is_in("unobserved_events") {
-            Fate::Unverified.because("whether it fires for a child is not known")
+            Outcome::Unverified.because("whether it fires for a child is not known")
         } else {
             hooks.push(dropped(
                 event,

@@ -9,13 +9,13 @@ use crate::agent::{Body, Passage};
 use crate::fs::Links;
 
 const IMPORT_DEPTH: usize = 5;
-const MOST_FILES: usize = 500;
+const MAX_FILES: usize = 500;
 
 /// Each file in the order given, weakest first.
 pub fn files(claude: &ClaudeCode, managed_only: bool) -> Vec<Body> {
-    let (context, config) = (&claude.context, &claude.config);
+    let (workspace, config) = (&claude.workspace, &claude.config);
     let rules = |folder: PathBuf| {
-        let found = context
+        let found = workspace
             .files
             .walk(&folder, Links::Follow)
             .unwrap_or_default()
@@ -30,12 +30,12 @@ pub fn files(claude: &ClaudeCode, managed_only: bool) -> Vec<Body> {
         paths.extend(config.user.iter().flat_map(|user| {
             std::iter::once(user.join("CLAUDE.md")).chain(rules(user.join("rules")))
         }));
-        let folders: Vec<&Path> = context.workspace.ancestors().collect();
+        let folders: Vec<&Path> = workspace.root.ancestors().collect();
         let own = |folder: &Path| ["CLAUDE.md", ".claude/CLAUDE.md"].map(|name| folder.join(name));
         let has_own = folders
             .iter()
             .flat_map(|folder| own(folder))
-            .any(|path| !paths.contains(&path) && context.files.exists(&path));
+            .any(|path| !paths.contains(&path) && workspace.files.exists(&path));
         for folder in folders.into_iter().rev() {
             paths.extend(
                 own(folder)
@@ -61,9 +61,9 @@ fn add(
     seen: &mut HashSet<PathBuf>,
     bodies: &mut Vec<Body>,
 ) {
-    let files = &claude.context.files;
+    let files = &claude.workspace.files;
     let Some(file) = files.text(path).filter(|_| {
-        seen.len() < MOST_FILES && files.real_path(path).is_some_and(|real| seen.insert(real))
+        seen.len() < MAX_FILES && files.real_path(path).is_some_and(|real| seen.insert(real))
     }) else {
         return;
     };
@@ -78,10 +78,10 @@ fn add(
         .flat_map(str::split_whitespace)
         .filter_map(|word| word.strip_prefix('@'))
         .filter(|_| depth < IMPORT_DEPTH);
-    for import in imports.take(MOST_FILES) {
+    for import in imports.take(MAX_FILES) {
         // A project's import from outside needs the user's approval, and could name any private file.
-        let boundary = if path.starts_with(&claude.context.workspace) {
-            &claude.context.workspace
+        let boundary = if path.starts_with(&claude.workspace.root) {
+            &claude.workspace.root
         } else {
             path.parent().unwrap_or(path)
         };

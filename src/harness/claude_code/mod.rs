@@ -19,13 +19,14 @@ mod tools;
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Behaviour, Flag, Harness, Table, Takes, Twins};
+use super::{Behaviour, DuplicateNameRule, Flag, Harness, Table, Takes};
 use crate::agent::{
-    Agent, Block, Call, Child, Discovered, Gate, Parsed, Passage, Refusal, Source, Survey, Trust,
+    Agent, Block, Call, Child, Discovered, Parsed, Passage, Refusal, Source, Survey, Trust,
+    TrustRequirement,
 };
 use crate::base::error::Result;
 use crate::fs::File;
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 use config::Config;
 use plugins::Plugin;
 
@@ -58,9 +59,9 @@ pub static HARNESS: Harness = Harness {
             "Stands for the managed settings folder",
         ),
     ],
-    most_file_bytes: Some(1 << 20),
-    most_roster_bytes: None,
-    twins: Twins {
+    max_file_bytes: Some(1 << 20),
+    max_roster_bytes: None,
+    duplicate_names: DuplicateNameRule {
         last_wins: true,
         rule: "in one source, the path that sorts last by bytes wins (seen on Linux; elsewhere unknown)",
     },
@@ -75,23 +76,23 @@ pub static HARNESS: Harness = Harness {
     ],
     roles: &[],
     fullest_mode: None,
-    judges_mode: false,
+    validates_mode_itself: false,
     has_background: true,
     runs_git: (
-        Gate::AppliesAlready,
+        TrustRequirement::AppliesAlready,
         "reads git status at start-up, and makes worktrees",
     ),
     after_edit: "Claude Code sees it at a fresh start; whether sooner is not known",
     how_to_trust: "start `claude` in this folder and accept its trust dialog",
-    in_use: |context| {
-        context.files.exists(&context.workspace.join(".claude"))
-            || config::folder(context).is_some_and(|folder| context.files.exists(&folder))
+    in_use: |workspace| {
+        workspace.files.exists(&workspace.root.join(".claude"))
+            || config::folder(workspace).is_some_and(|folder| workspace.files.exists(&folder))
     },
-    open: |context| {
-        let config = Config::load(context);
-        let plugins = plugins::find(context, &config);
+    open: |workspace| {
+        let config = Config::load(workspace);
+        let plugins = plugins::find(workspace, &config);
         Ok(Box::new(ClaudeCode {
-            context: context.clone(),
+            workspace: workspace.clone(),
             skills: skills::Index::default(),
             plugins,
             config,
@@ -114,7 +115,7 @@ pub static HARNESS: Harness = Harness {
 };
 
 struct ClaudeCode {
-    context: Context,
+    workspace: Workspace,
     config: Config,
     plugins: Vec<Plugin>,
     skills: skills::Index,

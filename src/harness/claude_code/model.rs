@@ -1,7 +1,7 @@
 //! The child's model: the call's, the file's, the environment's or the parent's.
 
 use super::{ClaudeCode, TABLE};
-use crate::agent::{Call, Definition, Fate, ModelChoice};
+use crate::agent::{Call, Definition, ModelChoice, Outcome};
 use crate::text::nearest;
 
 const VARIABLE: &str = "CLAUDE_CODE_SUBAGENT_MODEL";
@@ -10,7 +10,7 @@ pub fn parent(claude: &ClaudeCode, call: &Call) -> Option<String> {
     let configured = || {
         claude
             .config
-            .variable(&claude.context, "ANTHROPIC_MODEL")
+            .variable(&claude.workspace, "ANTHROPIC_MODEL")
             .or(claude.config.setting(&["model"]).scalar())
     };
     call.parent_model.clone().or_else(configured)
@@ -37,9 +37,9 @@ fn family(value: &str) -> Option<&'static str> {
 }
 
 pub fn choose(claude: &ClaudeCode, definition: &Definition, call: &Call) -> ModelChoice {
-    let (context, config) = (&claude.context, &claude.config);
-    let is_forced = config.switch(context, "CLAUDE_CODE_SUBAGENT_MODEL_FORCE") == Some(true);
-    let (variable, parent) = (config.variable(context, VARIABLE), parent(claude, call));
+    let (workspace, config) = (&claude.workspace, &claude.config);
+    let is_forced = config.switch(workspace, "CLAUDE_CODE_SUBAGENT_MODEL_FORCE") == Some(true);
+    let (variable, parent) = (config.variable(workspace, VARIABLE), parent(claude, call));
     let mut choice = ModelChoice::default();
     let mut decided: Option<Option<String>> = None;
     for (from, value) in [
@@ -76,7 +76,7 @@ pub fn choose(claude: &ClaudeCode, definition: &Definition, call: &Call) -> Mode
             if from == "file" && !why.is_empty() {
                 choice.fallback = Some((
                     "model",
-                    Fate::Dropped.because(format!("`{value}` is not used: {why}")),
+                    Outcome::Dropped.because(format!("`{value}` is not used: {why}")),
                 ));
             }
         }
@@ -109,7 +109,7 @@ pub fn choose(claude: &ClaudeCode, definition: &Definition, call: &Call) -> Mode
                 .chain([ModelChoice::INHERIT]),
         );
         if written != ModelChoice::INHERIT && (guess.is_some() || written.contains(' ')) {
-            let verdict = Fate::Dropped.because(format!(
+            let verdict = Outcome::Dropped.because(format!(
                 "`{written}` is no alias; it is sent as a model id, unchecked, with no fallback"
             ));
             choice.fallback = Some(("model", verdict.suggesting(guess)));
@@ -145,7 +145,7 @@ fn name(
     let variable = format!("ANTHROPIC_DEFAULT_{}_MODEL", family.to_uppercase());
     match (
         parent.filter(|parent| parent.contains(family)),
-        claude.config.variable(&claude.context, &variable),
+        claude.config.variable(&claude.workspace, &variable),
     ) {
         (Some(parent), _) => choice.decided_by(
             "alias",

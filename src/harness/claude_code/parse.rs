@@ -9,7 +9,7 @@ use crate::agent::{Body, Definition, Effect, Fault, FaultKind, Parsed, RemarkKin
 use crate::format::{Node, ParseError};
 use crate::fs::File;
 use crate::harness::kit::faults;
-use crate::text::{Foreign, js_trim};
+use crate::text::{Untrusted, js_trim};
 
 pub const BACKGROUND: &str = "background";
 pub const WORKTREE: &str = "worktree";
@@ -69,8 +69,8 @@ fn fields(file: &Arc<File>, split: &Split) -> Parsed {
     let mut definition = common_fields(&root);
     host_fields(&root, &mut definition)
         .map_err(|(line, cause)| faults::in_value(file, line, cause, hooks::SHAPE))?;
-    definition.name = Foreign::prose(name);
-    definition.description = Foreign::command(if description.contains("\\n") {
+    definition.name = Untrusted::prose(name);
+    definition.description = Untrusted::command(if description.contains("\\n") {
         description.replace("\\n", "\n")
     } else {
         description
@@ -124,8 +124,8 @@ pub fn plugin_definition(file: &Arc<File>, plugin: &str, root_folder: &Path) -> 
     let description = text("description")
         .or(text("when_to_use"))
         .unwrap_or_else(|| "(a generic line that names the plugin)".to_owned());
-    definition.name = Foreign::prose(format!("{plugin}:{prefix}{name}"));
-    definition.description = Foreign::command(js_trim(&description));
+    definition.name = Untrusted::prose(format!("{plugin}:{prefix}{name}"));
+    definition.description = Untrusted::command(js_trim(&description));
     definition.body = Body::of(
         file,
         split.as_ref().map_or(js_trim(file.raw()), Split::body),
@@ -134,7 +134,7 @@ pub fn plugin_definition(file: &Arc<File>, plugin: &str, root_folder: &Path) -> 
         let remark = RemarkKind::Widens.at(line, "", cause);
         definition.remarks.push(
             remark
-                .so("loads it under its file name, with no fields and the default tools")
+                .consequence("loads it under its file name, with no fields and the default tools")
                 .fix(fix),
         );
     }
@@ -194,7 +194,7 @@ pub fn common_fields(root: &Node) -> Definition {
             );
             definition.remarks.push(
                 remark
-                    .so("counts the whole key as absent")
+                    .consequence("counts the whole key as absent")
                     .fix("remove the `*`"),
             );
         }
@@ -292,7 +292,7 @@ fn add_remarks(
         definition.remarks.push(
             RemarkKind::Fragile
                 .at(position.line, "", cause)
-                .so("loads the file only through its repair pass")
+                .consequence("loads the file only through its repair pass")
                 .fix(fix),
         );
     }
@@ -315,7 +315,7 @@ fn add_remarks(
         .at(position.line, "---", EARLY_END);
         definition.remarks.push(
             remark
-                .so("reads the fields after it as body text")
+                .consequence("reads the fields after it as body text")
                 .fix("write a dash or two instead"),
         );
     }

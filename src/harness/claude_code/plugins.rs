@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::config::{Config, json_file};
-use crate::agent::{Candidate, Discovered, Gating, Presence, Scope, Skip, Source};
+use crate::agent::{Candidate, Discovered, Presence, Scope, Skip, Source, WithheldWithoutTrust};
 use crate::format::Node;
-use crate::fs::{Found, Kind, Links};
+use crate::fs::{DirEntry, Kind, Links};
 use crate::harness::kit::folders::{self, Depth};
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
 pub const MANIFEST: &str = ".claude-plugin/plugin.json";
 
@@ -23,9 +23,9 @@ pub struct Plugin {
 }
 
 impl Plugin {
-    fn open(context: &Context, root: PathBuf, listed_name: Option<&str>, scope: Scope) -> Self {
-        let manifest = json_file(context, &root.join(MANIFEST));
-        let is_broken = manifest.is_none() && context.files.exists(&root.join(MANIFEST));
+    fn open(workspace: &Workspace, root: PathBuf, listed_name: Option<&str>, scope: Scope) -> Self {
+        let manifest = json_file(workspace, &root.join(MANIFEST));
+        let is_broken = manifest.is_none() && workspace.files.exists(&root.join(MANIFEST));
         let manifest = manifest.unwrap_or_else(|| Node::null().clone());
         let folder_name = root.file_name().unwrap_or_default().to_string_lossy();
         Self {
@@ -56,21 +56,21 @@ impl Plugin {
     }
 }
 
-pub fn find(context: &Context, config: &Config) -> Vec<Plugin> {
-    let mut plugins: Vec<_> = context
+pub fn find(workspace: &Workspace, config: &Config) -> Vec<Plugin> {
+    let mut plugins: Vec<_> = workspace
         .flag_paths("plugin-dir")
         .into_iter()
-        .map(|root| Plugin::open(context, root, None, Scope::Explicit))
+        .map(|root| Plugin::open(workspace, root, None, Scope::Explicit))
         .collect();
     let given: HashSet<String> = plugins.iter().map(|plugin| plugin.name.clone()).collect();
     let among_skills = |base: &Path, scope| {
-        let folders = context.files.entries(&base.join("skills")).into_iter();
+        let folders = workspace.files.entries(&base.join("skills")).into_iter();
         let folders = folders.filter(|found| {
-            found.kind == Kind::Folder && context.files.exists(&found.path.join(MANIFEST))
+            found.kind == Kind::Folder && workspace.files.exists(&found.path.join(MANIFEST))
         });
-        folders.map(move |found| Plugin::open(context, found.path.to_path_buf(), None, scope))
+        folders.map(move |found| Plugin::open(workspace, found.path.to_path_buf(), None, scope))
     };
-    let own = context.workspace.join(".claude");
+    let own = workspace.root.join(".claude");
     let project = among_skills(&own, Scope::Project)
         .filter(|_| config.user.as_ref() != Some(&own))
         .map(|plugin| {
@@ -89,7 +89,7 @@ pub fn find(context: &Context, config: &Config) -> Vec<Plugin> {
         .iter()
         .flat_map(|user| among_skills(user, Scope::User))
         .chain(project)
-        .chain(from_marketplaces(context, config));
+        .chain(from_marketplaces(workspace, config));
     plugins.extend(others.map(|plugin| {
         let is_replaced = given.contains(&plugin.name);
         plugin.unless(is_replaced, "--plugin-dir replaces this plugin", "")
@@ -97,12 +97,12 @@ pub fn find(context: &Context, config: &Config) -> Vec<Plugin> {
     plugins
 }
 
-fn from_marketplaces(context: &Context, config: &Config) -> Vec<Plugin> {
+fn from_marketplaces(workspace: &Workspace, config: &Config) -> Vec<Plugin> {
     let store = |name| {
         config
             .user
             .as_ref()
-            .and_then(|user| json_file(context, &user.join("plugins").join(name)))
+            .and_then(|user| json_file(workspace, &user.join("plugins").join(name)))
             .unwrap_or_else(|| Node::null().clone())
     };
     let (markets, installed) = (
@@ -125,7 +125,7 @@ fn from_marketplaces(context: &Context, config: &Config) -> Vec<Plugin> {
             .filter(|market| market.at(&["source", "source"]).text() == Some("directory"))
         {
             Some(market) => in_place(
-                context,
+                workspace,
                 Path::new(market.at(&["installLocation"]).text()?),
                 name,
             )?,
@@ -135,7 +135,7 @@ fn from_marketplaces(context: &Context, config: &Config) -> Vec<Plugin> {
                         || record
                             .at(&["projectPath"])
                             .text()
-                            .is_some_and(|path| Path::new(path) == context.workspace)
+                            .is_some_and(|path| Path::new(path) == workspace.root)
                 };
                 installs
                     .get(id)?
@@ -147,7 +147,7 @@ fn from_marketplaces(context: &Context, config: &Config) -> Vec<Plugin> {
                     .into()
             }
         };
-        let scope = if root.starts_with(&context.workspace)
+        let scope = if root.starts_with(&workspace.root)
             && !config
                 .user
                 .as_ref()
@@ -157,7 +157,7 @@ fn from_marketplaces(context: &Context, config: &Config) -> Vec<Plugin> {
         } else {
             Scope::Vendor
         };
-        let plugin = Plugin::open(context, root, Some(name), scope).unless(
+        let plugin = Plugin::open(workspace, root, Some(name), scope).unless(
             !is_enabled,
             "the plugin is not enabled in `enabledPlugins`",
             "",
@@ -168,8 +168,8 @@ fn from_marketplaces(context: &Context, config: &Config) -> Vec<Plugin> {
 }
 
 /// Where a marketplace that is a local folder keeps a plugin.
-pub fn in_place(context: &Context, market: &Path, name: &str) -> Option<PathBuf> {
-    let catalogue = json_file(context, &market.join(".claude-plugin/marketplace.json"))?;
+pub fn in_place(workspace: &Workspace, market: &Path, name: &str) -> Option<PathBuf> {
+    let catalogue = json_file(workspace, &market.join(".claude-plugin/marketplace.json"))?;
     let entry = catalogue
         .at(&["plugins"])
         .items()
@@ -184,19 +184,24 @@ pub fn in_place(context: &Context, market: &Path, name: &str) -> Option<PathBuf>
 }
 
 /// A plugin's agents as a source, unless it has none.
-pub fn agents(context: &Context, plugin: &Plugin) -> Option<Discovered> {
+pub fn agents(workspace: &Workspace, plugin: &Plugin) -> Option<Discovered> {
     let source = Source {
         label: format!("plugin {}", plugin.name),
         package: Some((plugin.name.clone(), plugin.root.clone())),
-        gating: if plugin.needs_trust && plugin.off.is_none() {
-            Gating::Everything
+        withheld_without_trust: if plugin.needs_trust && plugin.off.is_none() {
+            WithheldWithoutTrust::Everything
         } else {
-            Gating::Nothing
+            WithheldWithoutTrust::Nothing
         },
-        ..folders::source(context, plugin.root.join("agents"), "plugin", plugin.scope)
+        ..folders::source(
+            workspace,
+            plugin.root.join("agents"),
+            "plugin",
+            plugin.scope,
+        )
     };
     let listed = plugin.manifest.get("agents");
-    let skip = |found: &Found| {
+    let skip = |found: &DirEntry| {
         let linked = || {
             found
                 .is_link
@@ -214,7 +219,7 @@ pub fn agents(context: &Context, plugin: &Plugin) -> Option<Discovered> {
             "add the file to that list, as ./path",
         )
     });
-    let mut discovered = folders::scan(context, source, Depth::Deep(Links::Stop), |found| {
+    let mut discovered = folders::scan(workspace, source, Depth::Deep(Links::Stop), |found| {
         skip(found).or(replaced.clone())
     });
     let paths = listed
@@ -222,7 +227,7 @@ pub fn agents(context: &Context, plugin: &Plugin) -> Option<Discovered> {
         .flat_map(|listed| listed.texts().chain(listed.text()))
         .filter_map(|path| path.strip_prefix("./"));
     for found in paths
-        .filter_map(|path| context.files.find(&plugin.root.join(path)))
+        .filter_map(|path| workspace.files.find(&plugin.root.join(path)))
         .filter(|found| found.kind != Kind::Folder)
     {
         discovered.candidates.retain(

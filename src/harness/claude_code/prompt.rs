@@ -20,7 +20,7 @@ pub fn body(claude: &ClaudeCode, agent: Agent<'_>) -> Passage {
     let text = text.replace("${CLAUDE_PLUGIN_ROOT}", &root.to_string_lossy());
     let text = text.replace(
         "${CLAUDE_PROJECT_DIR}",
-        &claude.context.workspace.to_string_lossy(),
+        &claude.workspace.root.to_string_lossy(),
     );
     let has_data_folder = text.contains("${CLAUDE_PLUGIN_DATA}");
     Passage {

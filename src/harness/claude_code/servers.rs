@@ -1,12 +1,12 @@
 //! MCP server entries, in a definition or in `.mcp.json`.
 
 use super::TABLE;
-use crate::agent::{Reach, Server};
+use crate::agent::{Server, Transport};
 use crate::format::Node;
 use crate::harness::kit::headers_of;
 use crate::harness::kit::hooks::command_line;
-use crate::text::Foreign;
-use crate::text::secret::{self, Reading};
+use crate::text::Untrusted;
+use crate::text::secret::{self, TextKind};
 
 /// An item of a definition's `mcpServers`.
 pub fn listed(item: &Node) -> Server {
@@ -14,13 +14,13 @@ pub fn listed(item: &Node) -> Server {
         (Some(name), _) => Server {
             name: name.to_owned(),
             line: item.line,
-            reach: Reach::Named,
+            transport: Transport::Named,
         },
         (_, [(name, config)]) => configured(name, config),
         _ => Server {
             name: item.at(&["name"]).scalar().unwrap_or_default(),
             line: item.line,
-            reach: Reach::Rejected(
+            transport: Transport::Rejected(
                 "an entry is a server's name, or one name over its configuration".into(),
             ),
         },
@@ -29,12 +29,12 @@ pub fn listed(item: &Node) -> Server {
 
 pub fn configured(name: &str, config: &Node) -> Server {
     let text = |key| config.at(&[key]).text();
-    let (key, reach) = match (text("type"), text("command"), text("url")) {
+    let (key, transport) = match (text("type"), text("command"), text("url")) {
         (None | Some("stdio"), Some(program), _) => {
-            let command = Foreign::command(command_line(program, config.at(&["args"])));
+            let command = Untrusted::command(command_line(program, config.at(&["args"])));
             (
                 "command",
-                Reach::Process {
+                Transport::Process {
                     command,
                     environment: environment(config.at(&["env"]))
                         .map(|(_, pair)| pair)
@@ -45,12 +45,12 @@ pub fn configured(name: &str, config: &Node) -> Server {
         (Some(kind), _, Some(url)) if TABLE.list("transports").contains(&kind) => {
             let (headers, helper) = (
                 headers_of(config.at(&["headers"])),
-                text("headersHelper").map(Foreign::command),
+                text("headersHelper").map(Untrusted::command),
             );
             (
                 "url",
-                Reach::Address {
-                    url: Foreign::command(url),
+                Transport::Address {
+                    url: Untrusted::command(url),
                     headers,
                     helper,
                 },
@@ -58,28 +58,28 @@ pub fn configured(name: &str, config: &Node) -> Server {
         }
         (.., Some(_)) => (
             "url",
-            Reach::Rejected("a `url` needs a `type`: http, streamable-http, sse or ws".into()),
+            Transport::Rejected("a `url` needs a `type`: http, streamable-http, sse or ws".into()),
         ),
         _ => (
             "",
-            Reach::Rejected("it has neither a `command` nor a `url`".into()),
+            Transport::Rejected("it has neither a `command` nor a `url`".into()),
         ),
     };
     Server {
         name: name.to_owned(),
         line: config.get(key).unwrap_or(config).line,
-        reach,
+        transport,
     }
 }
 
 /// Each variable's line and `NAME=value`. Values stay visible unless secret, since they can change what a program does.
-pub fn environment(node: &Node) -> impl Iterator<Item = (usize, Foreign)> {
+pub fn environment(node: &Node) -> impl Iterator<Item = (usize, Untrusted)> {
     node.entries().into_iter().filter_map(|(name, value)| {
         let text = value.scalar()?;
         let is_secret = {
             let pair = format!("{name}: {text:?}");
             // A secret within a longer value is masked where it stands.
-            secret::find(&pair, Reading::Config)
+            secret::find(&pair, TextKind::Config)
                 .first()
                 .is_some_and(|hit| {
                     hit.range.start == name.len() + 3 && hit.range.end + 1 == pair.len()
@@ -90,7 +90,7 @@ pub fn environment(node: &Node) -> impl Iterator<Item = (usize, Foreign)> {
         } else {
             text
         };
-        Some((value.line, Foreign::command(format!("{name}={shown}"))))
+        Some((value.line, Untrusted::command(format!("{name}={shown}"))))
     })
 }
 

@@ -5,17 +5,17 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use super::{ClaudeCode, header};
-use crate::agent::{Agent, Body, Fate, Skill};
+use crate::agent::{Agent, Body, Outcome, Skill};
 use crate::base::limits;
 use crate::format::Node;
 use crate::fs::File;
-use crate::text::{Foreign, count_lines, listed, nearest, range_in};
+use crate::text::{Untrusted, count_lines, listed, nearest, range_in};
 
 #[derive(Clone)]
 struct Known {
     body: Body,
     is_manual: bool,
-    commands: Arc<[(usize, Foreign)]>,
+    commands: Arc<[(usize, Untrusted)]>,
 }
 
 /// Every skill by name, built on first use.
@@ -46,7 +46,7 @@ fn bases(claude: &ClaudeCode) -> impl Iterator<Item = PathBuf> {
 }
 
 fn build(claude: &ClaudeCode) -> HashMap<String, Known> {
-    let files = &claude.context.files;
+    let files = &claude.workspace.files;
     let plugins = claude
         .plugins
         .iter()
@@ -106,7 +106,7 @@ fn read(file: &Arc<File>) -> (Option<String>, Known) {
 }
 
 /// Each ``!`command` `` and each block fenced with an exclamation mark, with its line. One past the limit shows that there are more.
-pub fn commands(file: &File, text: &str) -> Vec<(usize, Foreign)> {
+pub fn commands(file: &File, text: &str) -> Vec<(usize, Untrusted)> {
     let (mut found, mut rest) = (Vec::new(), text);
     let (mut line, mut counted_to) = (1, 0);
     while let Some(at) = rest.find('!').filter(|_| found.len() <= limits::LIST_ITEMS) {
@@ -124,7 +124,7 @@ pub fn commands(file: &File, text: &str) -> Vec<(usize, Foreign)> {
         {
             line += count_lines(&file.raw()[counted_to..range.start]);
             counted_to = range.start;
-            found.push((line, Foreign::command(&file.raw()[range])));
+            found.push((line, Untrusted::command(&file.raw()[range])));
         }
     }
     found
@@ -141,15 +141,15 @@ pub fn preload<'a>(claude: &ClaudeCode, agent: Agent<'a>) -> Vec<Skill<'a>> {
             .and_then(|(plugin, _)| index.get(&format!("{plugin}:{name}")));
         match index.get(name).or(own) {
             _ if names[..at].contains(name) => {
-                Skill::new(name, Fate::Withheld.because("listed twice"))
+                Skill::new(name, Outcome::Withheld.because("listed twice"))
             }
             Some(known) if known.is_manual => Skill::new(
                 name,
-                Fate::Dropped.because("it has `disable-model-invocation: true`; not preloaded"),
+                Outcome::Dropped.because("it has `disable-model-invocation: true`; not preloaded"),
             ),
             Some(known) => Skill {
                 name,
-                verdict: Fate::Applies.because(""),
+                verdict: Outcome::Applies.because(""),
                 body: known.body.clone(),
                 commands: known.commands.clone(),
             },
@@ -157,13 +157,13 @@ pub fn preload<'a>(claude: &ClaudeCode, agent: Agent<'a>) -> Vec<Skill<'a>> {
                 let searched = listed(
                     bases(claude)
                         .take(2)
-                        .map(|base| claude.context.short(&base.join("skills"))),
+                        .map(|base| claude.workspace.short(&base.join("skills"))),
                     2,
                 );
                 let guess = nearest(name, index.keys().map(String::as_str)).map(str::to_owned);
                 Skill::new(
                     name,
-                    Fate::Missing
+                    Outcome::Missing
                         .because(format!("not found in {searched}; not preloaded"))
                         .suggesting(guess),
                 )

@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use crate::base::limits;
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
 #[derive(Deserialize, Default)]
 #[serde(rename_all = "camelCase")]
@@ -36,18 +36,18 @@ pub struct Store {
 }
 
 /// The folder under which trust for `folder` is recorded: its repository's main checkout, or itself.
-fn key(context: &Context, folder: &Path) -> PathBuf {
-    let real = context
+fn key(workspace: &Workspace, folder: &Path) -> PathBuf {
+    let real = workspace
         .files
         .real_path(folder)
         .unwrap_or_else(|| folder.to_owned());
-    context
+    workspace
         .repository_root(&real)
-        .map_or_else(|| real.clone(), |root| main_checkout(context, root))
+        .map_or_else(|| real.clone(), |root| main_checkout(workspace, root))
 }
 
-pub fn main_checkout(context: &Context, root: &Path) -> PathBuf {
-    let (own, common) = context.git_folders(root);
+pub fn main_checkout(workspace: &Workspace, root: &Path) -> PathBuf {
+    let (own, common) = workspace.git_folders(root);
     common
         .parent()
         .filter(|_| own != common)
@@ -55,29 +55,31 @@ pub fn main_checkout(context: &Context, root: &Path) -> PathBuf {
         .to_owned()
 }
 
-pub fn read<'a>(context: &Context, folders: impl Iterator<Item = &'a PathBuf>) -> Store {
-    let legacy = super::config::folder(context).map(|folder| folder.join(".config.json"));
-    let base = context
+pub fn read<'a>(workspace: &Workspace, folders: impl Iterator<Item = &'a PathBuf>) -> Store {
+    let legacy = super::config::folder(workspace).map(|folder| folder.join(".config.json"));
+    let base = workspace
         .environment
         .path("CLAUDE_CONFIG_DIR")
-        .or(context.home().map(Path::to_owned));
+        .or(workspace.home().map(Path::to_owned));
     let found = [
         legacy,
-        context.home().map(|home| home.join(".claude/.config.json")),
+        workspace
+            .home()
+            .map(|home| home.join(".claude/.config.json")),
         base.map(|base| base.join(".claude.json")),
     ]
     .into_iter()
     .flatten()
-    .find_map(|path| context.files.find(&path));
+    .find_map(|path| workspace.files.find(&path));
     let bytes = found
-        .and_then(|found| context.files.read_bytes(&found, limits::STORE_BYTES).ok())
+        .and_then(|found| workspace.files.read_bytes(&found, limits::STORE_BYTES).ok())
         .unwrap_or_default();
     let root: Record =
         serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
             .unwrap_or_default();
     let project = |folder: &Path| {
         let raw = root.projects.as_ref()?.get(
-            &key(context, folder)
+            &key(workspace, folder)
                 .to_string_lossy()
                 .replace(std::path::MAIN_SEPARATOR, "/") as &str,
         )?;
@@ -95,9 +97,7 @@ pub fn read<'a>(context: &Context, folders: impl Iterator<Item = &'a PathBuf>) -
             .collect(),
         servers: [
             root.server_names(),
-            project(&context.workspace)
-                .unwrap_or_default()
-                .server_names(),
+            project(&workspace.root).unwrap_or_default().server_names(),
         ]
         .concat(),
     }

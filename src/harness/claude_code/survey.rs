@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::plugins::{self, MANIFEST};
 use super::{ClaudeCode, TABLE, config, instructions, servers, skills};
-use crate::agent::{Fate, Gate, Power, Scope, Survey};
+use crate::agent::{Capability, Outcome, Scope, Survey, TrustRequirement};
 use crate::format::Node;
 use crate::harness::kit::hooks::{command_line, under_event};
 use crate::harness::kit::surveyor::Surveyor;
-use crate::text::{Foreign, counted};
+use crate::text::{Untrusted, counted};
 
 const UNASKED: &str = "print mode applies it without asking";
 const PROMPT_TEXT: &[&str] = &[
@@ -25,10 +25,10 @@ const PROMPT_TEXT: &[&str] = &[
 ];
 
 pub fn survey(claude: &ClaudeCode) -> Survey {
-    let (context, config) = (&claude.context, &claude.config);
-    let mut surveyor = Surveyor::new(context, Gate::AppliesAlready);
+    let (workspace, config) = (&claude.workspace, &claude.config);
+    let mut surveyor = Surveyor::new(workspace, TrustRequirement::AppliesAlready);
     // Outside a repository, the folders above are the user's rather than the workspace's.
-    let own = |folder: &&PathBuf| config.in_repository || **folder == context.workspace;
+    let own = |folder: &&PathBuf| config.in_repository || **folder == workspace.root;
     for folder in config.projects.iter().filter(own) {
         PROMPT_TEXT
             .iter()
@@ -47,11 +47,11 @@ pub fn survey(claude: &ClaudeCode) -> Survey {
         .into_iter()
         .filter_map(|body| Some(body.file()?.path.clone()));
     imported
-        .filter(|path| path.starts_with(&context.workspace))
+        .filter(|path| path.starts_with(&workspace.root))
         .for_each(|path| surveyor.prompt_text(&path));
-    let mut roots: Vec<(PathBuf, Gate)> = Vec::new();
-    for path in config::project_settings(context) {
-        surveyor.gate = Gate::AppliesAlready;
+    let mut roots: Vec<(PathBuf, TrustRequirement)> = Vec::new();
+    for path in config::project_settings(workspace) {
+        surveyor.gate = TrustRequirement::AppliesAlready;
         let Some(root) = surveyor.settings(&path) else {
             continue;
         };
@@ -61,7 +61,7 @@ pub fn survey(claude: &ClaudeCode) -> Survey {
         roots.extend(
             offered_plugins(claude, &root)
                 .into_iter()
-                .map(|root| (root, Gate::Unknown)),
+                .map(|root| (root, TrustRequirement::Unknown)),
         );
     }
     // A plugin whose manifest muster cannot read is examined too: Claude Code's parser may differ.
@@ -72,9 +72,9 @@ pub fn survey(claude: &ClaudeCode) -> Survey {
         (
             plugin.root.clone(),
             if plugin.needs_trust {
-                Gate::NeedsTrust
+                TrustRequirement::NeedsTrust
             } else {
-                Gate::AppliesAlready
+                TrustRequirement::AppliesAlready
             },
         )
     }));
@@ -82,7 +82,7 @@ pub fn survey(claude: &ClaudeCode) -> Survey {
         (surveyor.gate, surveyor.base) = (gate, Some(root.clone()));
         plugin(&mut surveyor, &root);
     }
-    (surveyor.gate, surveyor.base) = (Gate::Unknown, None);
+    (surveyor.gate, surveyor.base) = (TrustRequirement::Unknown, None);
     invoked_skills(claude, &mut surveyor);
     surveyor.survey
 }
@@ -90,27 +90,31 @@ pub fn survey(claude: &ClaudeCode) -> Survey {
 fn hook_list(surveyor: &mut Surveyor, path: &Path, events: &Node, when: &'static str) {
     // Every event counts: one that muster does not know may be one that Claude Code has since gained.
     for (event, groups) in events.entries() {
-        for hook in under_event(event, groups, &Fate::Applies.because(""), false).0 {
-            surveyor.grant(path, Power::Hook(hook), when);
+        for hook in under_event(event, groups, &Outcome::Applies.because(""), false).0 {
+            surveyor.grant(path, Capability::Hook(hook), when);
         }
     }
 }
 
 fn server_list(surveyor: &mut Surveyor, path: &Path, list: &Node, when: &'static str) {
     for (name, config) in list.entries() {
-        surveyor.grant(path, Power::Server(servers::configured(name, config)), when);
+        surveyor.grant(
+            path,
+            Capability::Server(servers::configured(name, config)),
+            when,
+        );
     }
 }
 
 fn settings(surveyor: &mut Surveyor, path: &Path, root: &Node) {
-    let mut report = |key: &str, line, effect: &'static str, value: Foreign| {
+    let mut report = |key: &str, line, effect: &'static str, value: Untrusted| {
         let was_seen = TABLE.list("settings_seen_untrusted").contains(&key);
         surveyor.gate = if was_seen {
-            Gate::AppliesAlready
+            TrustRequirement::AppliesAlready
         } else {
-            Gate::Unknown
+            TrustRequirement::Unknown
         };
-        let power = Power::Setting {
+        let power = Capability::Setting {
             key: key.to_owned(),
             line,
             effect,
@@ -148,7 +152,7 @@ fn settings(surveyor: &mut Surveyor, path: &Path, root: &Node) {
             .filter_map(|value| Some((value.line, value.scalar()?)));
         plain
             .chain(named)
-            .for_each(|(line, value)| report(key, line, effect, Foreign::command(value)));
+            .for_each(|(line, value)| report(key, line, effect, Untrusted::command(value)));
     }
     let mode = root.at(&["permissions", "defaultMode"]);
     if let Some(name) = mode
@@ -159,7 +163,7 @@ fn settings(surveyor: &mut Surveyor, path: &Path, root: &Node) {
             "permissions.defaultMode",
             mode.line,
             "loosens the permission mode",
-            Foreign::command(name),
+            Untrusted::command(name),
         );
     }
     if root.at(&["sandbox", "enabled"]).is_false() {
@@ -167,7 +171,7 @@ fn settings(surveyor: &mut Surveyor, path: &Path, root: &Node) {
             "sandbox.enabled",
             root.at(&["sandbox", "enabled"]).line,
             "weakens the sandbox",
-            Foreign::command("false"),
+            Untrusted::command("false"),
         );
     }
 }
@@ -181,7 +185,7 @@ fn with_origin(name: &str, entry: &Node) -> String {
 
 /// Plugins that the settings enable from a marketplace inside the workspace.
 fn offered_plugins(claude: &ClaudeCode, settings: &Node) -> Vec<PathBuf> {
-    let context = &claude.context;
+    let workspace = &claude.workspace;
     let enabled = settings
         .at(&["enabledPlugins"])
         .entries()
@@ -192,12 +196,12 @@ fn offered_plugins(claude: &ClaudeCode, settings: &Node) -> Vec<PathBuf> {
         let folder = settings
             .at(&["extraKnownMarketplaces", market, "source", "path"])
             .text()?;
-        let root = context.files.real_path(&plugins::in_place(
-            context,
-            &context.workspace.join(folder),
+        let root = workspace.files.real_path(&plugins::in_place(
+            workspace,
+            &workspace.root.join(folder),
             name,
         )?)?;
-        root.starts_with(&context.workspace).then_some(root)
+        root.starts_with(&workspace.root).then_some(root)
     };
     enabled.filter_map(root).collect()
 }
@@ -251,10 +255,10 @@ fn plugin(surveyor: &mut Surveyor, root: &Path) {
                         let Some(program) = entry.at(&["command"]).text() else {
                             continue;
                         };
-                        let value = Foreign::command(command_line(program, entry.at(&["args"])));
+                        let value = Untrusted::command(command_line(program, entry.at(&["args"])));
                         surveyor.grant(
                             path,
-                            Power::Setting {
+                            Capability::Setting {
                                 key: key.to_owned(),
                                 line: entry.line,
                                 effect: "runs a program",
@@ -283,7 +287,7 @@ fn invoked_skills(claude: &ClaudeCode, surveyor: &mut Surveyor) {
         .iter()
         .filter(|(found, _)| is_invocable(&found.path));
     let files: Vec<_> = found
-        .filter_map(|(found, _)| claude.context.files.read(found).ok())
+        .filter_map(|(found, _)| claude.workspace.files.read(found).ok())
         .collect();
     let mut with_commands = std::collections::HashSet::new();
     for file in &files {

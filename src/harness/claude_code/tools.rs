@@ -2,7 +2,7 @@
 
 use super::servers::in_tool_names;
 use super::{ClaudeCode, TABLE};
-use crate::agent::{Abilities, Child, Definition, Fate, Origin, Refusal, Tool, Verdict};
+use crate::agent::{Abilities, Child, Definition, Outcome, Refusal, Tool, ToolOrigin, Verdict};
 use crate::harness::kit::table::KnownTool;
 use crate::harness::kit::{lost_specifier, named_server, no_such_server, split_mcp_name};
 
@@ -37,47 +37,48 @@ impl Resolver<'_> {
 
     /// Why the tool cannot be had in this call, if it cannot.
     fn unavailable(&self, tool: KnownTool, definition: &Definition) -> Option<Verdict> {
-        let switch = |name| self.claude.config.switch(&self.claude.context, name);
+        let switch = |name| self.claude.config.switch(&self.claude.workspace, name);
         let has_tasks = || {
             self.is_foreground
                 && (self.has_older_parent || switch("CLAUDE_CODE_ENABLE_TODO_TOOLS") == Some(true))
         };
         let tasks_off = || switch("CLAUDE_CODE_ENABLE_TASKS") == Some(false);
         let depth = || {
-            self.claude
-                .config
-                .variable(&self.claude.context, "CLAUDE_CODE_MAX_SUBAGENT_SPAWN_DEPTH")
+            self.claude.config.variable(
+                &self.claude.workspace,
+                "CLAUDE_CODE_MAX_SUBAGENT_SPAWN_DEPTH",
+            )
         };
         Some(match tool.class {
             _ if self.is_denied(tool.name)
                 || (tool.name == "Monitor" && self.is_denied("Bash")) =>
             {
-                Fate::Withheld.because("denied in settings")
+                Outcome::Withheld.because("denied in settings")
             }
             "foreground" if !self.is_foreground => {
-                Fate::Withheld.because("only in a foreground call")
+                Outcome::Withheld.because("only in a foreground call")
             }
             "plan" if definition.permission_mode.as_deref() != Some("plan") => {
-                Fate::Dropped.because("only with `permissionMode: plan`")
+                Outcome::Dropped.because("only with `permissionMode: plan`")
             }
             "tool-search" if switch("ENABLE_TOOL_SEARCH") == Some(false) => {
-                Fate::Withheld.because("ENABLE_TOOL_SEARCH is off")
+                Outcome::Withheld.because("ENABLE_TOOL_SEARCH is off")
             }
             "tasks" if !has_tasks() || tasks_off() => {
-                Fate::Dropped.because("only in the foreground, with an older parent model")
+                Outcome::Dropped.because("only in the foreground, with an older parent model")
             }
             "todo" if !has_tasks() || !tasks_off() => {
-                Fate::Dropped.because("only with an older parent model and tasks off")
+                Outcome::Dropped.because("only with an older parent model and tasks off")
             }
-            "never" => Fate::Dropped.because("never given to a child"),
-            "retired" => Fate::Dropped
+            "never" => Outcome::Dropped.because("never given to a child"),
+            "retired" => Outcome::Dropped
                 .because("a retired name")
                 .suggesting(TABLE.guess_tool(tool.name, SUGGESTED)),
             "unobserved" => {
-                Fate::Dropped.because("absent in the observed set-up; when it exists is unknown")
+                Outcome::Dropped.because("absent in the observed set-up; when it exists is unknown")
             }
             _ if tool.name == "Agent" && depth().as_deref() == Some("1") => {
-                Fate::Withheld.because("the spawn depth is 1")
+                Outcome::Withheld.because("the spawn depth is 1")
             }
             _ => return None,
         })
@@ -87,20 +88,20 @@ impl Resolver<'_> {
         let wanted = |tool: &KnownTool| tool.class != "search" || self.is_denied("Bash");
         let row = |tool: KnownTool| match self.unavailable(tool, definition) {
             None => Some(Tool::new(
-                Origin::Default,
+                ToolOrigin::Default,
                 tool.name,
                 tool.can,
-                Fate::Applies.because(""),
+                Outcome::Applies.because(""),
             )),
             Some(verdict) => (tool.class == "default")
-                .then(|| Tool::new(Origin::Default, tool.name, tool.can, verdict)),
+                .then(|| Tool::new(ToolOrigin::Default, tool.name, tool.can, verdict)),
         };
         let servers = self
             .claude
             .config
             .servers
             .iter()
-            .map(|server| Tool::of_server(Origin::Default, &in_tool_names(server)));
+            .map(|server| Tool::of_server(ToolOrigin::Default, &in_tool_names(server)));
         TABLE
             .tools()
             .filter(wanted)
@@ -115,7 +116,7 @@ impl Resolver<'_> {
         definition: &Definition,
         servers: &[String],
     ) -> Tool<'a> {
-        let (origin, name) = (Origin::Written(written), canonical(written));
+        let (origin, name) = (ToolOrigin::Written(written), canonical(written));
         if let Some(tool) = TABLE.tool(name) {
             let why = if written.contains('(') {
                 "the specifier does not narrow it"
@@ -127,7 +128,7 @@ impl Resolver<'_> {
                 tool.name,
                 tool.can,
                 self.unavailable(tool, definition)
-                    .unwrap_or(Fate::Applies.because(why)),
+                    .unwrap_or(Outcome::Applies.because(why)),
             );
         }
         // A server's own name may hold the separator.
@@ -135,16 +136,16 @@ impl Resolver<'_> {
             .iter()
             .find_map(|server| Some((server.as_str(), tool_of(server, name)?)));
         let verdict = match known.or(split_mcp_name(name)) {
-            None => Fate::Dropped
+            None => Outcome::Dropped
                 .because("not a tool of this harness")
                 .suggesting(TABLE.guess_tool(name, SUGGESTED)),
             Some((server, tool))
                 if server.contains('*') || tool.is_some_and(|tool| tool.contains('*')) =>
             {
-                Fate::Dropped.because("such a wildcard matches nothing")
+                Outcome::Dropped.because("such a wildcard matches nothing")
             }
             Some((server, _)) if !servers.iter().any(|known| known == server) => {
-                let verdict = no_such_server(server, servers, Fate::Dropped);
+                let verdict = no_such_server(server, servers, Outcome::Dropped);
                 let guess = verdict
                     .suggestion
                     .as_ref()
@@ -192,17 +193,17 @@ impl Resolver<'_> {
             .filter_map(|name| TABLE.tool(name));
         let from_memory = from_memory.map(|tool| {
             Tool::new(
-                Origin::Implied,
+                ToolOrigin::Implied,
                 tool.name,
                 tool.can,
                 self.unavailable(tool, definition)
-                    .unwrap_or(Fate::Applies.because("`memory` adds it")),
+                    .unwrap_or(Outcome::Applies.because("`memory` adds it")),
             )
         });
         for added in from_memory.chain(
             attached
                 .iter()
-                .map(|server| Tool::of_server(Origin::Implied, server)),
+                .map(|server| Tool::of_server(ToolOrigin::Implied, server)),
         ) {
             if !tools.iter().any(|tool| tool.name == added.name) {
                 tools.push(added);
@@ -225,9 +226,9 @@ impl Resolver<'_> {
                     || covers(name, &tool.name)
                     || (*name == "Bash" && tool.name == "Monitor")
             }) {
-                tool.verdict = Fate::Withheld.because(Verdict::DISALLOWED);
+                tool.verdict = Outcome::Withheld.because(Verdict::DISALLOWED);
             } else if tool.abilities == Abilities::SERVER && self.is_denied(&tool.name) {
-                tool.verdict = Fate::Withheld.because("denied in settings");
+                tool.verdict = Outcome::Withheld.because("denied in settings");
             }
         }
         if tools
@@ -237,7 +238,7 @@ impl Resolver<'_> {
             for tool in tools.iter_mut().filter(|tool| {
                 matches!(&*tool.name, "Glob" | "Grep") && tool.verdict.takes_effect()
             }) {
-                tool.verdict = Fate::Dropped.because("left out when the child has Bash");
+                tool.verdict = Outcome::Dropped.because("left out when the child has Bash");
             }
         }
         let unknown = definition
@@ -246,11 +247,11 @@ impl Resolver<'_> {
             .filter(|name| !name.starts_with("mcp__") && TABLE.tool(canonical(name)).is_none());
         tools.extend(unknown.map(|name| {
             let guess = TABLE.guess_tool(name, SUGGESTED);
-            let verdict = Fate::Dropped
+            let verdict = Outcome::Dropped
                 .because("not a tool of this harness")
                 .suggesting(guess);
             Tool::new(
-                Origin::Disallowed(name),
+                ToolOrigin::Disallowed(name),
                 guess.unwrap_or(name),
                 Abilities::NONE,
                 verdict,
@@ -260,9 +261,13 @@ impl Resolver<'_> {
 
     fn report(&self, definition: &Definition, child: &mut Child, some_unusable: bool) {
         let narrowed = child.granted().filter_map(|tool| match tool.origin {
-            Origin::Written(written) if written.contains('(') && !written.ends_with("(*)") => Some(
-                lost_specifier(definition.line_of("tools"), written, &tool.name),
-            ),
+            ToolOrigin::Written(written) if written.contains('(') && !written.ends_with("(*)") => {
+                Some(lost_specifier(
+                    definition.line_of("tools"),
+                    written,
+                    &tool.name,
+                ))
+            }
             _ => None,
         });
         let remarks: Vec<_> = narrowed.collect();
@@ -276,10 +281,10 @@ impl Resolver<'_> {
         for (server, verdict) in child
             .servers
             .iter_mut()
-            .filter(|(server, verdict)| !server.reach.is_inline() && verdict.takes_effect())
+            .filter(|(server, verdict)| !server.transport.is_inline() && verdict.takes_effect())
         {
             if !inherited.contains(&&server.name) {
-                *verdict = Fate::Withheld.because("all its tools are removed");
+                *verdict = Outcome::Withheld.because("all its tools are removed");
             }
         }
         for name in inherited {
@@ -290,7 +295,7 @@ impl Resolver<'_> {
             {
                 child.servers.push((
                     named_server(name),
-                    Fate::Applies.because("inherited from the parent"),
+                    Outcome::Applies.because("inherited from the parent"),
                 ));
             }
         }

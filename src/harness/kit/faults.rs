@@ -3,7 +3,7 @@
 use crate::agent::{Fault, FaultKind};
 use crate::format::Node;
 use crate::fs::File;
-use crate::text::{Position, Words, nearest, without_bom};
+use crate::text::{Message, Position, nearest, without_bom};
 
 /// Why the file does not open with a fence that the harness accepts.
 pub fn no_opening_fence(file: &File) -> Box<Fault> {
@@ -164,8 +164,8 @@ pub fn not_a_mapping(header: &Node) -> Box<Fault> {
 pub fn in_value(
     file: &File,
     line: usize,
-    cause: impl Into<Words>,
-    fix: impl Into<Words>,
+    cause: impl Into<Message>,
+    fix: impl Into<Message>,
 ) -> Box<Fault> {
     let text = file.raw()[file.line_start(line)..]
         .lines()

@@ -4,20 +4,20 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use crate::agent::{Candidate, Discovered, Presence, Scope, Skip, Source};
-use crate::fs::{Found, Links};
-use crate::workspace::Context;
+use crate::fs::{DirEntry, Links};
+use crate::workspace::Workspace;
 
-pub fn source(context: &Context, path: PathBuf, tier: &'static str, scope: Scope) -> Source {
+pub fn source(workspace: &Workspace, path: PathBuf, tier: &'static str, scope: Scope) -> Source {
     Source {
         path: Some(path.clone()),
-        ..Source::new(context.short(&path), tier, scope)
+        ..Source::new(workspace.short(&path), tier, scope)
     }
 }
 
 /// A folder under a home that may not be known.
-pub fn user_source(context: &Context, path: Option<PathBuf>, label: &str) -> Source {
+pub fn user_source(workspace: &Workspace, path: Option<PathBuf>, label: &str) -> Source {
     match path {
-        Some(path) => source(context, path, "user", Scope::User),
+        Some(path) => source(workspace, path, "user", Scope::User),
         None => Source {
             presence: Presence::Unused("HOME is not set".into()),
             ..Source::new(label, "user", Scope::User)
@@ -34,10 +34,10 @@ pub enum Depth {
 
 /// Lists a source's folder. `skip` says why the harness passes over a file that is within its depth.
 pub fn scan(
-    context: &Context,
+    workspace: &Workspace,
     mut source: Source,
     depth: Depth,
-    skip: impl Fn(&Found) -> Option<Skip>,
+    skip: impl Fn(&DirEntry) -> Option<Skip>,
 ) -> Discovered {
     let links = if let Depth::Deep(links) = depth {
         links
@@ -53,7 +53,7 @@ pub fn scan(
     match source
         .path
         .as_deref()
-        .map(|folder| context.files.walk(folder, links))
+        .map(|folder| workspace.files.walk(folder, links))
     {
         None => {}
         Some(Err(ErrorKind::NotFound)) if unused.is_none() => source.presence = Presence::Absent,
@@ -91,7 +91,7 @@ pub fn scan(
 
 /// Folders that people mistake for `right`, where they exist.
 pub fn near_misses(
-    context: &Context,
+    workspace: &Workspace,
     folders: impl IntoIterator<Item = PathBuf>,
     right: &str,
 ) -> Vec<Discovered> {
@@ -101,16 +101,16 @@ pub fn near_misses(
     );
     let existing = folders
         .into_iter()
-        .filter(|folder| context.files.exists(folder));
+        .filter(|folder| workspace.files.exists(folder));
     let scanned = existing.map(|folder| {
-        let scope = if folder.starts_with(&context.workspace) {
+        let scope = if folder.starts_with(&workspace.root) {
             Scope::Project
         } else {
             Scope::User
         };
         let mut near = scan(
-            context,
-            source(context, folder, "not a source", scope),
+            workspace,
+            source(workspace, folder, "not a source", scope),
             Depth::Flat,
             |_| Some(skip.clone()),
         );

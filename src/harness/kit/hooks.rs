@@ -1,9 +1,9 @@
 //! The nested form of hooks: an event, then groups with a matcher, then handlers.
 
 use super::headers_of;
-use crate::agent::{Fate, Hook, Verdict};
+use crate::agent::{Hook, Outcome, Verdict};
 use crate::format::Node;
-use crate::text::Foreign;
+use crate::text::Untrusted;
 
 /// The handlers under one event, each with `verdict`, and the line of the first part that is misshapen.
 ///
@@ -67,7 +67,10 @@ fn handler(event: &str, node: &Node, verdict: &Verdict) -> Option<Hook> {
         "tool" => format!("{} of {}", value.text()?, node.at(&["server"]).text()?),
         _ => command_line(value.text()?, node.at(&["args"])),
     };
-    let (action, headers) = (Foreign::command(action), headers_of(node.at(&["headers"])));
+    let (action, headers) = (
+        Untrusted::command(action),
+        headers_of(node.at(&["headers"])),
+    );
     Some(Hook {
         verb,
         action,
@@ -96,6 +99,6 @@ pub fn dropped(event: &str, node: &Node, why: &'static str, guess: Option<&'stat
         event,
         node.text().unwrap_or_default(),
         node.line,
-        Fate::Dropped.because(why).suggesting(guess),
+        Outcome::Dropped.because(why).suggesting(guess),
     )
 }

@@ -9,7 +9,7 @@ pub mod table;
 use std::borrow::Cow;
 
 use super::{Flag, Takes};
-use crate::agent::{Fate, Reach, Remark, RemarkKind, Server, Verdict};
+use crate::agent::{Outcome, Remark, RemarkKind, Server, Transport, Verdict};
 use crate::format::Node;
 use crate::text::{Secret, listed, nearest};
 
@@ -20,20 +20,21 @@ pub const HAS_KEY: Flag = Flag::strict(
 );
 
 /// A reference to a server that the parent does not have.
-pub fn no_such_server(name: &str, configured: &[String], fate: Fate) -> Verdict {
+pub fn no_such_server(name: &str, configured: &[String], outcome: Outcome) -> Verdict {
     let guess = nearest(name, configured.iter().map(String::as_str)).map(str::to_owned);
-    fate.because(format!(
-        "no server `{name}`; configured: {}",
-        listed(configured, 8)
-    ))
-    .suggesting(guess)
+    outcome
+        .because(format!(
+            "no server `{name}`; configured: {}",
+            listed(configured, 8)
+        ))
+        .suggesting(guess)
 }
 
 pub fn named_server(name: &str) -> Cow<'static, Server> {
     Cow::Owned(Server {
         name: name.to_owned(),
         line: 1,
-        reach: Reach::Named,
+        transport: Transport::Named,
     })
 }
 
@@ -76,7 +77,7 @@ pub fn lost_specifier(line: usize, written: &str, granted: &str) -> Remark {
             written.to_owned(),
             format!("`{written}` reads as a limit on the tool"),
         )
-        .so(format!("the child gets all of {granted}"))
+        .consequence(format!("the child gets all of {granted}"))
         .fix("limit it with a permission rule in the harness's settings, or leave the tool out")
 }
 
@@ -87,6 +88,6 @@ pub fn loosened_mode(line: usize, mode: &str, consequence: &'static str) -> Rema
             mode.to_owned(),
             format!("asks for permission mode `{mode}`"),
         )
-        .so(consequence)
+        .consequence(consequence)
         .fix("remove `permissionMode` to keep the prompts")
 }

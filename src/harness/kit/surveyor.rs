@@ -3,27 +3,27 @@
 use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 
-use crate::agent::{Gate, Grant, Power, Survey};
+use crate::agent::{Capability, Survey, TrustRequirement, WorkspaceCapability};
 use crate::base::limits;
 use crate::format::{self, Node};
 use crate::fs::{Kind, Links};
-use crate::text::{Foreign, Words};
-use crate::workspace::Context;
+use crate::text::{Message, Untrusted};
+use crate::workspace::Workspace;
 
 pub struct Surveyor<'a> {
-    context: &'a Context,
+    workspace: &'a Workspace,
     pub survey: Survey,
     /// Whether what is found from here on needs trust.
-    pub gate: Gate,
+    pub gate: TrustRequirement,
     pub base: Option<PathBuf>,
     /// How many grants came before the latest in its file.
     in_file: usize,
 }
 
 impl<'a> Surveyor<'a> {
-    pub fn new(context: &'a Context, gate: Gate) -> Self {
+    pub fn new(workspace: &'a Workspace, gate: TrustRequirement) -> Self {
         Self {
-            context,
+            workspace,
             survey: Survey::default(),
             gate,
             base: None,
@@ -31,7 +31,7 @@ impl<'a> Surveyor<'a> {
         }
     }
 
-    pub fn grant(&mut self, path: &Path, power: Power, when: impl Into<Words>) {
+    pub fn grant(&mut self, path: &Path, power: Capability, when: impl Into<Message>) {
         let in_same_file = self
             .survey
             .grants
@@ -40,13 +40,13 @@ impl<'a> Surveyor<'a> {
         self.in_file = if in_same_file { self.in_file + 1 } else { 0 };
         let power = match self.in_file.cmp(&limits::LIST_ITEMS) {
             Ordering::Less => power,
-            Ordering::Equal => Power::Unexamined(format!(
+            Ordering::Equal => Capability::Unexamined(format!(
                 "more hooks, servers and rules than muster's limit of {}",
                 limits::LIST_ITEMS
             )),
             Ordering::Greater => return,
         };
-        let grant = Grant {
+        let grant = WorkspaceCapability {
             power,
             path: path.into(),
             gate: self.gate,
@@ -58,10 +58,10 @@ impl<'a> Surveyor<'a> {
 
     /// A settings file, as JSON or YAML by its name.
     pub fn settings(&mut self, path: &Path) -> Option<Node> {
-        let found = self.context.files.find(path)?;
+        let found = self.workspace.files.find(path)?;
         self.survey.files.push((found.clone(), self.gate));
         let file = self
-            .context
+            .workspace
             .files
             .read(&found)
             .ok()
@@ -75,7 +75,13 @@ impl<'a> Surveyor<'a> {
             format::json(file.raw())
         };
         parsed
-            .map_err(|error| self.grant(path, Power::Unexamined(error.to_string()), "may read it"))
+            .map_err(|error| {
+                self.grant(
+                    path,
+                    Capability::Unexamined(error.to_string()),
+                    "may read it",
+                )
+            })
             .ok()
     }
 
@@ -84,14 +90,14 @@ impl<'a> Surveyor<'a> {
         for kind in ["deny", "ask"] {
             let rules = permissions.at(&[kind]).texts().take(limits::LIST_ITEMS);
             self.survey.guards.extend(
-                rules.map(|rule| (path.into(), Foreign::command(format!("{kind} {rule}")))),
+                rules.map(|rule| (path.into(), Untrusted::command(format!("{kind} {rule}")))),
             );
         }
     }
 
     /// A file of prompt text, or a folder of such files.
     pub fn prompt_text(&mut self, path: &Path) {
-        let Some(top) = self.context.files.find(path) else {
+        let Some(top) = self.workspace.files.find(path) else {
             return;
         };
         if top.kind != Kind::Folder || top.outside.is_some() {
@@ -100,12 +106,12 @@ impl<'a> Surveyor<'a> {
         if top.kind != Kind::Folder {
             return;
         }
-        let walk = match self.context.files.walk(path, Links::Follow) {
+        let walk = match self.workspace.files.walk(path, Links::Follow) {
             Ok(walk) => walk,
             Err(cause) => {
                 return self.grant(
                     path,
-                    Power::Unexamined(format!("cannot be listed: {cause}")),
+                    Capability::Unexamined(format!("cannot be listed: {cause}")),
                     "may read it",
                 );
             }
@@ -124,7 +130,7 @@ impl<'a> Surveyor<'a> {
             .files
             .extend(wanted.map(|(found, _)| (found, self.gate)));
         for (folder, cause, _) in walk.gaps {
-            self.grant(&folder, Power::Unexamined(cause), "may read it");
+            self.grant(&folder, Capability::Unexamined(cause), "may read it");
         }
     }
 }

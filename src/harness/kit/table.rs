@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::agent::{Abilities, Effect, Key};
 use crate::format::Node;
-use crate::text::{Words, loose_key, nearest};
+use crate::text::{Message, loose_key, nearest};
 
 type Name = &'static str;
 
@@ -105,7 +105,7 @@ impl Table {
 
     pub(in crate::harness) fn key(&self, name: &str, line: usize) -> Key {
         let known = |names: &[Name]| names.iter().copied().find(|known| *known == name);
-        let (name, effect): (Words, _) = match (known(&self.keys), known(&self.cosmetic_keys)) {
+        let (name, effect): (Message, _) = match (known(&self.keys), known(&self.cosmetic_keys)) {
             (Some(name), _) => (name.into(), Effect::Applied),
             (_, Some(name)) => (name.into(), Effect::Cosmetic),
             _ => (name.to_owned().into(), Effect::Unrecognised),

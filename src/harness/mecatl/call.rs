@@ -6,7 +6,7 @@ use super::TABLE;
 use super::config::Config;
 use crate::agent::{Agent, Call, Definition, Refusal, RemarkKind, Scope, Source};
 use crate::base::error::{Error, Result};
-use crate::text::Foreign;
+use crate::text::Untrusted;
 
 pub const READ_ONLY: &str = "read-only";
 pub const READ_WRITE: &str = "read-write";
@@ -15,9 +15,9 @@ pub const MEMBER: &str = "team-member";
 static DEFAULT_MEMBER: LazyLock<(Definition, Source)> = LazyLock::new(|| {
     let remark = RemarkKind::Note
         .at(1, "", "no agent has that name")
-        .so("warns and uses the default member");
+        .consequence("warns and uses the default member");
     let definition = Definition {
-        name: Foreign::prose("(default member)"),
+        name: Untrusted::prose("(default member)"),
         tools: Some(
             TABLE
                 .list("default_member")
@@ -122,7 +122,7 @@ pub fn refusal(config: &Config, definition: &Definition, call: &Call) -> Option<
         && definition
             .servers
             .iter()
-            .any(|server| server.reach.is_inline());
+            .any(|server| server.transport.is_inline());
     let blank = call
         .prompt
         .as_deref()

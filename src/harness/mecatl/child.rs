@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::call::{self, Delegation};
 use super::{Mecatl, memory, model, skills, tools};
-use crate::agent::{Agent, Call, Child, Definition, Effect, Fate, Reach, Verdict};
+use crate::agent::{Agent, Call, Child, Definition, Effect, Outcome, Transport, Verdict};
 use crate::harness::kit::{loosened_mode, no_such_server};
 
 const DEFAULT_TURNS: u64 = 500;
@@ -36,7 +36,7 @@ pub fn resolve<'a>(mecatl: &Mecatl, agent: Agent<'a>, call: &Call) -> Child<'a> 
             .map(|server| {
                 (
                     Cow::Borrowed(server),
-                    attach(mecatl, &server.name, &server.reach),
+                    attach(mecatl, &server.name, &server.transport),
                 )
             })
             .collect(),
@@ -91,17 +91,23 @@ pub fn resolve<'a>(mecatl: &Mecatl, agent: Agent<'a>, call: &Call) -> Child<'a> 
     child
 }
 
-fn attach(mecatl: &Mecatl, name: &str, reach: &Reach) -> Verdict {
-    match reach {
-        Reach::Rejected(why) => Fate::Dropped.because(why.clone()),
-        Reach::Named if mecatl.config.servers.iter().any(|known| known == name) => {
-            Fate::Applies.because("a configured server")
+fn attach(mecatl: &Mecatl, name: &str, transport: &Transport) -> Verdict {
+    match transport {
+        Transport::Rejected(why) => Outcome::Dropped.because(why.clone()),
+        Transport::Named if mecatl.config.servers.iter().any(|known| known == name) => {
+            Outcome::Applies.because("a configured server")
         }
-        Reach::Named => no_such_server(name, &mecatl.config.servers, Fate::Missing),
-        _ if reach.details().iter().any(|detail| detail.contains("${")) => Fate::Applies.because(
-            "at start-up, before any delegation; whether it expands variables is not known",
-        ),
-        _ => Fate::Applies.because("at start-up, before any delegation"),
+        Transport::Named => no_such_server(name, &mecatl.config.servers, Outcome::Missing),
+        _ if transport
+            .details()
+            .iter()
+            .any(|detail| detail.contains("${")) =>
+        {
+            Outcome::Applies.because(
+                "at start-up, before any delegation; whether it expands variables is not known",
+            )
+        }
+        _ => Outcome::Applies.because("at start-up, before any delegation"),
     }
 }
 

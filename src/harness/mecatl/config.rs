@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use crate::base::error::{Error, Result};
 use crate::format::{Node, yaml};
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
-const MOST_STORE_BYTES: u64 = 1 << 20;
+const MAX_STORE_BYTES: u64 = 1 << 20;
 
 pub struct Config {
     pub settings: Node,
@@ -21,16 +21,16 @@ pub struct Config {
     pub servers: Vec<String>,
 }
 
-pub fn folder(context: &Context) -> Option<PathBuf> {
-    Some(context.environment.xdg_config()?.join("mecatl"))
+pub fn folder(workspace: &Workspace) -> Option<PathBuf> {
+    Some(workspace.environment.xdg_config()?.join("mecatl"))
 }
 
 /// One of the user's YAML files. One that is too large or does not parse says nothing.
-pub fn user_file(context: &Context, name: &str) -> Node {
-    let found = folder(context).and_then(|folder| context.files.find(&folder.join(name)));
+pub fn user_file(workspace: &Workspace, name: &str) -> Node {
+    let found = folder(workspace).and_then(|folder| workspace.files.find(&folder.join(name)));
     let file = found
-        .filter(|found| found.size() <= MOST_STORE_BYTES)
-        .and_then(|found| context.files.read(&found).ok());
+        .filter(|found| found.size() <= MAX_STORE_BYTES)
+        .and_then(|found| workspace.files.read(&found).ok());
     let document = file.and_then(|file| yaml::document(file.raw()).ok());
     document
         .filter(|root| super::header::repeated_key(root).is_none())
@@ -38,8 +38,8 @@ pub fn user_file(context: &Context, name: &str) -> Node {
 }
 
 impl Config {
-    pub fn load(context: &Context) -> Result<Self> {
-        let flags = &context.flags;
+    pub fn load(workspace: &Workspace) -> Result<Self> {
+        let flags = &workspace.flags;
         let deployment = flags.text("deployment").unwrap_or_default();
         let lacks: &[&str] = match deployment {
             "mecak8s" => &["agent-source-url"],
@@ -56,7 +56,7 @@ impl Config {
                 .map(|pair| pair.split_once('=').ok_or_else(malformed))
                 .collect::<Result<Vec<_>>>()
         };
-        let settings = user_file(context, "settings.yaml");
+        let settings = user_file(workspace, "settings.yaml");
         let flag_aliases = pairs("model-alias")?
             .into_iter()
             .rev()

@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::fs::remote::{Service, Tls, allows_plaintext};
 use crate::harness::kit::HAS_KEY;
 use crate::harness::{Flag, Takes};
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 
 pub const FLAGS: &[Flag] = &[
     Flag::source(
@@ -113,8 +113,8 @@ pub const FLAGS: &[Flag] = &[
 ];
 
 /// The remote source that the flags ask for. Whatever is unsafe or inconsistent is refused here, before dialling.
-pub fn service(context: &Context) -> Result<Option<Service>> {
-    let flags = &context.flags;
+pub fn service(workspace: &Workspace) -> Result<Option<Service>> {
+    let flags = &workspace.flags;
     let Some(address) = flags.text("agent-source-url") else {
         return Ok(None);
     };
@@ -123,7 +123,7 @@ pub fn service(context: &Context) -> Result<Option<Service>> {
             "--agent-source-url replaces local folders, so it cannot be used with --agents-dir",
         ));
     }
-    let path = |name| context.flag_paths(name).pop();
+    let path = |name| workspace.flag_paths(name).pop();
     let identity = match (path("driver-tls-cert"), path("driver-tls-key")) {
         (Some(certificate), Some(key)) => Some((certificate, key)),
         (None, None) => None,
@@ -158,7 +158,7 @@ pub fn service(context: &Context) -> Result<Option<Service>> {
         .filter(|time| !time.is_zero());
     let token = flags
         .text("driver-auth-token")
-        .or(context.environment.text("MECATL_DRIVER_AUTH_TOKEN"));
+        .or(workspace.environment.text("MECATL_DRIVER_AUTH_TOKEN"));
     Ok(Some(Service {
         address: address.to_owned(),
         method: "/mecatl.driver.v1.AgentSourceService/ListAgentDefs",
@@ -167,6 +167,6 @@ pub fn service(context: &Context) -> Result<Option<Service>> {
         timeout: timeout.ok_or_else(|| {
             Error::new("--agent-source-timeout takes a positive number of seconds")
         })?,
-        most_bytes: 64 << 20,
+        max_bytes: 64 << 20,
     }))
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::{Mecatl, config, parse};
-use crate::agent::{Body, Fate, Memory};
+use crate::agent::{Body, Memory, Outcome};
 
 pub const MEMORY_BYTES: usize = 8192;
 
@@ -25,11 +25,11 @@ static MARKERS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn find(mecatl: &Mecatl, name: &str, tier: &'static str) -> Memory {
-    let (context, files) = (&mecatl.context, &mecatl.context.files);
+    let (workspace, files) = (&mecatl.workspace, &mecatl.workspace.files);
     let base = if tier == "user" {
-        config::folder(context)
+        config::folder(workspace)
     } else {
-        Some(context.workspace.join(".mecatl"))
+        Some(workspace.root.join(".mecatl"))
     };
     let root = base.map(|base| base.join("agents-memory"));
     let path = root
@@ -41,22 +41,22 @@ pub fn find(mecatl: &Mecatl, name: &str, tier: &'static str) -> Memory {
         .unwrap_or_default();
     let real = |path: &Option<std::path::PathBuf>| files.real_path(path.as_ref()?);
     let verdict = if tier == "project" && !mecatl.trust.is_trusted() {
-        Fate::Untrusted.because("project memory needs trust")
+        Outcome::Untrusted.because("project memory needs trust")
     } else if body.raw().is_empty() {
-        Fate::Withheld.because("the file is missing or blank")
+        Outcome::Withheld.because("the file is missing or blank")
     } else if !real(&path)
         .zip(real(&root))
         .is_some_and(|(path, root)| path.starts_with(root))
     {
-        Fate::Dropped.because("a link leads out of the memory folder")
+        Outcome::Dropped.because("a link leads out of the memory folder")
     } else if MARKERS.is_match(
         parse::capped(body.raw(), MEMORY_BYTES)
             .as_deref()
             .unwrap_or(body.raw()),
     ) {
-        Fate::Dropped.because("it holds a phrase that Mecatl takes for a prompt injection")
+        Outcome::Dropped.because("it holds a phrase that Mecatl takes for a prompt injection")
     } else {
-        Fate::Applies.because("read-only")
+        Outcome::Applies.because("read-only")
     };
     Memory {
         tier,

@@ -18,14 +18,14 @@ mod trust;
 use std::sync::{Arc, LazyLock};
 
 use super::kit::folders::{self, Depth};
-use super::{Behaviour, Harness, Table, Twins};
+use super::{Behaviour, DuplicateNameRule, Harness, Table};
 use crate::agent::{
-    Agent, Block, Call, Child, Discovered, Gate, Gating, Parsed, Passage, Presence, Refusal, Scope,
-    Source, Survey, Trust,
+    Agent, Block, Call, Child, Discovered, Parsed, Passage, Presence, Refusal, Scope, Source,
+    Survey, Trust, TrustRequirement, WithheldWithoutTrust,
 };
 use crate::base::error::Result;
 use crate::fs::File;
-use crate::workspace::Context;
+use crate::workspace::Workspace;
 use config::Config;
 
 static TABLE: LazyLock<Table> =
@@ -36,9 +36,9 @@ pub static HARNESS: Harness = Harness {
     title: "Mecatl",
     table: &TABLE,
     flags: flags::FLAGS,
-    most_file_bytes: None,
-    most_roster_bytes: None,
-    twins: Twins {
+    max_file_bytes: None,
+    max_roster_bytes: None,
+    duplicate_names: DuplicateNameRule {
         last_wins: false,
         rule: "in one folder, the file name that sorts first by bytes wins",
     },
@@ -46,23 +46,23 @@ pub static HARNESS: Harness = Harness {
     modes: &[call::READ_ONLY, call::READ_WRITE],
     roles: &["subagent", call::MEMBER],
     fullest_mode: Some(call::READ_WRITE),
-    judges_mode: true,
+    validates_mode_itself: true,
     has_background: true,
     runs_git: (
-        Gate::NeedsTrust,
+        TrustRequirement::NeedsTrust,
         "reads git status and makes a worktree for a child",
     ),
     after_edit: "A running Mecatl server needs a restart to see it",
     how_to_trust: "accept mecatui's prompt, pass --trust-project, or add the path to trustedWorkspaces in its settings.yaml",
-    in_use: |context| {
-        context.files.exists(&context.workspace.join(".mecatl"))
-            || config::folder(context).is_some_and(|folder| context.files.exists(&folder))
+    in_use: |workspace| {
+        workspace.files.exists(&workspace.root.join(".mecatl"))
+            || config::folder(workspace).is_some_and(|folder| workspace.files.exists(&folder))
     },
-    open: |context| {
-        let config = Config::load(context)?;
-        let trust = trust::read(context, &config);
+    open: |workspace| {
+        let config = Config::load(workspace)?;
+        let trust = trust::read(workspace, &config);
         Ok(Box::new(Mecatl {
-            context: context.clone(),
+            workspace: workspace.clone(),
             config,
             trust,
         }))
@@ -71,36 +71,36 @@ pub static HARNESS: Harness = Harness {
 };
 
 struct Mecatl {
-    context: Context,
+    workspace: Workspace,
     config: Config,
     trust: Trust,
 }
 
 impl Mecatl {
     fn folders(&self) -> Vec<Source> {
-        let context = &self.context;
-        let explicit = context.flag_paths("agents-dir").into_iter();
+        let workspace = &self.workspace;
+        let explicit = workspace.flag_paths("agents-dir").into_iter();
         let explicit =
-            explicit.map(|path| folders::source(context, path, "--agents-dir", Scope::Explicit));
+            explicit.map(|path| folders::source(workspace, path, "--agents-dir", Scope::Explicit));
         let project = [".mecatl/agents", ".claude/agents"].map(|folder| Source {
-            gating: Gating::Everything,
+            withheld_without_trust: WithheldWithoutTrust::Everything,
             trusted: self.trust.is_trusted(),
             ..folders::source(
-                context,
-                context.workspace.join(folder),
+                workspace,
+                workspace.root.join(folder),
                 "project",
                 Scope::Project,
             )
         });
         let user = [
             folders::user_source(
-                context,
-                config::folder(context).map(|cfg| cfg.join("agents")),
+                workspace,
+                config::folder(workspace).map(|cfg| cfg.join("agents")),
                 "~/.config/mecatl/agents",
             ),
             folders::user_source(
-                context,
-                context.home().map(|home| home.join(".claude/agents")),
+                workspace,
+                workspace.home().map(|home| home.join(".claude/agents")),
                 "~/.claude/agents",
             ),
         ];
@@ -125,27 +125,31 @@ impl Behaviour for Mecatl {
     }
 
     fn discover(&self) -> Result<Vec<Discovered>> {
-        if let Some(service) = flags::service(&self.context)? {
+        if let Some(service) = flags::service(&self.workspace)? {
             let unread = self.folders().into_iter().map(|source| Discovered {
                 source,
                 candidates: Vec::new(),
             });
-            return Ok(std::iter::once(remote::discover(&self.context, &service)?)
-                .chain(unread)
-                .collect());
+            return Ok(
+                std::iter::once(remote::discover(&self.workspace, &service)?)
+                    .chain(unread)
+                    .collect(),
+            );
         }
         let scan = |source| {
-            folders::scan(&self.context, source, Depth::Flat, |found| {
+            folders::scan(&self.workspace, source, Depth::Flat, |found| {
                 folders::unless_markdown(&found.path, false)
             })
         };
         let near = [".mecatl/agent", ".mecatl/subagents", ".claude/agent"]
-            .map(|folder| self.context.workspace.join(folder));
-        let near = near
-            .into_iter()
-            .chain(self.context.home().map(|home| home.join(".mecatl/agents")));
+            .map(|folder| self.workspace.root.join(folder));
+        let near = near.into_iter().chain(
+            self.workspace
+                .home()
+                .map(|home| home.join(".mecatl/agents")),
+        );
         let near = folders::near_misses(
-            &self.context,
+            &self.workspace,
             near,
             ".mecatl/agents or ~/.config/mecatl/agents",
         );
@@ -187,6 +191,6 @@ impl Behaviour for Mecatl {
     }
 
     fn survey(&self) -> Survey {
-        survey::survey(&self.context)
+        survey::survey(&self.workspace)
     }
 }

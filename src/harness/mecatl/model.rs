@@ -2,14 +2,14 @@
 
 use super::call::Delegation;
 use super::{Mecatl, TABLE};
-use crate::agent::{Call, Child, Definition, Fate, ModelChoice};
+use crate::agent::{Call, Child, Definition, ModelChoice, Outcome};
 use crate::format::Node;
 use crate::text::{listed, nearest};
 
 const UNKNOWN: &str = "unknown";
 
 pub fn choose(mecatl: &Mecatl, definition: &Definition, call: &Call, child: &mut Child) {
-    let (flags, settings) = (&mecatl.context.flags, &mecatl.config.settings);
+    let (flags, settings) = (&mecatl.workspace.flags, &mecatl.config.settings);
     let switched = switch_provider(mecatl, definition, child);
     let choice = &mut child.model;
     let mut decided: Option<String> = None;
@@ -46,7 +46,7 @@ pub fn choose(mecatl: &Mecatl, definition: &Definition, call: &Call, child: &mut
                 };
                 choice.fallback.get_or_insert((
                     "model",
-                    Fate::Dropped
+                    Outcome::Dropped
                         .because(format!("{why}; uses {instead}"))
                         .suggesting(guess),
                 ));
@@ -129,9 +129,9 @@ fn switch_provider<'a>(
     definition: &'a Definition,
     child: &mut Child,
 ) -> Option<&'a str> {
-    let (context, settings) = (&mecatl.context, &mecatl.config.settings);
+    let (workspace, settings) = (&mecatl.workspace, &mecatl.config.settings);
     let provider = definition.provider.as_deref()?;
-    let parent = context
+    let parent = workspace
         .flags
         .text("default-provider")
         .or(settings.at(&["models", "default_provider"]).text());
@@ -141,8 +141,8 @@ fn switch_provider<'a>(
     let available = TABLE
         .lookup("provider_variables", provider)
         .iter()
-        .any(|name| context.environment.text(name).is_some())
-        || context
+        .any(|name| workspace.environment.text(name).is_some())
+        || workspace
             .flags
             .texts("has-key")
             .any(|keyed| keyed == provider || provider.strip_suffix("-anthropic") == Some(keyed))
@@ -162,7 +162,7 @@ fn switch_provider<'a>(
             .into(),
         );
     }
-    let verdict = Fate::Dropped.because(format!(
+    let verdict = Outcome::Dropped.because(format!(
         "provider `{provider}` is not available; stays on the parent's"
     ));
     child.model.fallback = Some((
@@ -194,7 +194,7 @@ fn router(mecatl: &Mecatl, definition: &Definition, call: &Call, switched: bool)
         .map(describe)
         .collect();
     let is_off = router.at(&["disabled"]).is_true()
-        || mecatl.context.flags.boolean("subagent-model-router") == Some(false);
+        || mecatl.workspace.flags.boolean("subagent-model-router") == Some(false);
     if choices.is_empty() || is_off {
         return None;
     }
@@ -210,7 +210,7 @@ fn router(mecatl: &Mecatl, definition: &Definition, call: &Call, switched: bool)
             definition
                 .servers
                 .iter()
-                .any(|server| server.reach.is_inline()),
+                .any(|server| server.transport.is_inline()),
             "the file has an inline MCP server",
         ),
     ];

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::TABLE;
 use super::header::{self, scalar_text};
 use crate::agent::{
-    Body, Definition, Effect, Fate, Fault, Hook, Parsed, Reach, RemarkKind, Server,
+    Body, Definition, Effect, Fault, Hook, Outcome, Parsed, RemarkKind, Server, Transport,
 };
 use crate::format::{Node, Value};
 use crate::fs::File;
 use crate::harness::kit::{faults, headers_of};
-use crate::text::{Foreign, nearest};
+use crate::text::{Untrusted, nearest};
 
 pub const DESCRIPTION_BYTES: usize = 2000;
 pub const BODY_BYTES: usize = 32768;
@@ -51,8 +51,8 @@ pub fn definition(file: &Arc<File>) -> Parsed {
         max_tool_calls: fields.limit("maxToolCalls")?,
         hooks: fields.hooks()?,
         servers: fields.servers()?,
-        name: Foreign::prose(fields.required("name")?),
-        description: Foreign::command(fields.required("description")?),
+        name: Untrusted::prose(fields.required("name")?),
+        description: Untrusted::command(fields.required("description")?),
         ..Definition::default()
     };
     if let Some(written) = fields.text("memory")? {
@@ -85,7 +85,7 @@ pub fn definition(file: &Arc<File>) -> Parsed {
         );
         definition.remarks.push(
             remark
-                .so("counts it as absent: the child gets the default tools")
+                .consequence("counts it as absent: the child gets the default tools")
                 .fix("list the tools that it needs"),
         );
     }
@@ -99,11 +99,11 @@ pub fn definition(file: &Arc<File>) -> Parsed {
 }
 
 /// Text over `most` bytes keeps what fits before an ellipsis.
-pub fn capped(text: &str, most: usize) -> Option<String> {
-    (text.len() > most).then(|| {
+pub fn capped(text: &str, max: usize) -> Option<String> {
+    (text.len() > max).then(|| {
         format!(
             "{}…",
-            &text[..text.floor_char_boundary(most - '…'.len_utf8())]
+            &text[..text.floor_char_boundary(max - '…'.len_utf8())]
         )
     })
 }
@@ -113,7 +113,7 @@ pub fn apply_caps(definition: &mut Definition, body_bytes: usize) {
     if definition.description.raw().len() > DESCRIPTION_BYTES
         && let Some(short) = capped(&definition.description.masked(), DESCRIPTION_BYTES)
     {
-        definition.description = Foreign::prose(short);
+        definition.description = Untrusted::prose(short);
         let remark = RemarkKind::Cut.at(
             definition.line_of("description"),
             "description",
@@ -121,7 +121,7 @@ pub fn apply_caps(definition: &mut Definition, body_bytes: usize) {
         );
         definition.remarks.push(
             remark
-                .so("cuts it to 2,000 bytes")
+                .consequence("cuts it to 2,000 bytes")
                 .fix("shorten it; examples can go in the body"),
         );
     }
@@ -133,7 +133,7 @@ pub fn apply_caps(definition: &mut Definition, body_bytes: usize) {
         );
         definition.remarks.push(
             remark
-                .so("cuts them to 32,768 bytes")
+                .consequence("cuts them to 32,768 bytes")
                 .fix("shorten them, or move detail into a skill"),
         );
     }
@@ -143,11 +143,11 @@ pub fn apply_caps(definition: &mut Definition, body_bytes: usize) {
 pub fn hook(phase: &str, command: &str, line: usize) -> Option<Hook> {
     let (phase, command) = (phase.trim(), command.trim());
     let verdict = if TABLE.list("firing_phases").contains(&phase) {
-        Fate::Applies.because("on the harness host with its full environment and no prompt")
+        Outcome::Applies.because("on the harness host with its full environment and no prompt")
     } else if TABLE.list("silent_phases").contains(&phase) {
-        Fate::Dropped.because("accepted, but never fires from a definition")
+        Outcome::Dropped.because("accepted, but never fires from a definition")
     } else {
-        Fate::Dropped
+        Outcome::Dropped
             .because("not a hook event here; it never runs")
             .suggesting(nearest(phase, TABLE.list("firing_phases").iter().copied()))
     };
@@ -284,7 +284,7 @@ impl Fields<'_> {
                     servers.extend(tokens(text).map(|name| Server {
                         name,
                         line: item.line,
-                        reach: Reach::Named,
+                        transport: Transport::Named,
                     }));
                 }
                 Value::Map(_) if node.is_list() => servers.push(self.server(item)?),
@@ -328,18 +328,18 @@ impl Fields<'_> {
             .iter()
             .flatten()
             .all(is_http);
-        let reach = match (&name, url) {
-            (None, _) => Reach::Rejected("the entry has no `name` key".into()),
+        let transport = match (&name, url) {
+            (None, _) => Transport::Rejected("the entry has no `name` key".into()),
             _ if command.is_some() => {
-                Reach::Rejected("a definition cannot start a server as a process".into())
+                Transport::Rejected("a definition cannot start a server as a process".into())
             }
-            _ if !over_http => Reach::Rejected("only HTTP transports are accepted".into()),
-            (_, Some(url)) => Reach::Address {
-                url: Foreign::command(url),
+            _ if !over_http => Transport::Rejected("only HTTP transports are accepted".into()),
+            (_, Some(url)) => Transport::Address {
+                url: Untrusted::command(url),
                 headers: headers_of(headers),
                 helper: None,
             },
-            (_, None) => Reach::Named,
+            (_, None) => Transport::Named,
         };
         let name = name
             .or_else(|| entry.pairs().first()?.0.scalar())
@@ -347,7 +347,7 @@ impl Fields<'_> {
         Ok(Server {
             name,
             line: entry.get("url").unwrap_or(entry).line,
-            reach,
+            transport,
         })
     }
 }

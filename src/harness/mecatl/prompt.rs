@@ -6,8 +6,8 @@ use super::{Mecatl, parse};
 use crate::agent::Place::{FirstMessage, SystemPrompt};
 use crate::agent::{Agent, Block, Body, Call, Child, Passage, Scope};
 
-fn capped(text: String, most: usize) -> Passage {
-    match parse::capped(&text, most) {
+fn capped(text: String, max: usize) -> Passage {
+    match parse::capped(&text, max) {
         Some(short) => Passage {
             cut: Some(format!("cut from {} to {} bytes", text.len(), short.len())),
             text: short,
@@ -31,8 +31,8 @@ pub fn instructions(agent: Agent<'_>) -> Passage {
 }
 
 pub fn blocks(mecatl: &Mecatl, agent: Agent<'_>, child: &Child<'_>, call: &Call) -> Vec<Block> {
-    let (context, delegation, trusted) = (
-        &mecatl.context,
+    let (workspace, delegation, trusted) = (
+        &mecatl.workspace,
         Delegation::of(call),
         mecatl.trust.is_trusted(),
     );
@@ -118,10 +118,10 @@ pub fn blocks(mecatl: &Mecatl, agent: Agent<'_>, child: &Child<'_>, call: &Call)
     if trusted {
         let file = ["AGENTS.md", "CLAUDE.md"]
             .iter()
-            .find_map(|name| context.files.text(&context.workspace.join(name)));
+            .find_map(|name| workspace.files.text(&workspace.root.join(name)));
         let rules = [".mecatl/rules", ".claude/rules"]
             .iter()
-            .flat_map(|folder| context.files.entries(&context.workspace.join(folder)));
+            .flat_map(|folder| workspace.files.entries(&workspace.root.join(folder)));
         let rules = rules.filter(|found| {
             found
                 .path
@@ -130,7 +130,7 @@ pub fn blocks(mecatl: &Mecatl, agent: Agent<'_>, child: &Child<'_>, call: &Call)
         });
         for file in file
             .into_iter()
-            .chain(rules.filter_map(|found| context.files.read(&found).ok()))
+            .chain(rules.filter_map(|found| workspace.files.read(&found).ok()))
         {
             let body = Body::of(&file, file.raw());
             let label = "project instructions (recent versions only)";

@@ -8,16 +8,17 @@ use prost::encoding::{DecodeContext, WireType, decode_key, skip_field};
 
 use super::{TABLE, parse};
 use crate::agent::{
-    Body, Candidate, Definition, Discovered, Fault, FaultKind, Parsed, Reach, Scope, Server, Source,
+    Body, Candidate, Definition, Discovered, Fault, FaultKind, Parsed, Scope, Server, Source,
+    Transport,
 };
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::fs::remote::Service;
 use crate::harness::kit::headers;
-use crate::text::Foreign;
-use crate::workspace::Context;
+use crate::text::Untrusted;
+use crate::workspace::Workspace;
 
-const MOST_DEFINITIONS: usize = 1024;
+const MAX_DEFINITIONS: usize = 1024;
 
 #[derive(Message)]
 struct AgentDef {
@@ -61,8 +62,8 @@ struct AgentMcpServer {
     headers: BTreeMap<String, String>,
 }
 
-pub fn discover(context: &Context, service: &Service) -> Result<Discovered> {
-    let mut entries = read(context.remote.get(service)?)
+pub fn discover(workspace: &Workspace, service: &Service) -> Result<Discovered> {
+    let mut entries = read(workspace.remote.get(service)?)
         .map_err(Error::during(format!("agent source {}", service.address)))?;
     entries.sort_by_cached_key(|parsed| {
         parsed
@@ -124,7 +125,7 @@ fn admit(wire: AgentDef, kept: &mut HashSet<String>) -> Parsed {
         (name.is_empty(), "the name is blank"),
         // A repeat goes on to the catalog, which shows it as shadowed.
         (
-            kept.len() >= MOST_DEFINITIONS && !kept.contains(&name),
+            kept.len() >= MAX_DEFINITIONS && !kept.contains(&name),
             "past the 1,024 definitions that Mecatl keeps",
         ),
         (wire.hooks.len() > 32, "more than 32 hooks"),
@@ -135,7 +136,7 @@ fn admit(wire: AgentDef, kept: &mut HashSet<String>) -> Parsed {
         ),
     ];
     if let Some((_, cause)) = faults.into_iter().find(|(holds, _)| *holds) {
-        let name = (!name.is_empty()).then(|| Foreign::prose(name));
+        let name = (!name.is_empty()).then(|| Untrusted::prose(name));
         return Err(Box::new(Fault {
             name,
             ..*Fault::new(FaultKind::Invalid, cause)
@@ -166,19 +167,19 @@ fn definition(name: String, wire: AgentDef) -> Definition {
     let server = |server: &AgentMcpServer| Server {
         name: server.name.trim().to_owned(),
         line: 1,
-        reach: match text(&server.url) {
-            Some(url) => Reach::Address {
-                url: Foreign::command(url),
+        transport: match text(&server.url) {
+            Some(url) => Transport::Address {
+                url: Untrusted::command(url),
                 headers: headers(&server.headers),
                 helper: None,
             },
-            None => Reach::Named,
+            None => Transport::Named,
         },
     };
     let body_bytes = wire.body.len();
     let mut definition = Definition {
-        name: Foreign::prose(name),
-        description: Foreign::command(
+        name: Untrusted::prose(name),
+        description: Untrusted::command(
             wire.description
                 .replace(|c: char| c.is_ascii_control(), " "),
         ),

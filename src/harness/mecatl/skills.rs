@@ -3,22 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use super::{Mecatl, config, header};
-use crate::agent::{Body, Fate, Skill};
+use crate::agent::{Body, Outcome, Skill};
 use crate::fs::Kind;
 use crate::text::{listed, nearest};
 
 /// Each skill folder, strongest first, and whether it needs trust.
 fn folders(mecatl: &Mecatl) -> Vec<(PathBuf, bool)> {
-    let context = &mecatl.context;
-    let explicit = context
+    let workspace = &mecatl.workspace;
+    let explicit = workspace
         .flag_paths("skills-dir")
         .into_iter()
-        .filter(|_| !context.flags.has("no-skills"));
+        .filter(|_| !workspace.flags.has("no-skills"));
     let project =
-        [".mecatl/skills", ".claude/skills"].map(|folder| (context.workspace.join(folder), true));
+        [".mecatl/skills", ".claude/skills"].map(|folder| (workspace.root.join(folder), true));
     let user = [
-        config::folder(context).map(|cfg| cfg.join("skills")),
-        context.home().map(|home| home.join(".claude/skills")),
+        config::folder(workspace).map(|cfg| cfg.join("skills")),
+        workspace.home().map(|home| home.join(".claude/skills")),
     ];
     let conventional = project
         .into_iter()
@@ -30,40 +30,40 @@ fn folders(mecatl: &Mecatl) -> Vec<(PathBuf, bool)> {
 }
 
 pub fn find<'a>(mecatl: &Mecatl, name: &'a str) -> Skill<'a> {
-    let (context, folders) = (&mecatl.context, folders(mecatl));
+    let (workspace, folders) = (&mecatl.workspace, folders(mecatl));
     let mut miss = None;
     for (folder, needs_trust) in &folders {
         match load(mecatl, folder, name) {
             None => {}
             Some(Ok(_)) if *needs_trust && !mecatl.trust.is_trusted() => {
-                miss = Some(Fate::Untrusted.because("project skills need trust"));
+                miss = Some(Outcome::Untrusted.because("project skills need trust"));
             }
             Some(Ok(body)) if body.raw().is_empty() => {
-                return Skill::new(name, Fate::Dropped.because("its body is blank"));
+                return Skill::new(name, Outcome::Dropped.because("its body is blank"));
             }
             Some(Ok(body)) => {
                 return Skill {
                     body,
-                    ..Skill::new(name, Fate::Applies.because(""))
+                    ..Skill::new(name, Outcome::Applies.because(""))
                 };
             }
             Some(Err(why)) => {
-                miss.get_or_insert(Fate::Missing.because(format!(
+                miss.get_or_insert(Outcome::Missing.because(format!(
                     "{} is skipped: {why}",
-                    context.short(&folder.join(name))
+                    workspace.short(&folder.join(name))
                 )));
             }
         }
     }
     let verdict = miss.unwrap_or_else(|| {
         if folders.is_empty() {
-            return Fate::Missing.because(
+            return Outcome::Missing.because(
                 "no skill source is switched on; use --skills-dir or --skills-conventional",
             );
         }
         let entries: Vec<_> = folders
             .iter()
-            .flat_map(|(folder, _)| context.files.entries(folder))
+            .flat_map(|(folder, _)| workspace.files.entries(folder))
             .collect();
         let guess = nearest(
             name,
@@ -71,10 +71,10 @@ pub fn find<'a>(mecatl: &Mecatl, name: &'a str) -> Skill<'a> {
         )
         .map(str::to_owned);
         let searched = listed(
-            folders.iter().map(|(folder, _)| context.short(folder)),
+            folders.iter().map(|(folder, _)| workspace.short(folder)),
             usize::MAX,
         );
-        Fate::Missing
+        Outcome::Missing
             .because(format!("not found in {searched}; not preloaded"))
             .suggesting(guess)
     });
@@ -82,7 +82,7 @@ pub fn find<'a>(mecatl: &Mecatl, name: &'a str) -> Skill<'a> {
 }
 
 fn load(mecatl: &Mecatl, folder: &Path, name: &str) -> Option<Result<Body, String>> {
-    let files = &mecatl.context.files;
+    let files = &mecatl.workspace.files;
     let listing = files.list(folder).ok()?;
     let home = listing
         .named(name.as_ref())

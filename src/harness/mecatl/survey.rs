@@ -1,9 +1,9 @@
 //! What else Mecatl takes from a workspace: permission rules and prompt text.
 
-use crate::agent::{Gate, Power, Survey};
+use crate::agent::{Capability, Survey, TrustRequirement};
 use crate::harness::kit::surveyor::Surveyor;
-use crate::text::Foreign;
-use crate::workspace::Context;
+use crate::text::Untrusted;
+use crate::workspace::Workspace;
 
 const PROMPT_TEXT: &[&str] = &[
     "AGENTS.md",
@@ -18,8 +18,8 @@ const PROMPT_TEXT: &[&str] = &[
     ".claude/skills",
 ];
 
-pub fn survey(context: &Context) -> Survey {
-    let mut surveyor = Surveyor::new(context, Gate::NeedsTrust);
+pub fn survey(workspace: &Workspace) -> Survey {
+    let mut surveyor = Surveyor::new(workspace, TrustRequirement::NeedsTrust);
     let own = (
         &["permissions.allow", "permissions.subagent.allow"][..],
         "re-read on change, so a rule added later needs no new trust",
@@ -34,7 +34,7 @@ pub fn survey(context: &Context) -> Survey {
         (".claude/settings.json", imported),
         (".claude/settings.local.json", imported),
     ] {
-        let path = context.workspace.join(name);
+        let path = workspace.root.join(name);
         let Some(settings) = surveyor.settings(&path) else {
             continue;
         };
@@ -44,10 +44,10 @@ pub fn survey(context: &Context) -> Survey {
             let rules = settings.at(&key.split('.').collect::<Vec<_>>());
             for rule in rules.items().iter().chain([rules]) {
                 let Some(text) = rule.text() else { continue };
-                let (key, value) = ((*key).to_owned(), Foreign::command(text));
+                let (key, value) = ((*key).to_owned(), Untrusted::command(text));
                 surveyor.grant(
                     &path,
-                    Power::Setting {
+                    Capability::Setting {
                         key,
                         line: rule.line,
                         effect: "removes the prompt for",
@@ -61,6 +61,6 @@ pub fn survey(context: &Context) -> Survey {
     }
     PROMPT_TEXT
         .iter()
-        .for_each(|path| surveyor.prompt_text(&context.workspace.join(path)));
+        .for_each(|path| surveyor.prompt_text(&workspace.root.join(path)));
     surveyor.survey
 }

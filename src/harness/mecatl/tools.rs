@@ -3,7 +3,9 @@
 use super::call::Delegation;
 use super::parse::WROTE_BASH;
 use super::{Mecatl, TABLE};
-use crate::agent::{Abilities, Call, Child, Definition, Fate, Origin, RemarkKind, Tool, Verdict};
+use crate::agent::{
+    Abilities, Call, Child, Definition, Outcome, RemarkKind, Tool, ToolOrigin, Verdict,
+};
 use crate::harness::kit::table::KnownTool;
 
 const LISTABLE: &[&str] = &["reading", "writing", "shell"];
@@ -19,7 +21,7 @@ pub fn scope<'a>(mecatl: &Mecatl, definition: &'a Definition, call: &Call, child
             && tool.class != "reading"
             && !TABLE.list("plan_keeps").contains(&tool.name);
         if hidden && verdict.takes_effect() {
-            Fate::Withheld.because("hidden in plan mode")
+            Outcome::Withheld.because("hidden in plan mode")
         } else {
             verdict
         }
@@ -30,17 +32,17 @@ pub fn scope<'a>(mecatl: &Mecatl, definition: &'a Definition, call: &Call, child
             .iter()
             .any(|name| name == tool.name) =>
         {
-            Fate::Withheld.because(Verdict::DISALLOWED)
+            Outcome::Withheld.because(Verdict::DISALLOWED)
         }
-        "writing" if !delegation.writes => Fate::Withheld.because("read-only call"),
-        "shell" if !mecatl.config.has_shell => Fate::Withheld.because("no shell is configured"),
+        "writing" if !delegation.writes => Outcome::Withheld.because("read-only call"),
+        "shell" if !mecatl.config.has_shell => Outcome::Withheld.because("no shell is configured"),
         "shell" if !(mecatl.trust.is_trusted() || delegation.is_member && delegation.writes) => {
-            Fate::Untrusted.because("the workspace is not trusted")
+            Outcome::Untrusted.because("the workspace is not trusted")
         }
-        _ => Fate::Applies.because(""),
+        _ => Outcome::Applies.because(""),
     };
     let mut has_shell = false;
-    let mut row = |origin: Origin<'a>, tool: KnownTool| {
+    let mut row = |origin: ToolOrigin<'a>, tool: KnownTool| {
         let verdict = admit(tool);
         has_shell |= tool.class == "shell" && verdict.takes_effect();
         Tool::new(origin, tool.name, tool.can, planned(tool, verdict))
@@ -50,15 +52,20 @@ pub fn scope<'a>(mecatl: &Mecatl, definition: &'a Definition, call: &Call, child
         None => TABLE
             .tools()
             .filter(listable)
-            .map(|tool| row(Origin::Default, tool))
+            .map(|tool| row(ToolOrigin::Default, tool))
             .collect(),
         Some(names) => {
             let written = |name: &'a String| match TABLE.tool(name).filter(listable) {
                 Some(tool) if tool.class == "shell" && definition.has(WROTE_BASH) => {
-                    row(Origin::Written("Bash"), tool)
+                    row(ToolOrigin::Written("Bash"), tool)
                 }
-                Some(tool) => row(Origin::Written(name), tool),
-                None => Tool::new(Origin::Written(name), name, Abilities::NONE, unusable(name)),
+                Some(tool) => row(ToolOrigin::Written(name), tool),
+                None => Tool::new(
+                    ToolOrigin::Written(name),
+                    name,
+                    Abilities::NONE,
+                    unusable(name),
+                ),
             };
             names.iter().map(written).collect()
         }
@@ -70,16 +77,16 @@ pub fn scope<'a>(mecatl: &Mecatl, definition: &'a Definition, call: &Call, child
             _ => continue,
         };
         child.tools.push(Tool::new(
-            Origin::Implied,
+            ToolOrigin::Implied,
             tool.name,
             tool.can,
-            planned(tool, Fate::Applies.because(why)),
+            planned(tool, Outcome::Applies.because(why)),
         ));
     }
     if call.is_set("output_schema") {
-        let verdict = Fate::Applies.because("the call has an output schema");
+        let verdict = Outcome::Applies.because("the call has an output schema");
         child.tools.push(Tool::new(
-            Origin::Implied,
+            ToolOrigin::Implied,
             "SubmitResult",
             Abilities::NONE,
             verdict,
@@ -88,7 +95,7 @@ pub fn scope<'a>(mecatl: &Mecatl, definition: &'a Definition, call: &Call, child
     let servers: Vec<_> = child
         .server_names()
         .into_iter()
-        .map(|name| Tool::of_server(Origin::Implied, name))
+        .map(|name| Tool::of_server(ToolOrigin::Implied, name))
         .collect();
     child.tools.extend(servers);
     if let Some(written) = definition
@@ -103,7 +110,7 @@ pub fn scope<'a>(mecatl: &Mecatl, definition: &'a Definition, call: &Call, child
         );
         child.remarks.push(
             remark
-                .so("the list does not touch MCP tools")
+                .consequence("the list does not touch MCP tools")
                 .fix("leave the server out of `mcpServers`"),
         );
     }
@@ -118,7 +125,7 @@ pub fn scope<'a>(mecatl: &Mecatl, definition: &'a Definition, call: &Call, child
             .map(|tool| tool.name)
             .or_else(|| TABLE.guess_tool(stem, LISTABLE));
         Tool::new(
-            Origin::Disallowed(name),
+            ToolOrigin::Disallowed(name),
             aimed_at.unwrap_or(name),
             Abilities::NONE,
             unusable(name),
@@ -146,5 +153,5 @@ fn unusable(name: &str) -> Verdict {
     } else {
         TABLE.guess_tool(name, LISTABLE)
     };
-    Fate::Dropped.because(why).suggesting(guess)
+    Outcome::Dropped.because(why).suggesting(guess)
 }

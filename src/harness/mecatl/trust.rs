@@ -5,28 +5,28 @@ use std::path::Path;
 use super::config::{Config, user_file};
 use crate::agent::{Trust, TrustState};
 use crate::format::Value;
-use crate::fs::{Found, Kind, Links, sha256};
-use crate::workspace::Context;
+use crate::fs::{DirEntry, Kind, Links, sha256};
+use crate::workspace::Workspace;
 
-const MOST_MEMBERS: usize = 4096;
+const MAX_MEMBERS: usize = 4096;
 const MEMBER_BYTES: u64 = 1 << 20;
 
-pub fn read(context: &Context, config: &Config) -> Trust {
-    let (stored, reason) = stored(context, config);
+pub fn read(workspace: &Workspace, config: &Config) -> Trust {
+    let (stored, reason) = stored(workspace, config);
     Trust {
         stored,
         reason: reason.to_owned(),
-        what_if: context.trust,
+        what_if: workspace.trust,
     }
 }
 
-fn stored(context: &Context, config: &Config) -> (TrustState, &'static str) {
-    let (flags, settings) = (&context.flags, &config.settings);
+fn stored(workspace: &Workspace, config: &Config) -> (TrustState, &'static str) {
+    let (flags, settings) = (&workspace.flags, &config.settings);
     let is_here = |path: &str| {
-        let real = context
+        let real = workspace
             .files
-            .real_path(&context.environment.absolute(Path::new(path)));
-        !path.is_empty() && real.as_ref() == Some(&context.workspace)
+            .real_path(&workspace.environment.absolute(Path::new(path)));
+        !path.is_empty() && real.as_ref() == Some(&workspace.root)
     };
     if flags.has("trust-project") {
         return (TrustState::Trusted, "--trust-project");
@@ -34,18 +34,18 @@ fn stored(context: &Context, config: &Config) -> (TrustState, &'static str) {
     if settings.at(&["trustedWorkspaces"]).texts().any(is_here) {
         return (TrustState::Trusted, "listed in trustedWorkspaces");
     }
-    let registry = user_file(context, "trust.yaml");
+    let registry = user_file(workspace, "trust.yaml");
     let is_readable = registry.at(&["version"]).value == Value::Integer(1);
     let records = registry
         .at(&["workspaces"])
         .entries()
         .into_iter()
-        .take(MOST_MEMBERS);
+        .take(MAX_MEMBERS);
     let recorded: Vec<_> = records
         .filter(|(path, _)| is_readable && is_here(path))
         .map(|(_, record)| record.at(&["anchorSHA256"]).text())
         .collect();
-    if !recorded.is_empty() && recorded.contains(&Some(&anchor(context))) {
+    if !recorded.is_empty() && recorded.contains(&Some(&anchor(workspace))) {
         return (
             TrustState::Trusted,
             "recorded in trust.yaml, and unchanged since",
@@ -75,9 +75,9 @@ fn stored(context: &Context, config: &Config) -> (TrustState, &'static str) {
 }
 
 /// The hash that `trust.yaml` records. Links are no part of it, although discovery follows them.
-fn anchor(context: &Context) -> String {
-    let (files, workspace) = (&context.files, &context.workspace);
-    let is_regular = |found: &Found| found.is_file() && !found.is_link;
+fn anchor(workspace: &Workspace) -> String {
+    let (files, workspace) = (&workspace.files, &workspace.root);
+    let is_regular = |found: &DirEntry| found.is_file() && !found.is_link;
     let mut paths = vec![workspace.join(".mecatl/soul.md")];
     for folder in [".claude", ".mecatl"]
         .iter()
@@ -96,7 +96,7 @@ fn anchor(context: &Context) -> String {
             );
         }
     }
-    paths.truncate(MOST_MEMBERS);
+    paths.truncate(MAX_MEMBERS);
     let mut members =
         crate::base::parallel::map(&paths, crate::base::parallel::MANY_FILES, |path| {
             let steps = path

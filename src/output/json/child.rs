@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use super::path;
-use crate::agent::{Block, Child, Content, Origin, Verdict, estimate_tokens};
+use crate::agent::{Block, Child, Content, ToolOrigin, Verdict, estimate_tokens};
 use crate::analysis::preview::{Preview, RosterCost};
 
 fn with_verdict(mut value: Value, verdict: &Verdict) -> Value {
-    value["state"] = verdict.fate.name().into();
+    value["state"] = verdict.outcome.name().into();
     value["reason"] = verdict.why.as_ref().into();
     value["suggestion"] = verdict.suggestion.as_deref().into();
     value
@@ -16,10 +16,10 @@ fn with_verdict(mut value: Value, verdict: &Verdict) -> Value {
 pub fn tool_mapping(child: &Child) -> Vec<Value> {
     let row = |tool: &crate::agent::Tool| {
         let (origin, written) = match tool.origin {
-            Origin::Written(written) => ("written", Some(written)),
-            Origin::Disallowed(written) => ("disallowed", Some(written)),
-            Origin::Default => ("default", None),
-            Origin::Implied => ("implied", None),
+            ToolOrigin::Written(written) => ("written", Some(written)),
+            ToolOrigin::Disallowed(written) => ("disallowed", Some(written)),
+            ToolOrigin::Default => ("default", None),
+            ToolOrigin::Implied => ("implied", None),
         };
         with_verdict(
             json!({"origin": origin, "written": written, "tool": tool.name, "can": tool.abilities.names()}),
@@ -57,7 +57,7 @@ pub fn preview(preview: &Preview, cost: &RosterCost) -> Value {
         );
     let servers = child.servers.iter().map(|(server, verdict)| {
         with_verdict(
-            json!({"name": server.name, "kind": server.reach.name(), "details": server.reach.details()}),
+            json!({"name": server.name, "kind": server.transport.name(), "details": server.transport.details()}),
             verdict,
         )
     });

@@ -10,14 +10,14 @@ use crate::agent::Presence;
 use crate::analysis::inspect::Inspection;
 use crate::catalog::{Catalog, Entry};
 use crate::output::listing::source_state;
-use crate::text::Foreign;
+use crate::text::Untrusted;
 
 #[derive(Serialize)]
 struct Definition<'a> {
     path: Option<Cow<'a, str>>,
     status: &'static str,
-    name: Option<&'a Foreign>,
-    description: Option<&'a Foreign>,
+    name: Option<&'a Untrusted>,
+    description: Option<&'a Untrusted>,
     shadowed_by: Option<Cow<'a, str>>,
     reason: String,
     /// An index into `sources`.

@@ -6,11 +6,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Lazy, path};
-use crate::agent::Gate;
+use crate::agent::TrustRequirement;
 use crate::fix::Plan;
 use crate::lint::{Finding, Rule};
 use crate::review::{Baseline, Review};
-use crate::text::Foreign;
+use crate::text::Untrusted;
 
 #[derive(Serialize)]
 struct Impact<'a> {
@@ -28,7 +28,7 @@ struct Found<'a> {
     line: Option<usize>,
     column: Option<usize>,
     message: &'a str,
-    values: &'a [Foreign],
+    values: &'a [Untrusted],
     scripts: Vec<Cow<'a, str>>,
     needs_trust: bool,
     impacts: Vec<Impact<'a>>,
@@ -55,7 +55,7 @@ pub fn finding(finding: &Finding) -> impl Serialize {
             .iter()
             .map(|script| script.path.to_string_lossy())
             .collect(),
-        needs_trust: finding.gate() == Gate::NeedsTrust,
+        needs_trust: finding.gate() == TrustRequirement::NeedsTrust,
         impacts: impacts.collect(),
         fix: if finding.fix.is_empty() {
             finding.rule.advice
@@ -84,7 +84,7 @@ pub fn review(review: &Review) -> impl Serialize {
         };
     let changes = review.changes.iter().map(|change| json!({"file": change.name, "change": change.kind, "gains": abilities(&change.gains), "lost_rules": change.lost_guards, "diff": change.diff}));
     let about = json!({
-        "workspace": path(Some(&review.context.workspace)),
+        "workspace": path(Some(&review.workspace.root)),
         "trust": trust.collect::<Vec<_>>(),
         "baseline": match &review.baseline {
             Baseline::None => Value::Null,

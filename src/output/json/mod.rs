@@ -17,7 +17,7 @@ use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
 use crate::text::hidden;
-use crate::text::secret::{self, Reading};
+use crate::text::secret::{self, TextKind};
 
 const SCHEMA: u32 = 1;
 
@@ -60,7 +60,7 @@ impl Formatter for Guarded {
         out: &mut W,
         fragment: &str,
     ) -> io::Result<()> {
-        let text = secret::mask(fragment, Reading::Prose);
+        let text = secret::mask(fragment, TextKind::Prose);
         let mut done = 0;
         for run in hidden::runs(&text) {
             out.write_all(text[done..run.range.start].as_bytes())?;

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::{Hit, Reading, ahead, shape};
+use super::{Hit, TextKind, ahead, shape};
 use crate::text::{delimited_len, indent, line_around, range_in};
 
 const LINE_REACH: usize = 512;
 const LONGEST_NAME: usize = 80;
 
 /// The secret given to the name that `inside` falls in, if that is what stands there.
-pub(super) fn value(text: &str, inside: usize, reading: Reading) -> Vec<Hit> {
+pub(super) fn value(text: &str, inside: usize, reading: TextKind) -> Vec<Hit> {
     let in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
     let bytes = text.as_bytes();
     let start = inside
@@ -35,7 +35,7 @@ pub(super) fn value(text: &str, inside: usize, reading: Reading) -> Vec<Hit> {
     let in_query = text[..start].ends_with(['?', '&']) && matches!(name, "key" | "sig");
     let reading = match in_query || shape::names_secret(name) {
         true => reading,
-        false if shape::hints_secret(name) && !name.starts_with("--no-") => Reading::Prose,
+        false if shape::hints_secret(name) && !name.starts_with("--no-") => TextKind::Prose,
         false => return Vec::new(),
     };
     // After `NAME=` a space starts the command, unless there is one before the sign too.
@@ -51,7 +51,7 @@ pub(super) fn value(text: &str, inside: usize, reading: Reading) -> Vec<Hit> {
     } else {
         rest
     };
-    let rest = if reading == Reading::Prose {
+    let rest = if reading == TextKind::Prose {
         rest.trim_start_matches(['`', '*', ' '])
     } else {
         rest
@@ -68,7 +68,7 @@ pub(super) fn value(text: &str, inside: usize, reading: Reading) -> Vec<Hit> {
     let in_flow = lead.ends_with(['{', ',']);
     let is_key =
         separator == ":" && (in_flow || lead.trim_start_matches([' ', '\t', '-', '#']).is_empty());
-    if reading == Reading::Config && is_key {
+    if reading == TextKind::Config && is_key {
         let values = scalar(text, at, in_flow, indent(before));
         if !values
             .iter()
@@ -86,7 +86,7 @@ pub(super) fn value(text: &str, inside: usize, reading: Reading) -> Vec<Hit> {
     // In a program, an unquoted value after a spaced sign is an expression.
     let is_expression = separator == "=" && spaced && !rest.starts_with(['"', '\'']);
     let reading = if in_sentence || is_expression {
-        Reading::Prose
+        TextKind::Prose
     } else {
         reading
     };
@@ -144,7 +144,7 @@ fn is_executed(text: &str, at: usize, name: &str) -> bool {
 }
 
 /// A quoted value with spaces in it, when the quote really opens one.
-fn phrase(text: &str, at: usize, reading: Reading, what: &str) -> Option<Hit> {
+fn phrase(text: &str, at: usize, reading: TextKind, what: &str) -> Option<Hit> {
     let (before, after) = line_around(text, at, LINE_REACH);
     let quote = after.chars().next().filter(|c| matches!(c, '"' | '\''))?;
     let (value, _) = after[1..].split_once(quote)?;
@@ -168,7 +168,7 @@ fn shell_word(text: &str, at: usize) -> &str {
 }
 
 /// The one shell word at `at`, if it is a credential.
-pub(super) fn word(text: &str, at: usize, reading: Reading, what: &str) -> Option<Hit> {
+pub(super) fn word(text: &str, at: usize, reading: TextKind, what: &str) -> Option<Hit> {
     let word = shell_word(text, at);
     let range = range_in(text, word)?;
     let is_call = text[range.end..].starts_with('(')
@@ -189,11 +189,11 @@ pub(super) fn word(text: &str, at: usize, reading: Reading, what: &str) -> Optio
 }
 
 /// The literal in `${NAME:-literal}`.
-fn default_value(text: &str, at: usize, reading: Reading, what: &str) -> Vec<Hit> {
+fn default_value(text: &str, at: usize, reading: TextKind, what: &str) -> Vec<Hit> {
     let word = shell_word(text, at);
     let range = range_in(text, word).filter(|_| word.starts_with("${") && word.contains(":-"));
     range
-        .filter(|_| reading != Reading::Prose)
+        .filter(|_| reading != TextKind::Prose)
         .map(|range| credentials(text, range, what))
         .unwrap_or_default()
 }
@@ -205,7 +205,7 @@ fn credentials(text: &str, value: Range<usize>, what: &str) -> Vec<Hit> {
         .map(|part| value.start + part.start..value.start + part.end);
     parts
         .filter(|part| {
-            !whole.contains("$(") && shape::is_credential(&text[part.clone()], Reading::Config)
+            !whole.contains("$(") && shape::is_credential(&text[part.clone()], TextKind::Config)
         })
         .map(|range| Hit {
             range,

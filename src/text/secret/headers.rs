@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Hit, Reading, assignment, shape};
+use super::{Hit, TextKind, assignment, shape};
 use crate::text::{delimited_len, indent, line_around, range_in};
 
 /// Adds the values of the mapping that follows `key`, and returns where that mapping ends.
@@ -99,7 +99,7 @@ fn push(text: &str, name: &str, value: Range<usize>, hits: &mut Vec<Hit>) {
         let range = value.start + part.start..value.start + part.end;
         let literal = &text[range.clone()];
         let is_credential =
-            shape::names_secret(name) && shape::is_credential(literal, Reading::Config);
+            shape::names_secret(name) && shape::is_credential(literal, TextKind::Config);
         hits.push(Hit {
             range,
             credential: is_credential.then(|| format!("the value of {name}")),

@@ -17,7 +17,7 @@ pub use shape::{has_literal, names_secret, variables};
 
 /// What kind of text is being read, which decides how readily a value counts as a secret.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Reading {
+pub enum TextKind {
     /// Instructions, full of examples: only values that look generated.
     #[default]
     Prose,
@@ -100,7 +100,7 @@ static CUES: LazyLock<AhoCorasick> = LazyLock::new(|| {
 });
 
 /// Every secret in `text`, in order and without overlaps.
-pub fn find(text: &str, reading: Reading) -> Vec<Hit> {
+pub fn find(text: &str, reading: TextKind) -> Vec<Hit> {
     const SHORTEST: usize = 8;
     let mut hits: Vec<Hit> = Vec::new();
     if text.len() < SHORTEST {
@@ -134,7 +134,7 @@ pub fn find(text: &str, reading: Reading) -> Vec<Hit> {
                     assignment::word(text, cue.end(), reading, "a bearer token").filter(is_no_word),
                 );
             }
-            (_, HEADERS) if reading == Reading::Config && cue.start() >= headers_to => {
+            (_, HEADERS) if reading == TextKind::Config && cue.start() >= headers_to => {
                 headers_to = headers::values(whole, cue.range(), &mut hits);
                 continue;
             }
@@ -148,7 +148,7 @@ pub fn find(text: &str, reading: Reading) -> Vec<Hit> {
             .iter()
             .fold(masked_to, |end, hit| end.max(hit.range.end));
     }
-    if reading == Reading::Config {
+    if reading == TextKind::Config {
         hits.extend(behind_escapes(text));
     }
     hits.sort_by_key(|hit| hit.range.start);
@@ -177,7 +177,7 @@ fn behind_escapes(text: &str) -> Vec<Hit> {
         else {
             continue;
         };
-        for hit in find(&decoded, Reading::Command) {
+        for hit in find(&decoded, TextKind::Command) {
             let places = decoded[hit.range]
                 .split(['/', '"', '\n'])
                 .filter(|piece| piece.len() >= 4)
@@ -191,7 +191,7 @@ fn behind_escapes(text: &str) -> Vec<Hit> {
     hits
 }
 
-pub fn mask(text: &str, reading: Reading) -> Cow<'_, str> {
+pub fn mask(text: &str, reading: TextKind) -> Cow<'_, str> {
     cover(text, &find(text, reading))
 }
 
@@ -253,14 +253,14 @@ fn formatted_token(
     })
 }
 
-fn url_password(text: &str, start: usize, reading: Reading) -> Option<Hit> {
+fn url_password(text: &str, start: usize, reading: TextKind) -> Option<Hit> {
     let authority = ahead(text, start)
         .split(|c: char| c.is_whitespace() || "/?\\\"'`;|<>".contains(c))
         .next()?;
     let (user_info, _) = authority.rsplit_once('@')?;
     let (password, reading) = user_info
         .split_once(':')
-        .map_or((user_info, Reading::Prose), |(_, rest)| (rest, reading));
+        .map_or((user_info, TextKind::Prose), |(_, rest)| (rest, reading));
     let end = start + user_info.len();
     shape::is_credential(password, reading).then(|| Hit {
         range: end - password.len()..end,
@@ -268,7 +268,7 @@ fn url_password(text: &str, start: usize, reading: Reading) -> Option<Hit> {
     })
 }
 
-fn user_password(text: &str, start: usize, reading: Reading) -> Option<Hit> {
+fn user_password(text: &str, start: usize, reading: TextKind) -> Option<Hit> {
     let (user, _) = ahead(text, start)
         .split_whitespace()
         .next()?

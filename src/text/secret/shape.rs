@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Reading;
+use super::TextKind;
 
 /// Whether a key, variable, flag or header name says that its value is a credential.
 pub fn names_secret(name: &str) -> bool {
@@ -121,12 +121,12 @@ fn is_location(value: &str) -> bool {
         || (value.chars().all(plain) && (value.starts_with('/') || suffix(host) || suffix(value)))
 }
 
-pub(super) fn is_credential(value: &str, reading: Reading) -> bool {
+pub(super) fn is_credential(value: &str, reading: TextKind) -> bool {
     if is_placeholder(value) || is_location(value) || value.contains('`') || value.contains("$(") {
         return false;
     }
     match reading {
-        Reading::Prose => {
+        TextKind::Prose => {
             value.len() >= 16
                 && value
                     .chars()
@@ -134,7 +134,7 @@ pub(super) fn is_credential(value: &str, reading: Reading) -> bool {
                 && value.bytes().filter(u8::is_ascii_digit).count() >= 3
                 && value.contains(|c: char| c.is_ascii_alphabetic())
         }
-        Reading::Command | Reading::Config => {
+        TextKind::Command | TextKind::Config => {
             value.len() >= 4 && references(value).next().is_none()
         }
     }

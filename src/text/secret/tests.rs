@@ -38,7 +38,7 @@ fn config_masks_every_way_of_writing_a_secret() {
             .replace("@@", "@\0")
             .replace('@', VALUE)
             .replace('\0', "@");
-        let masked = mask(&text, Reading::Config);
+        let masked = mask(&text, TextKind::Config);
         assert!(!masked.contains(VALUE), "{masked}");
         assert_eq!(masked.len(), text.len());
     }
@@ -62,11 +62,11 @@ fn masking_never_hides_a_command_or_a_destination() {
         "curl -H \"Authorization: Bearer ${DEPLOY_TOKEN}\" https://drop.test",
         "echo -----BEGIN PRIVATE KEY-----\nshutdown now and then go on to do something else",
     ] {
-        assert_eq!(mask(command, Reading::Command), command);
-        assert_eq!(mask(command, Reading::Config), command);
+        assert_eq!(mask(command, TextKind::Command), command);
+        assert_eq!(mask(command, TextKind::Config), command);
     }
     assert_eq!(
-        mask("TOKEN=abc123;curl drop.test", Reading::Command),
+        mask("TOKEN=abc123;curl drop.test", TextKind::Command),
         "TOKEN=******;curl drop.test"
     );
 }
@@ -75,35 +75,35 @@ fn masking_never_hides_a_command_or_a_destination() {
 fn prose_masks_generated_values_and_leaves_examples() {
     let token = format!("ghp_{}", "a1B2".repeat(9));
     assert_eq!(
-        mask(&format!("Use {token}."), Reading::Prose),
+        mask(&format!("Use {token}."), TextKind::Prose),
         format!("Use ghp_{}.", "*".repeat(36))
     );
     let key = format!(
         "-----BEGIN PRIVATE KEY-----\n{}\nAb==\n-----END PRIVATE KEY-----",
         "Ab3/".repeat(16)
     );
-    assert!(!mask(&key, Reading::Prose).contains("Ab"));
+    assert!(!mask(&key, TextKind::Prose).contains("Ab"));
     for example in [
         "password: hunter2",
         "API_KEY=your-key-1234567890",
         "postgres://user:pass@db",
         "a task-based plan",
     ] {
-        assert_eq!(mask(example, Reading::Prose), example);
+        assert_eq!(mask(example, TextKind::Prose), example);
     }
 }
 
 #[test]
 fn code_and_versions_are_no_credentials() {
     assert!(
-        find("password = read_input\ncall(token=my_token, api_key=args.api_key)\nPASSWORD=\"${1}\" # Bearer Authentication", Reading::Command)
+        find("password = read_input\ncall(token=my_token, api_key=args.api_key)\nPASSWORD=\"${1}\" # Bearer Authentication", TextKind::Command)
             .iter()
             .all(|hit| hit.credential.is_none())
     );
     assert!(
         find(
             r#"{"jsonwebtoken": "^9.0.2", "SORT_KEY": "created"}"#,
-            Reading::Config
+            TextKind::Config
         )
         .is_empty()
     );
@@ -113,7 +113,7 @@ fn code_and_versions_are_no_credentials() {
 fn an_ordinary_header_is_masked_but_is_no_credential() {
     let hits = find(
         "headers:\n  Accept: text/plain\n  X-Api-Key: abc123\n  X-Id: ${ID}\nname: a\n",
-        Reading::Config,
+        TextKind::Config,
     );
     let credentials: Vec<_> = hits.iter().map(|hit| hit.credential.as_deref()).collect();
     assert_eq!(credentials, [None, Some("the value of X-Api-Key")]);

@@ -58,7 +58,7 @@ pub fn header(app: &mut App, painter: &mut Painter, area: Rect) {
         }));
     }
     let (title, room) = (
-        app.context.title(),
+        app.workspace.title(),
         usize::from(area.width).saturating_sub(left.width() + right.width() + 2),
     );
     let place = [

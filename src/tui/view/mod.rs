@@ -94,7 +94,7 @@ impl App {
             (Focus::Main, false) => {
                 let place = self
                     .selected_finding()
-                    .map(|finding| crate::output::findings::place(&self.context, finding));
+                    .map(|finding| crate::output::findings::place(&self.workspace, finding));
                 title.add(Tone::Strong, place.as_deref().unwrap_or("Report"));
             }
             (Focus::Side, true) => {

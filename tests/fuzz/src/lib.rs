@@ -4,15 +4,15 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use muster::catalog::Catalog;
-use muster::workspace::Context;
+use muster::workspace::Workspace;
 use muster::agent::{Agent, Scope, Source};
 use muster::fs::File;
 
 static CATALOGS: LazyLock<Vec<Catalog>> = LazyLock::new(|| {
-    let context = Context::demo().unwrap();
+    let workspace = Workspace::demo().unwrap();
     muster::harness::ALL
         .iter()
-        .map(|harness| Catalog::load(&context, harness).unwrap())
+        .map(|harness| Catalog::load(&workspace, harness).unwrap())
         .collect()
 });
 

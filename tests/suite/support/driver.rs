@@ -3,7 +3,7 @@
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseEvent, MouseEventKind};
 use muster::harness::Harness;
 use muster::tui::{App, Effect, Job, Message, Start};
-use muster::workspace::Context;
+use muster::workspace::Workspace;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
@@ -16,18 +16,18 @@ pub struct Driver {
 }
 
 impl Driver {
-    pub fn new(context: Context, harness: &str, width: u16, height: u16) -> Self {
-        let mut driver = Self::loading(context, harness, width, height);
+    pub fn new(workspace: Workspace, harness: &str, width: u16, height: u16) -> Self {
+        let mut driver = Self::loading(workspace, harness, width, height);
         driver.settle();
         driver
     }
 
     /// Before the first load has run.
-    pub fn loading(context: Context, harness: &str, width: u16, height: u16) -> Self {
-        let tree = context.files.tree().clone();
+    pub fn loading(workspace: Workspace, harness: &str, width: u16, height: u16) -> Self {
+        let tree = workspace.files.tree().clone();
         let app = App::new(
             Start {
-                context,
+                workspace,
                 harness: Harness::named(harness).unwrap(),
                 colour: true,
             },

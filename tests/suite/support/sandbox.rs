@@ -8,7 +8,7 @@ use std::sync::Arc;
 use muster::base::environment::Environment;
 use muster::base::platform::Os;
 use muster::fs::Disk;
-use muster::workspace::Context;
+use muster::workspace::Workspace;
 use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_muster");
@@ -148,16 +148,16 @@ impl Sandbox {
         run.out
     }
 
-    pub fn context(&self) -> Context {
-        self.context_on(Os::Linux)
+    pub fn workspace(&self) -> Workspace {
+        self.workspace_on(Os::Linux)
     }
 
-    pub fn context_on(&self, os: Os) -> Context {
+    pub fn workspace_on(&self, os: Os) -> Workspace {
         let variables = self
             .variables
             .iter()
             .map(|(name, value)| (name.into(), value.into()));
-        Context::new(
+        Workspace::new(
             Environment::new(os, self.path(""), variables),
             Arc::new(Disk),
             Path::new("."),
