@@ -58,11 +58,9 @@ impl Fault {
 impl From<ParseError> for Box<Fault> {
     fn from(error: ParseError) -> Self {
         match error {
-            ParseError::Syntax {
-                position,
-                cause,
-                fix,
-            } => Fault::at(position, cause, fix).of_kind(FaultKind::Syntax),
+            ParseError::Syntax(error) => {
+                Fault::at(error.position, error.cause, error.fix).of_kind(FaultKind::Syntax)
+            }
             ParseError::Undecided(cause) => Fault::new(FaultKind::Unchecked, cause),
         }
     }

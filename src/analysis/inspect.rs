@@ -2,7 +2,7 @@
 
 use crate::agent::{Call, Child, Definition, Effect, Key, Outcome, ToolOrigin};
 use crate::catalog::{Catalog, Entry};
-use crate::lint::{self, Finding};
+
 use crate::text::listed;
 
 pub struct Inspection<'a> {
@@ -10,7 +10,6 @@ pub struct Inspection<'a> {
     pub entry: &'a Entry,
     pub child: Option<Child<'a>>,
     pub fields: Vec<Field>,
-    pub findings: Vec<Finding>,
 }
 
 pub struct Field {
@@ -51,7 +50,6 @@ impl<'a> Inspection<'a> {
             entry,
             child,
             fields: fields.unwrap_or_default(),
-            findings: lint::for_entry(catalog, entry),
         }
     }
 

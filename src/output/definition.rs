@@ -6,6 +6,7 @@ use super::{
 use crate::agent::{Child, Outcome, RemarkKind, Verdict};
 use crate::analysis::inspect::{Field, Inspection};
 use crate::catalog::{Catalog, Entry, Status};
+use crate::lint;
 use crate::text::Position;
 
 const MAX_RIVALS: usize = 5;
@@ -13,14 +14,14 @@ const DESCRIPTION_LINES: usize = 6;
 
 pub fn warnings(inspection: &Inspection) -> Document {
     let Inspection { catalog, entry, .. } = inspection;
+    let found = lint::for_entry(catalog, entry);
     let mut document = Document::default();
     status(&mut document, catalog, entry);
     let rivals = inspection.rivals();
     let losers = rivals
         .iter()
         .filter(|rival| rival.status == Status::Shadowed);
-    let is_reported = inspection
-        .findings
+    let is_reported = found
         .iter()
         .any(|finding| finding.rule.id == "displaces-agent");
     for rival in losers
@@ -41,8 +42,7 @@ pub fn warnings(inspection: &Inspection) -> Document {
         losers.count().saturating_sub(MAX_RIVALS),
         "shadowed file",
     );
-    for finding in inspection
-        .findings
+    for finding in found
         .iter()
         .filter(|finding| !finding.rule.shown_in_place && finding.rule.id != "unchecked")
     {
@@ -247,7 +247,8 @@ pub fn file(document: &mut Document, inspection: &Inspection) -> Option<usize> {
     let fault = entry
         .fault()
         .and_then(|fault| Some((fault.position?, Tone::Bad, fault.cause.to_string())));
-    let own = inspection.findings.iter().filter(|finding| {
+    let found = lint::for_entry(inspection.catalog, entry);
+    let own = found.iter().filter(|finding| {
         finding.path == entry.path
             && entry
                 .fault()

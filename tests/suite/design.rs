@@ -68,12 +68,12 @@ fn only_the_harness_module_tells_harnesses_apart_and_only_one_file_parses_yaml()
             .any(|harness| text.contains(&format!("\"{}\"", harness.id)));
         assert!(module == "harness" || !names_one, "{}", path.display());
         assert!(
-            module == "data" || !text.contains("serde_yaml::"),
+            module == "format" || !text.contains("serde_yaml::"),
             "{}",
             path.display()
         );
         assert!(
-            module == "platform" || !text.contains("cfg(unix)"),
+            module == "base" || !text.contains("cfg(unix)"),
             "{}",
             path.display()
         );

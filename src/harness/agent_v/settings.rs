@@ -67,7 +67,7 @@ pub fn folder(workspace: &Workspace) -> Option<PathBuf> {
 
 pub fn user_file(workspace: &Workspace, name: &str) -> Node {
     let file = folder(workspace).and_then(|folder| workspace.files.text(&folder.join(name)));
-    file.and_then(|file| format::json(file.raw()).ok())
+    file.and_then(|file| format::json::parse(file.raw()).ok())
         .unwrap_or_else(|| Node::null().clone())
 }
 

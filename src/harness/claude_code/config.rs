@@ -31,7 +31,7 @@ pub fn folder(workspace: &Workspace) -> Option<PathBuf> {
 }
 
 pub fn json_file(workspace: &Workspace, path: &Path) -> Option<Node> {
-    format::json(workspace.files.text(path)?.raw()).ok()
+    format::json::parse(workspace.files.text(path)?.raw()).ok()
 }
 
 /// The settings files that the workspace supplies, strongest first.

@@ -59,7 +59,7 @@ pub fn from_flag(workspace: &Workspace) -> Result<Option<Discovered>> {
         .pop()
         .filter(|_| !value.trim_start().starts_with('{'));
     let file = path.and_then(|path| workspace.files.text(&path));
-    let root = format::json(file.as_ref().map_or(value, |file| file.raw()))
+    let root = format::json::parse(file.as_ref().map_or(value, |file| file.raw()))
         .map_err(|error| bad(error.to_string()))?;
     if !root.is_map() {
         return Err(bad("it is not an object of definitions".to_owned()));

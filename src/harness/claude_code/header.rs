@@ -1,9 +1,11 @@
 //! Splits a file, and parses its header: once as YAML and, failing that, once more after a repair of every line.
 
 use crate::agent::Fault;
+use crate::format::Style;
 use crate::format::{Node, ParseError, yaml};
 use crate::fs::File;
 use crate::harness::kit::faults;
+use crate::text::indent;
 use crate::text::{Position, count_lines, is_js_space, js_trim, range_in, without_bom};
 
 pub struct Split<'a> {
@@ -80,31 +82,52 @@ fn strict(header: &str, first_line: usize) -> Result<Node, ParseError> {
     if !text.ends_with('\n') {
         text.to_mut().push('\n');
     }
-    let fault = |line, cause: &str, fix| ParseError::Syntax {
-        position: Position::line(line),
-        cause: cause.to_owned(),
-        fix,
-    };
-    let mut documents = yaml::documents(&text, first_line)?.into_iter();
-    let root = documents.next().unwrap_or_else(|| Node::null().clone());
-    if let Some(second) = documents.next() {
-        return Err(fault(
-            second.line,
+    let stream = yaml::parse(&text, first_line)?.merged();
+    if let Some(second) = stream.documents.get(1) {
+        return Err(ParseError::syntax(
+            Position::line(second.line),
             "`...` starts a second YAML document",
             "remove that line",
         ));
     }
-    match root
-        .search(&|node| node.lax.then_some(node.line))
-        .or_else(|| yaml::has_flush_item(&text).then_some(first_line))
-    {
-        Some(line) => Err(fault(
-            line,
+    let is_yaml_1_2 = stream.is_yaml_1_2;
+    let root = stream.into_first();
+    match under_indented_line(&text, &root).filter(|_| !is_yaml_1_2) {
+        Some(line) => Err(ParseError::syntax(
+            Position::line(line),
             "a quoted or bracketed value goes on unindented, or touches a comment",
             "indent its further lines",
         )),
         None => Ok(root),
     }
+}
+
+/// The line of a quoted or bracketed value that serde_yaml lets pass and Claude Code does not.
+fn under_indented_line(text: &str, node: &Node) -> Option<usize> {
+    // Inside brackets, indentation is judged for the outermost pair only.
+    if node.style == Style::Flow {
+        return None;
+    }
+    let column = Position::of(text, node.span.start).column - 1;
+    for child in node.children() {
+        if matches!(child.style, Style::Plain | Style::Block) {
+            if let Some(line) = under_indented_line(text, child) {
+                return Some(line);
+            }
+            continue;
+        }
+        let least = if node.is_list() { 0 } else { column };
+        for line in text[child.span.clone()].lines().skip(1) {
+            let closes = child.style == Style::Flow && line.trim_start().starts_with([']', '}']);
+            if !line.trim().is_empty() && indent(line) <= least && !closes {
+                return Some(child.line);
+            }
+        }
+        if text[child.span.end..].starts_with('#') {
+            return Some(child.line);
+        }
+    }
+    None
 }
 
 fn repair(header: &str) -> String {
@@ -157,11 +180,11 @@ pub fn string(node: &Node) -> Option<String> {
     };
     match (node.text(), node.spelling.as_deref()) {
         (Some(text), _) => {
-            (node.is_quoted_or_block() || node.property == Some('!') || !is_decimal(text))
+            (node.is_quoted_or_block() || node.properties.tag.is_some() || !is_decimal(text))
                 .then(|| text.to_owned())
         }
         (_, Some(spelling)) if spelling.starts_with("0b") => Some(spelling.to_owned()),
-        (_, Some(spelling)) if node.property == Some('!') && !node.is_null() => {
+        (_, Some(spelling)) if node.properties.tag.is_some() && !node.is_null() => {
             Some(spelling.to_owned())
         }
         _ => None,

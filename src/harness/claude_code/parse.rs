@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::header::{self, Split, string};
 use super::{TABLE, hooks, servers};
 use crate::agent::{Body, Definition, Effect, Fault, FaultKind, Parsed, RemarkKind};
+use crate::format::SyntaxError;
 use crate::format::{Node, ParseError};
 use crate::fs::File;
 use crate::harness::kit::faults;
@@ -86,11 +87,12 @@ pub fn plugin_definition(file: &Arc<File>, plugin: &str, root_folder: &Path) -> 
     let (root, failure) = match split.as_ref().map(Split::parse) {
         Some(Ok((root, _))) => (root, None),
         Some(Err(undecided @ ParseError::Undecided(_))) => return Err(undecided.into()),
-        Some(Err(ParseError::Syntax {
+        Some(Err(ParseError::Syntax(SyntaxError {
             position,
             cause,
             fix,
-        })) => (Node::null().clone(), Some((position.line, cause, fix))),
+            ..
+        }))) => (Node::null().clone(), Some((position.line, cause, fix))),
         None => (Node::null().clone(), None),
     };
     let mut definition = common_fields(&root);
@@ -283,11 +285,12 @@ fn add_remarks(
     split: &Split,
     repaired: Option<ParseError>,
 ) {
-    if let Some(ParseError::Syntax {
+    if let Some(ParseError::Syntax(SyntaxError {
         position,
         cause,
         fix,
-    }) = repaired
+        ..
+    })) = repaired
     {
         definition.remarks.push(
             RemarkKind::Fragile

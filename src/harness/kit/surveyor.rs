@@ -72,7 +72,7 @@ impl<'a> Surveyor<'a> {
         let parsed = if is_yaml {
             format::yaml::document(file.raw())
         } else {
-            format::json(file.raw())
+            format::json::parse(file.raw())
         };
         parsed
             .map_err(|error| {

@@ -60,7 +60,12 @@ impl Config {
         let flag_aliases = pairs("model-alias")?
             .into_iter()
             .rev()
-            .map(|(name, model)| (name.to_owned(), Node::of_text(model)));
+            .map(|(name, model)| {
+                (
+                    name.to_owned(),
+                    Node::new(crate::format::Value::Text(model.to_owned())),
+                )
+            });
         let aliases = settings
             .at(&["models", "aliases"])
             .entries()

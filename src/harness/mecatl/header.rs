@@ -42,10 +42,7 @@ pub fn split(file: &File) -> Result<(Node, &str), Box<Fault>> {
             "indent with spaces",
         ));
     }
-    let root = yaml::documents(header, 2)?
-        .into_iter()
-        .next()
-        .unwrap_or_else(|| Node::null().clone());
+    let root = yaml::parse(header, 2)?.merged().into_first();
     if !root.is_map() {
         return Err(faults::not_a_mapping(&root));
     }

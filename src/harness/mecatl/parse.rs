@@ -7,6 +7,7 @@ use super::header::{self, scalar_text};
 use crate::agent::{
     Body, Definition, Effect, Fault, Hook, Outcome, Parsed, RemarkKind, Server, Transport,
 };
+use crate::format::Style;
 use crate::format::{Node, Value};
 use crate::fs::File;
 use crate::harness::kit::{faults, headers_of};
@@ -198,7 +199,7 @@ impl Fields<'_> {
         let Some(node) = self.root.get(key) else {
             return Ok(Vec::new());
         };
-        if node.property.is_some() {
+        if !node.properties.is_empty() {
             return Err(faults::in_value(
                 self.file,
                 node.line,
@@ -280,7 +281,7 @@ impl Fields<'_> {
             std::slice::from_ref(node)
         } {
             match &item.value {
-                Value::Text(text) if !matches!(item.opener, '|' | '>') => {
+                Value::Text(text) if item.style != Style::Block => {
                     servers.extend(tokens(text).map(|name| Server {
                         name,
                         line: item.line,

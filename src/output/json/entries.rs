@@ -105,6 +105,6 @@ pub fn shown(catalog: &Catalog, inspection: Option<&Inspection>, miss: Option<&s
         "tools": inspection.child.as_ref().map(|child| child.tool_names()),
         "tool_mapping": inspection.child.as_ref().map(child::tool_mapping),
         "instructions": catalog.agent(inspection.entry).map(|agent| catalog.behaviour.instructions(agent).text),
-        "findings": inspection.findings.iter().map(finding).collect::<Vec<_>>(),
+        "findings": crate::lint::for_entry(catalog, inspection.entry).iter().map(finding).collect::<Vec<_>>(),
     })
 }
