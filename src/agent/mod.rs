@@ -2,6 +2,7 @@
 
 mod call;
 mod child;
+mod config;
 mod definition;
 mod fault;
 mod grant;
@@ -12,6 +13,7 @@ mod remark;
 
 pub use call::*;
 pub use child::*;
+pub use config::*;
 pub use definition::*;
 pub use fault::*;
 pub use grant::*;

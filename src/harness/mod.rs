@@ -8,6 +8,7 @@ mod mecatl;
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
+use crate::agent::ConfigProblem;
 use crate::agent::{
     Agent, Block, Call, Child, Discovered, Parsed, Passage, Refusal, Source, Survey, Trust,
     TrustRequirement,
@@ -108,6 +109,11 @@ impl Flag {
 /// A harness as it is set up for one workspace.
 pub trait Behaviour: Send + Sync {
     fn trust(&self) -> &Trust;
+
+    /// The configuration files that the harness cannot use, or that muster could not examine.
+    fn config_problems(&self) -> &[ConfigProblem] {
+        &[]
+    }
 
     /// The sources, strongest first.
     fn discover(&self) -> Result<Vec<Discovered>>;

@@ -1,5 +1,6 @@
 //! What more than one harness does in the same way.
 
+pub mod config;
 pub mod faults;
 pub mod folders;
 pub mod hooks;

@@ -1,0 +1,80 @@
+//! Reads configuration files without ever turning an error into nothing.
+
+use std::path::Path;
+
+use crate::agent::{ConfigEffect, ConfigProblem};
+use crate::format::{Format, Node, ParseError};
+use crate::fs::ReadError;
+use crate::text::Message;
+use crate::workspace::Workspace;
+
+/// What a harness does when one of its files does not parse.
+#[derive(Clone)]
+pub struct OnError {
+    pub effect: ConfigEffect,
+    /// A sentence whose subject is the harness.
+    pub consequence: Message,
+}
+
+impl OnError {
+    /// The harness goes on without the file.
+    pub fn drops_file(consequence: impl Into<Message>) -> Self {
+        Self {
+            effect: ConfigEffect::DropsFile,
+            consequence: consequence.into(),
+        }
+    }
+}
+
+/// Reads a harness's configuration files, and keeps what was wrong with each.
+pub struct ConfigReader<'a> {
+    workspace: &'a Workspace,
+    pub problems: Vec<ConfigProblem>,
+}
+
+impl<'a> ConfigReader<'a> {
+    pub fn new(workspace: &'a Workspace) -> Self {
+        Self {
+            workspace,
+            problems: Vec::new(),
+        }
+    }
+
+    /// The file's tree. It is `None` if the file is absent, or if a problem was recorded for it.
+    pub fn read(&mut self, path: &Path, format: Format, on_error: &OnError) -> Option<Node> {
+        let entry = self.workspace.files.find(path)?;
+        let error = match self.workspace.files.read(&entry) {
+            Ok(file) => match format.parse(file.raw()) {
+                Ok(root) => return Some(root),
+                Err(error) => error,
+            },
+            Err(ReadError::Dangling) => return None,
+            Err(error) => ParseError::Undecided(error.to_string()),
+        };
+        self.reject(path, error, on_error);
+        None
+    }
+
+    /// Records why the harness, or muster, cannot use the file at `path`.
+    pub fn reject(&mut self, path: &Path, error: ParseError, on_error: &OnError) {
+        self.problems.push(match error {
+            ParseError::Syntax(error) => ConfigProblem {
+                path: path.into(),
+                position: Some(error.position),
+                effect: on_error.effect,
+                cause: error.cause,
+                consequence: on_error.consequence.clone(),
+                fix: error.fix.into(),
+            },
+            ParseError::Undecided(cause) => ConfigProblem {
+                path: path.into(),
+                position: None,
+                effect: ConfigEffect::Unknown,
+                cause: cause.into(),
+                consequence: "muster predicts without this file, so its answers may be wrong"
+                    .into(),
+                fix: "read the file yourself".into(),
+            },
+        });
+    }
+}
