@@ -48,13 +48,37 @@ pub struct Harness {
     pub validates_mode_itself: bool,
     pub has_background: bool,
     /// Whether and when it runs git in the workspace.
-    pub runs_git: (TrustRequirement, &'static str),
+    pub runs_git: GitUse,
     pub after_edit: &'static str,
     pub how_to_trust: &'static str,
     pub in_use: fn(&Workspace) -> bool,
     pub open: fn(&Workspace) -> Result<Box<dyn Behaviour>>,
     /// Fills a call's fields from its `arguments`.
     pub read_call: fn(&mut Call) -> Result<()>,
+}
+
+/// When a harness runs git in a workspace, and what each kind of program that git then starts waits for.
+pub struct GitUse {
+    /// What the harness does with git, as a phrase whose subject it is.
+    pub when: &'static str,
+    /// Programs that the repository's configuration names, and hooks that it takes from outside the repository.
+    pub programs: TrustRequirement,
+    /// Programs for transport, credentials or signatures that are named with no path or arguments.
+    pub installed_helpers: TrustRequirement,
+    /// The repository's own hooks.
+    pub hooks: TrustRequirement,
+}
+
+impl GitUse {
+    /// For a harness that treats all of git's programs alike.
+    const fn behind_one_gate(gate: TrustRequirement, when: &'static str) -> Self {
+        Self {
+            when,
+            programs: gate,
+            installed_helpers: gate,
+            hooks: gate,
+        }
+    }
 }
 
 impl PartialEq for Harness {

@@ -1,14 +1,19 @@
 //! Programs that the workspace's own git configuration would have git run.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use gix::bstr::ByteSlice;
+use gix::bstr::{BString, ByteSlice};
+use gix::config::parse::{EventRef, Events};
 
 use super::Rule;
-use super::execution::{COMMANDS, first_word};
+use super::execution::COMMANDS;
 use super::finding::Draft;
+use crate::agent::TrustRequirement;
 use crate::catalog::Catalog;
-use crate::text::{Position, Untrusted};
+use crate::fs::{File, is_private, without_dots};
+use crate::harness::GitUse;
+use crate::text::Untrusted;
 use crate::workspace::Workspace;
 
 /// A section, and the keys in it that name a program which a status, a diff or a checkout runs.
@@ -42,14 +47,151 @@ pub static GIT_COMMAND: Rule = Rule {
     ..Rule::BLANK
 };
 
+/// One key of git's configuration. `section` and `key` are in lower case.
+struct Setting {
+    section: String,
+    key: String,
+    value: String,
+    file: Arc<File>,
+    line: usize,
+}
+
+impl Setting {
+    fn is(&self, section: &str, key: &str) -> bool {
+        self.section == section && self.key == key
+    }
+
+    fn is_in(&self, table: &[(&str, &[&str])]) -> bool {
+        table
+            .iter()
+            .any(|(section, keys)| *section == self.section && keys.contains(&self.key.as_str()))
+    }
+
+    fn is_boolean(&self) -> bool {
+        ["", "true", "false", "yes", "no", "on", "off", "0", "1"]
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(&self.value))
+    }
+
+    fn gate(&self, git: &GitUse) -> TrustRequirement {
+        let is_helper = self.is_in(FETCH_KEYS) || matches!(self.section.as_str(), "gpg" | "remote");
+        if self.section == "hook" {
+            git.hooks
+        } else if is_helper && is_bare_name(&self.value) {
+            git.installed_helpers
+        } else {
+            git.programs
+        }
+    }
+}
+
+fn is_bare_name(command: &str) -> bool {
+    command.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && command
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_.+-".contains(c))
+}
+
 fn programs(catalog: &Catalog, drafts: &mut Vec<Draft>) {
     let workspace = &catalog.workspace;
     let Some(root) = workspace.repository_root(&workspace.root) else {
         return;
     };
+    let git = &catalog.harness.runs_git;
     let (own, common) = workspace.git_folders(root);
-    let mut configs = vec![common.join("config"), own.join("config.worktree")];
-    let mut hook_folders = vec![common.join("hooks")];
+    let configs = vec![common.join("config"), own.join("config.worktree")];
+    let settings = read_all(workspace, configs, git, drafts);
+    report_settings(&settings, git, drafts);
+
+    report_hooks(workspace, root, &common.join("hooks"), git.hooks, drafts);
+    // A linked worktree's main checkout is part of the repository too.
+    let main_checkout = common.parent().filter(|_| common.ends_with(".git"));
+    let repository = [root, &own, main_checkout.unwrap_or(&common)];
+    for setting in &settings {
+        if setting.is("core", "hookspath") {
+            let folder = root.join(expand_home(workspace, &setting.value));
+            let real = workspace.files.real_path(&folder);
+            let is_outside =
+                real.is_some_and(|real| !repository.iter().any(|part| real.starts_with(part)));
+            let gate = if is_outside { git.programs } else { git.hooks };
+            report_hooks(workspace, root, &folder, gate, drafts);
+        }
+    }
+    for draft in drafts {
+        draft.consequence = git.when.into();
+    }
+}
+
+fn expand_home(workspace: &Workspace, path: &str) -> PathBuf {
+    match (workspace.home(), path.strip_prefix("~/")) {
+        (Some(home), Some(rest)) => home.join(rest),
+        _ => path.into(),
+    }
+}
+
+fn report_settings(settings: &[Setting], git: &GitUse, drafts: &mut Vec<Draft>) {
+    let is_partial = settings
+        .iter()
+        .any(|setting| matches!(setting.key.as_str(), "promisor" | "partialclone"));
+    let shows_signatures = settings
+        .iter()
+        .any(|setting| setting.key == "showsignature");
+    for setting in settings {
+        let is_program = setting.is_in(PROGRAM_KEYS)
+            || (is_partial && setting.is_in(FETCH_KEYS))
+            || (shows_signatures && setting.is("gpg", "program"));
+        if is_program && !setting.is_boolean() {
+            drafts.push(
+                Draft::new(format!("git's `{}.{}` runs", setting.section, setting.key))
+                    .in_file(Some(setting.file.path.clone()), Some(&setting.file))
+                    .at(setting.line, "")
+                    .running([Untrusted::command(&setting.value)])
+                    .gated(setting.gate(git)),
+            );
+        }
+    }
+}
+
+fn report_hooks(
+    workspace: &Workspace,
+    root: &Path,
+    folder: &Path,
+    gate: TrustRequirement,
+    drafts: &mut Vec<Draft>,
+) {
+    for name in HOOKS {
+        let Some(hook) = workspace.files.find(&folder.join(name)) else {
+            continue;
+        };
+        let command = match hook.path.strip_prefix(root) {
+            Ok(inside) => Path::new(".").join(inside),
+            Err(_) => hook.path.to_path_buf(),
+        };
+        let file = workspace
+            .files
+            .read(&hook)
+            .ok()
+            .filter(|file| !is_private(&file.path));
+        drafts.push(
+            Draft::new("a git hook runs")
+                .in_file(Some(hook.path.clone()), file.as_ref())
+                .at(1, "")
+                .running([Untrusted::command(command.to_string_lossy())])
+                .gated(gate),
+        );
+    }
+}
+
+/// The settings in `configs` and in the files that they include. What cannot be examined is reported.
+fn read_all(
+    workspace: &Workspace,
+    mut configs: Vec<PathBuf>,
+    git: &GitUse,
+    drafts: &mut Vec<Draft>,
+) -> Vec<Setting> {
+    // A file that was not examined could hold either kind.
+    let unknown_gate = git.programs.max(git.hooks);
+    let mut all = Vec::new();
     let mut next = 0;
     while let Some(path) = configs.get(next).cloned() {
         next += 1;
@@ -57,109 +199,65 @@ fn programs(catalog: &Catalog, drafts: &mut Vec<Draft>) {
             let message = format!(
                 "git's configuration includes more than muster's limit of {MAX_FILES} files, and may name a program"
             );
-            drafts.push(Draft::new(message).in_file(Some(configs[0].as_path().into()), None));
+            let draft = Draft::new(message).in_file(Some(configs[0].as_path().into()), None);
+            drafts.push(draft.gated(unknown_gate));
             break;
         }
-        for (section, key, value) in read(workspace, &path, drafts) {
-            match (section.as_str(), key.as_str()) {
-                ("include" | "includeif", "path") => {
-                    configs.push(crate::fs::without_dots(&path.with_file_name(value)))
-                }
-                ("core", "hookspath") => hook_folders.push(root.join(value)),
-                _ => {}
+        let Some(found) = workspace.files.find(&path) else {
+            continue;
+        };
+        let Some(settings) = workspace.files.read(&found).ok().as_ref().and_then(parse) else {
+            let draft =
+                Draft::new("git's configuration cannot be examined, and may name a program");
+            drafts.push(
+                draft
+                    .in_file(Some(found.path.clone()), None)
+                    .gated(unknown_gate),
+            );
+            continue;
+        };
+        for setting in &settings {
+            if setting.is("include", "path") || setting.is("includeif", "path") {
+                let included = expand_home(workspace, &setting.value);
+                configs.push(without_dots(&path.with_file_name(included)));
             }
         }
+        all.extend(settings);
     }
-    let hooks = hook_folders.iter().flat_map(|folder| {
-        HOOKS
-            .iter()
-            .filter_map(|hook| workspace.files.find(&folder.join(hook)))
-    });
-    drafts.extend(hooks.map(|hook| {
-        let command = hook
-            .path
-            .strip_prefix(root)
-            .map_or(hook.path.to_path_buf(), |inside| {
-                Path::new(".").join(inside)
-            });
-        let file = workspace
-            .files
-            .read(&hook)
-            .ok()
-            .filter(|file| !crate::fs::is_private(&file.path));
-        Draft::new("a git hook runs")
-            .in_file(Some(hook.path.clone()), file.as_ref())
-            .at(1, "")
-            .running([Untrusted::command(command.to_string_lossy())])
-    }));
-    let (gate, when) = catalog.harness.runs_git;
-    drafts
-        .iter_mut()
-        .for_each(|draft| (draft.gate, draft.consequence) = (Some(gate), when.into()));
+    all
 }
 
-/// Reports the programs in one file, and returns all its settings as section, key and value.
-fn read(
-    workspace: &Workspace,
-    path: &Path,
-    drafts: &mut Vec<Draft>,
-) -> Vec<(String, String, String)> {
-    let Some(found) = workspace.files.find(path) else {
-        return Vec::new();
-    };
-    let file = workspace.files.read(&found).ok();
-    let parse = |bytes| {
-        gix::config::File::from_bytes_no_includes(
-            bytes,
-            gix::config::file::Metadata::api(),
-            Default::default(),
-        )
-        .ok()
-    };
-    let Some((config, file)) = file
-        .as_ref()
-        .and_then(|file| Some((parse(file.bytes())?, file)))
-    else {
-        drafts.push(
-            Draft::new("git's configuration cannot be examined, and may name a program")
-                .in_file(Some(found.path.clone()), None),
-        );
-        return Vec::new();
-    };
+/// The settings in one file, each with the line of its key.
+fn parse(file: &Arc<File>) -> Option<Vec<Setting>> {
+    let events = Events::from_bytes(file.bytes(), None).ok()?;
     let mut settings = Vec::new();
-    for section in config.sections() {
-        let name = section.header().name().to_str_lossy().to_lowercase();
-        settings.extend(section.body().into_iter().map(|(key, value)| {
-            (
-                name.clone(),
-                key.to_string().to_lowercase(),
-                value.to_string(),
-            )
-        }));
-    }
-    let is_partial = settings
-        .iter()
-        .any(|(_, key, _)| key == "promisor" || key == "partialclone");
-    let shows_signatures = settings.iter().any(|(_, key, _)| key == "showsignature");
-    for (section, key, value) in &settings {
-        let is_in = |table: &[(&str, &[&str])]| {
-            table
-                .iter()
-                .any(|(name, keys)| name == section && keys.contains(&key.as_str()))
-        };
-        let is_program = is_in(PROGRAM_KEYS)
-            || (is_partial && is_in(FETCH_KEYS))
-            || (shows_signatures && section == "gpg" && key == "program");
-        if is_program
-            && !["", "true", "false", "yes", "no", "on", "off", "0", "1"]
-                .contains(&value.to_lowercase().as_str())
-        {
-            let command = Untrusted::command(value);
-            let line = Position::of(file.raw(), file.raw().find(value).unwrap_or_default()).line;
-            let draft = Draft::new(format!("git's `{section}.{key}` runs"))
-                .in_file(Some(found.path.clone()), Some(file));
-            drafts.push(draft.at(line, first_word(&command)).running([command]));
+    let mut section = String::new();
+    let mut key = String::new();
+    let mut value = BString::default();
+    let mut line = 1;
+    let mut key_line = 1;
+    for event in events.iter() {
+        match event {
+            EventRef::Newline(ends) => line += ends.find_iter("\n").count(),
+            EventRef::SectionHeader { name, .. } => section = name.to_str_lossy().to_lowercase(),
+            EventRef::SectionValueName(name) => {
+                key = name.to_str_lossy().to_lowercase();
+                key_line = line;
+                value.clear();
+            }
+            EventRef::ValueNotDone(part) => value.extend_from_slice(part),
+            EventRef::Value(part) | EventRef::ValueDone(part) => {
+                value.extend_from_slice(part);
+                settings.push(Setting {
+                    section: section.clone(),
+                    key: key.clone(),
+                    value: gix::config::value::normalize(value.as_bstr()).to_string(),
+                    file: file.clone(),
+                    line: key_line,
+                });
+            }
+            _ => {}
         }
     }
-    settings
+    Some(settings)
 }

@@ -1,5 +1,6 @@
 //! All integration tests, as one program so that it is linked once.
 
+mod agent_v;
 mod commands;
 mod conformance;
 mod design;

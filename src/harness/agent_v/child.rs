@@ -1,7 +1,7 @@
 //! An instance's mode, tools and place of work.
 
 use super::tools::{self, Mapped};
-use super::{ASK, AgentV, TABLE, model};
+use super::{ASK, AgentV, TABLE, model, path_scope};
 use crate::agent::{
     Abilities, Call, Child, Definition, Outcome, Refusal, RemarkKind, Tool, ToolOrigin, Verdict,
 };
@@ -70,6 +70,7 @@ pub fn resolve<'a>(harness: &AgentV, definition: &'a Definition, call: &Call) ->
 }
 
 fn refusal(call: &Call, shared: bool) -> Option<Refusal> {
+    let paths = path_scope::entries(call);
     if call
         .prompt
         .as_deref()
@@ -85,7 +86,15 @@ fn refusal(call: &Call, shared: bool) -> Option<Refusal> {
             "the call's model is over 120 characters",
             "give a shorter id",
         ))
-    } else if shared && call.texts("path_scope").is_empty() {
+    } else if let Some(at) = paths.iter().position(|path| !path_scope::is_accepted(path)) {
+        Some(Refusal::new(
+            format!(
+                "Agent V refuses the call because `path_scope` entry {} is not a plain path below the workspace",
+                at + 1
+            ),
+            "write it relative to the workspace, with no `.` or `..` among its parts",
+        ))
+    } else if shared && paths.is_empty() {
         Some(Refusal::new(
             "an instance that shares the workspace needs `path_scope`",
             "list the paths that it may write",
@@ -176,10 +185,7 @@ impl Instance<'_> {
                     }
                 }
                 Mapped::Server { server, tool } => {
-                    let name = tool.map_or_else(
-                        || format!("mcp__{server}"),
-                        |tool| format!("mcp__{server}__{tool}"),
-                    );
+                    let name = tools::mcp_name(server, *tool);
                     let is_known = configured.iter().any(|known| known == server);
                     let mut verdict = self.server_verdict();
                     if !child.servers.iter().any(|(known, _)| known.name == *server) {
@@ -196,10 +202,24 @@ impl Instance<'_> {
                         verdict.why =
                             "listed, but matches nothing: no such server, and no wildcards".into();
                     }
+                    let is_barred =
+                        tool.is_some_and(|tool| self.harness.settings.bars(server, tool));
+                    if verdict.takes_effect() && is_barred {
+                        let cause = format!(
+                            "the server's `allowedTools` or `deniedTools` in settings rules out `{name}`"
+                        );
+                        child.remarks.push(
+                            RemarkKind::Note
+                                .at(definition.line_of("tools"), "tools", cause)
+                                .consequence(
+                                    "the instance cannot call it, although the type lists it",
+                                ),
+                        );
+                    }
                     child.tools.push(Tool::new(
                         origin,
                         name,
-                        if is_known {
+                        if is_known && !is_barred {
                             Abilities::SERVER
                         } else {
                             Abilities::NONE

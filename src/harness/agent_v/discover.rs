@@ -1,13 +1,12 @@
 //! Which files Agent V reads, and in which order.
 
+use super::collation::SortKey;
 use super::settings;
 use crate::agent::{Candidate, Discovered, Scope, Skip, Source};
 use crate::harness::kit::folders::{self, Depth};
 use crate::workspace::Workspace;
 
 const MAX_FILES: usize = 64;
-/// ASCII punctuation in the order of ICU's English collation.
-const PUNCTUATION: &str = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$";
 
 pub fn sources(workspace: &Workspace) -> Vec<Discovered> {
     let root = &workspace.root;
@@ -54,7 +53,7 @@ fn scan(workspace: &Workspace, source: Source) -> Discovered {
     discovered
         .candidates
         .sort_by_cached_key(|candidate| match candidate {
-            Candidate::File(found, None) => Ok(collation_key(&found.name().to_string_lossy())),
+            Candidate::File(found, None) => Ok(SortKey::of(&found.name().to_string_lossy())),
             _ => Err(()),
         });
     for candidate in discovered.candidates.iter_mut().skip(MAX_FILES) {
@@ -66,37 +65,4 @@ fn scan(workspace: &Workspace, source: Source) -> Discovered {
         }
     }
     discovered
-}
-
-/// Whole names with case ignored, then lower case first. Beyond ASCII the real order is not known.
-fn collation_key(name: &str) -> (Vec<u32>, Vec<bool>) {
-    let weight = |c: char| match c.is_ascii_alphanumeric() {
-        true => None,
-        false => PUNCTUATION.find(c).map(|rank| rank as u32),
-    };
-    let weights = name
-        .chars()
-        .flat_map(char::to_lowercase)
-        .map(|c| weight(c).unwrap_or(PUNCTUATION.len() as u32 + c as u32));
-    (
-        weights.collect(),
-        name.chars().map(char::is_uppercase).collect(),
-    )
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn names_sort_as_in_an_english_locale() {
-        let mut names = [
-            "x1.md", "B.md", "x.md", "9.md", "b.md", "x-1.md", "a.md", "10.md", "x_1.md",
-        ];
-        names.sort_by_key(|name| super::collation_key(name));
-        assert_eq!(
-            names,
-            [
-                "10.md", "9.md", "a.md", "b.md", "B.md", "x_1.md", "x-1.md", "x.md", "x1.md"
-            ]
-        );
-    }
 }

@@ -2,7 +2,11 @@
 
 use std::borrow::Cow;
 
+use crate::format::frontmatter;
 use crate::text::{is_js_space, js_trim};
+
+/// What JavaScript's patterns take for the end of a line, besides LF.
+const LINE_ENDS: [char; 3] = ['\r', '\u{2028}', '\u{2029}'];
 
 pub struct Field<'a> {
     pub key: &'a str,
@@ -67,13 +71,9 @@ pub fn fields(header: &str, first_line: usize) -> Vec<Field<'_>> {
 }
 
 fn key_line(line: &str) -> Option<(&str, &str)> {
-    let (key, rest) = line.split_once(':')?;
-    let is_key = !key.is_empty()
-        && key
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'));
-    (is_key && !js_trim(rest).contains(['\r', '\u{2028}', '\u{2029}']))
-        .then(|| (key, js_trim(rest)))
+    let (key, rest) = frontmatter::key_line(line)?;
+    let value = js_trim(rest);
+    (!value.contains(LINE_ENDS)).then_some((key, value))
 }
 
 fn block_value(lines: &[&str], folded: bool) -> String {
@@ -119,15 +119,28 @@ pub fn tool_entries<'a>(header: &'a str, value: &'a str) -> Option<Vec<&'a str>>
         .lines()
         .skip_while(|line| line.trim_end_matches(is_js_space) != "tools:")
         .skip(1);
-    let item = |line: &'a str| {
-        line.strip_prefix('-')
-            .filter(|text| text.starts_with(is_js_space))
-            .map(|text| unquote(js_trim(text)))
-    };
-    let items: Vec<&str> = below
-        .map(js_trim)
-        .filter(|line| !line.is_empty())
-        .map_while(item)
-        .collect();
+    let mut items = Vec::new();
+    for line in below.filter(|line| !js_trim(line).is_empty()) {
+        match list_item(line) {
+            Some("") => {}
+            Some(item) => items.push(item),
+            None => break,
+        }
+    }
     (!items.is_empty()).then_some(items)
+}
+
+/// The unquoted text of a line that is a dash, white space and at least one more character.
+///
+/// So a dash with two spaces is an empty item, while a dash with one is no item.
+fn list_item(line: &str) -> Option<&str> {
+    let rest = line
+        .trim_start_matches(is_js_space)
+        .strip_prefix('-')?
+        .strip_prefix(is_js_space)?;
+    let text = rest.trim_start_matches(is_js_space);
+    if rest.is_empty() || rest.ends_with(LINE_ENDS) || text.contains(LINE_ENDS) {
+        return None;
+    }
+    Some(unquote(js_trim(text)))
 }

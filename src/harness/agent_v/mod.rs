@@ -1,23 +1,29 @@
 //! Agent V: a line parser in place of YAML, its own tool names, and no trust gate.
 
 mod child;
+mod collation;
 mod discover;
+mod hooks;
 mod lines;
 mod model;
 mod parse;
+mod path_scope;
 mod prompt;
+mod roster;
 mod settings;
 mod survey;
 mod tools;
+mod trust;
 
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
 use super::kit::HAS_KEY;
-use super::{Behaviour, DuplicateNameRule, Harness, Table};
+use super::kit::config::ConfigReader;
+use super::{Behaviour, DuplicateNameRule, GitUse, Harness, Table};
 use crate::agent::{
-    Agent, Block, Call, Child, Definition, Discovered, Parsed, Passage, Refusal, Scope, Source,
-    Survey, Trust, TrustRequirement,
+    Agent, Block, Call, Child, ConfigProblem, Definition, Discovered, Parsed, Passage, Refusal,
+    Scope, Source, Survey, Trust, TrustRequirement,
 };
 use crate::base::error::Result;
 use crate::fs::File;
@@ -36,7 +42,7 @@ pub static HARNESS: Harness = Harness {
     table: &TABLE,
     flags: &[HAS_KEY],
     max_file_bytes: Some(65_536),
-    max_roster_bytes: Some(prompt::ROSTER_CHARACTERS),
+    max_roster_bytes: Some(roster::MAX_UNITS),
     duplicate_names: DuplicateNameRule {
         last_wins: false,
         rule: "in one folder, the file name that sorts first wins; names ignore case",
@@ -47,10 +53,12 @@ pub static HARNESS: Harness = Harness {
     fullest_mode: None,
     validates_mode_itself: false,
     has_background: false,
-    runs_git: (
-        TrustRequirement::AppliesAlready,
-        "makes a worktree for an instance",
-    ),
+    runs_git: GitUse {
+        when: "makes a worktree for an instance",
+        programs: TrustRequirement::NeedsTrust,
+        installed_helpers: TrustRequirement::AppliesAlready,
+        hooks: TrustRequirement::AppliesAlready,
+    },
     after_edit: "Agent V rereads the file at its next step",
     how_to_trust: "agent types load at once; it asks only before running .vyotiq/hooks.json",
     in_use: |workspace| {
@@ -59,12 +67,16 @@ pub static HARNESS: Harness = Harness {
     },
     open: |workspace| {
         let in_repository = workspace.repository_root(&workspace.root).is_some();
-        let (settings, trust) = (Settings::load(workspace), survey::trust(workspace));
+        let mut reader = ConfigReader::new(workspace);
+        let settings = Settings::load(workspace, &mut reader);
+        let trust = trust::load(workspace, &mut reader);
+        hooks::check(&workspace.root.join(hooks::FILE), &mut reader);
         Ok(Box::new(AgentV {
             workspace: workspace.clone(),
             settings,
             in_repository,
             trust,
+            problems: reader.problems,
         }))
     },
     read_call: |call| {
@@ -96,11 +108,16 @@ struct AgentV {
     settings: Settings,
     in_repository: bool,
     trust: Trust,
+    problems: Vec<ConfigProblem>,
 }
 
 impl Behaviour for AgentV {
     fn trust(&self) -> &Trust {
         &self.trust
+    }
+
+    fn config_problems(&self) -> &[ConfigProblem] {
+        &self.problems
     }
 
     fn discover(&self) -> Result<Vec<Discovered>> {
@@ -147,10 +164,10 @@ impl Behaviour for AgentV {
     }
 
     fn advertise(&self, roster: &[Agent<'_>]) -> Vec<Option<Passage>> {
-        prompt::advertise(roster)
+        roster::advertise(roster)
     }
 
     fn survey(&self) -> Survey {
-        survey::survey(&self.workspace)
+        survey::survey(&self.workspace, &self.problems)
     }
 }

@@ -3,7 +3,7 @@
 use super::settings::Model;
 use super::{AgentV, TABLE};
 use crate::agent::{Call, Child, Definition, Outcome};
-use crate::text::{listed, nearest};
+use crate::text::{js_trim, listed, nearest};
 
 struct Chooser<'a> {
     harness: &'a AgentV,
@@ -25,7 +25,9 @@ pub fn choose(harness: &AgentV, definition: &Definition, call: &Call, child: &mu
     let asked = call
         .model
         .as_deref()
-        .map(|model| ("call", model.trim()))
+        .map(js_trim)
+        .filter(|model| !model.is_empty())
+        .map(|model| ("call", model))
         .or(definition.model.as_deref().map(|model| ("file", model)));
     let choice = &mut child.model;
     let found = asked.and_then(|(from, value)| match chooser.find(value, from == "call") {

@@ -5,22 +5,28 @@ use std::sync::Arc;
 use super::lines::{self, Field};
 use super::{TABLE, tools};
 use crate::agent::{Body, Definition, Fault, FaultKind, Parsed, RemarkKind};
+use crate::format::frontmatter::{self, Closing, FenceError, FenceRules, Opening};
 use crate::fs::File;
 use crate::harness::kit::faults;
-use crate::text::{Untrusted, count_lines, is_js_space, js_trim, range_in, without_bom};
+use crate::text::{Untrusted, count_lines, is_js_space, js_trim, range_in};
+
+const FENCES: FenceRules = FenceRules {
+    opening: Opening::Prefix,
+    closing: Closing::LineStart,
+};
 
 pub fn definition(file: &Arc<File>) -> Parsed {
-    let rest = without_bom(file.raw())
-        .strip_prefix("---")
-        .ok_or_else(|| faults::no_opening_fence(file))?;
-    let (header, body) = rest
-        .split_once("\n---")
-        .ok_or_else(|| match rest.contains('\n') {
-            true => faults::no_closing_fence(file),
-            false => faults::no_opening_fence(file),
-        })?;
-    let header = js_trim(header);
-    let first_line = 1 + count_lines(&rest[..range_in(rest, header).unwrap_or_default().start]);
+    let split = match frontmatter::split(file.raw(), FENCES) {
+        Ok(split) => split,
+        Err(FenceError::NoClosing) if file.raw().contains('\n') => {
+            return Err(faults::no_closing_fence(file));
+        }
+        // With no LF at all, the fault to name is the file's line ends.
+        Err(_) => return Err(faults::no_opening_fence(file)),
+    };
+    let header = js_trim(split.header);
+    let padding = range_in(split.header, header).unwrap_or_default().start;
+    let first_line = split.first_line + count_lines(&split.header[..padding]);
     let fields = lines::fields(header, first_line);
     let last = |key: &str| fields.iter().rev().find(|field| field.key == key);
     let filled = |key: &str| last(key).filter(|field| !field.value.is_empty());
@@ -89,7 +95,7 @@ pub fn definition(file: &Arc<File>) -> Parsed {
     let mut definition = Definition {
         name: Untrusted::prose(name.value.clone()),
         description: Untrusted::command(words.collect::<Vec<_>>().join(" ")),
-        body: Body::of(file, js_trim(body)),
+        body: Body::of(file, js_trim(split.body)),
         keys: fields
             .iter()
             .filter(counts)

@@ -1,25 +1,30 @@
-//! The instance's first message, and the task's list of types.
+//! The instance's first message.
 
-use super::TABLE;
+use super::{TABLE, path_scope};
 use crate::agent::Place::{FirstMessage, SystemPrompt};
 use crate::agent::{Agent, Block, Body, Call, Passage};
-use crate::text::{Untrusted, is_js_space, js_trim};
+use crate::text::{is_js_space, js_trim};
 
 const BODY_UNITS: usize = 32_000;
-const LISTED_DESCRIPTION: usize = 300;
-pub const ROSTER_CHARACTERS: usize = 6000;
-const ROSTER_INTRODUCTION: usize = 180;
 
 /// The byte offset at which a body passes the cap.
 pub fn cut_point(body: &str) -> Option<usize> {
+    utf16_cut(body, BODY_UNITS)
+}
+
+/// The byte offset at which `text` passes `max` UTF-16 code units.
+pub fn utf16_cut(text: &str, max: usize) -> Option<usize> {
+    if text.len() <= max {
+        return None;
+    }
     let mut units = 0;
-    let passes = |(_, c): &(usize, char)| {
+    for (at, c) in text.char_indices() {
         units += c.len_utf16();
-        units > BODY_UNITS
-    };
-    (body.len() > BODY_UNITS)
-        .then(|| body.char_indices().find(passes))?
-        .map(|(at, _)| at)
+        if units > max {
+            return Some(at);
+        }
+    }
+    None
 }
 
 pub fn instructions(body: &Body) -> Passage {
@@ -112,65 +117,11 @@ fn brief(goal: &str, call: &Call) -> String {
             .map(|(task, number)| format!("{number}. {task}")),
     );
     lines.push(format!("\nDone when: {done_when}"));
-    let paths = call.texts("path_scope");
+    let paths = path_scope::entries(call);
     lines.extend((!paths.is_empty()).then(|| format!("Paths: {}", paths.join(", "))));
     lines.extend(
         (goal != outcome && goal != done_when && !sub_tasks.contains(&goal))
             .then(|| goal.to_owned()),
     );
     lines.join("\n")
-}
-
-pub fn advertise(roster: &[Agent<'_>]) -> Vec<Option<Passage>> {
-    let mut used = ROSTER_INTRODUCTION;
-    let line = |agent: &Agent| {
-        let definition = agent.definition;
-        let description = definition.description.masked();
-        let is_cut = description.chars().count() > LISTED_DESCRIPTION;
-        let short = if is_cut {
-            description
-                .chars()
-                .take(LISTED_DESCRIPTION - 1)
-                .chain(['…'])
-                .collect()
-        } else {
-            description
-        };
-        let tools = definition
-            .tools
-            .as_ref()
-            .map(|tools| format!(" ({})", declared(tools).join(", ")))
-            .unwrap_or_default();
-        let text = Untrusted::prose(format!("{}: {short}{tools}", definition.name.raw()))
-            .masked()
-            .into_owned();
-        used += text.chars().count() + 1;
-        (used <= ROSTER_CHARACTERS).then(|| Passage {
-            text,
-            cut: is_cut.then(|| "cut to 300 characters".to_owned()),
-        })
-    };
-    roster.iter().map(line).collect()
-}
-
-fn declared(entries: &[String]) -> Vec<&str> {
-    use super::tools::{Mapped, map};
-    let mut names = Vec::new();
-    for entry in entries {
-        let mapped = match map(entry) {
-            Mapped::Tools { tools, .. } => tools
-                .iter()
-                .filter(|tool| tool.class != "root")
-                .map(|tool| tool.name)
-                .collect(),
-            Mapped::Server { .. } => vec![entry.as_str()],
-            Mapped::Unknown => Vec::new(),
-        };
-        let new: Vec<&str> = mapped
-            .into_iter()
-            .filter(|name| !names.contains(name))
-            .collect();
-        names.extend(new);
-    }
-    names
 }

@@ -1,6 +1,6 @@
 //! What each written tool name becomes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use super::TABLE;
@@ -67,6 +67,32 @@ pub fn map(entry: &str) -> Mapped<'_> {
     single(entry, false)
         .or_else(|| single(stem()?, true))
         .unwrap_or(Mapped::Unknown)
+}
+
+/// An MCP entry as Agent V stores it.
+pub fn mcp_name(server: &str, tool: Option<&str>) -> String {
+    match tool {
+        Some(tool) => format!("mcp__{server}__{tool}"),
+        None => format!("mcp__{server}"),
+    }
+}
+
+/// The names that `entries` map to, without repeats and root-only tools.
+pub fn declared(entries: &[String]) -> Vec<String> {
+    let mut names = Vec::new();
+    for entry in entries {
+        match map(entry) {
+            Mapped::Tools { tools, .. } => {
+                let granted = tools.iter().filter(|tool| tool.class != "root");
+                names.extend(granted.map(|tool| tool.name.to_owned()));
+            }
+            Mapped::Server { server, tool } => names.push(mcp_name(server, tool)),
+            Mapped::Unknown => {}
+        }
+    }
+    let mut seen = HashSet::new();
+    names.retain(|name| seen.insert(name.clone()));
+    names
 }
 
 pub fn is_usable(entry: &str) -> bool {

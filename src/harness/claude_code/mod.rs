@@ -78,7 +78,7 @@ pub static HARNESS: Harness = Harness {
     fullest_mode: None,
     validates_mode_itself: false,
     has_background: true,
-    runs_git: (
+    runs_git: super::GitUse::behind_one_gate(
         TrustRequirement::AppliesAlready,
         "reads git status at start-up, and makes worktrees",
     ),

@@ -48,7 +48,7 @@ pub static HARNESS: Harness = Harness {
     fullest_mode: Some(call::READ_WRITE),
     validates_mode_itself: true,
     has_background: true,
-    runs_git: (
+    runs_git: super::GitUse::behind_one_gate(
         TrustRequirement::NeedsTrust,
         "reads git status and makes a worktree for a child",
     ),
