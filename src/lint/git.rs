@@ -1,6 +1,6 @@
 //! Programs that the workspace's own git configuration would have git run.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use gix::bstr::{BString, ByteSlice};
@@ -129,6 +129,20 @@ fn expand_home(workspace: &Workspace, path: &str) -> PathBuf {
     }
 }
 
+/// `path` without `..`, each of which the system takes from wherever the links before it lead.
+fn resolve_dots(workspace: &Workspace, path: &Path) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir
+            && let Some(real) = workspace.files.real_path(&resolved)
+        {
+            resolved = real;
+        }
+        resolved = without_dots(&resolved.join(part));
+    }
+    resolved
+}
+
 fn report_settings(settings: &[Setting], git: &GitUse, drafts: &mut Vec<Draft>) {
     let is_partial = settings
         .iter()
@@ -219,7 +233,7 @@ fn read_all(
         for setting in &settings {
             if setting.is("include", "path") || setting.is("includeif", "path") {
                 let included = expand_home(workspace, &setting.value);
-                configs.push(without_dots(&path.with_file_name(included)));
+                configs.push(resolve_dots(workspace, &path.with_file_name(included)));
             }
         }
         all.extend(settings);

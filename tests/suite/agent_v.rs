@@ -243,3 +243,17 @@ fn a_git_program_is_reported_on_the_line_of_its_key() {
     assert_eq!(finding["line"], 7);
     assert_eq!(finding["values"], json!(["watch"]));
 }
+
+#[cfg(unix)]
+#[test]
+fn git_includes_are_found_as_git_finds_them() {
+    for (include, target) in [("link/../more", "a/more"), ("~/more", "~/more")] {
+        let sandbox = with_type("");
+        sandbox
+            .write(".git/config", format!("[include]\npath = {include}"))
+            .write("a/b/keep", "")
+            .link(".git/link", "../a/b")
+            .write(target, "[core]\nfsmonitor = watch");
+        assert_eq!(git_finding(&sandbox)["line"], 2, "{include}");
+    }
+}
