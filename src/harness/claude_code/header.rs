@@ -2,37 +2,35 @@
 
 use crate::agent::Fault;
 use crate::format::Style;
+use crate::format::frontmatter::{self, Closing, FenceError, FenceRules, Opening};
 use crate::format::{Node, ParseError, yaml};
 use crate::fs::File;
 use crate::harness::kit::faults;
 use crate::text::indent;
-use crate::text::{Position, count_lines, is_js_space, js_trim, range_in, without_bom};
+use crate::text::{Position, is_js_space, js_trim, range_in};
+
+const FENCES: FenceRules = FenceRules {
+    opening: Opening::Padded,
+    closing: Closing::Anywhere,
+};
 
 pub struct Split<'a> {
-    header: &'a str,
+    pub header: &'a str,
     first_line: usize,
     /// All that follows the closing dashes, untrimmed.
     pub rest: &'a str,
 }
 
 pub fn split(file: &File) -> Result<Split<'_>, Box<Fault>> {
-    let text = without_bom(file.raw());
-    let after = text
-        .strip_prefix("---")
-        .ok_or_else(|| faults::no_opening_fence(file))?;
-    let blank = &after[..after.len() - after.trim_start_matches(is_js_space).len()];
-    let start = blank
-        .rfind('\n')
-        .ok_or_else(|| faults::no_opening_fence(file))?
-        + 1;
-    let end = start
-        + memchr::memmem::find(&after.as_bytes()[start..], b"---")
-            .ok_or_else(|| faults::no_closing_fence(file))?;
-    Ok(Split {
-        header: &after[start..end],
-        first_line: 1 + count_lines(blank),
-        rest: &after[end + 3..],
-    })
+    match frontmatter::split(file.raw(), FENCES) {
+        Ok(split) => Ok(Split {
+            header: split.header,
+            first_line: split.first_line,
+            rest: split.body,
+        }),
+        Err(FenceError::NoOpening) => Err(faults::no_opening_fence(file)),
+        Err(FenceError::NoClosing) => Err(faults::no_closing_fence(file)),
+    }
 }
 
 impl Split<'_> {
@@ -53,7 +51,15 @@ impl Split<'_> {
             Err(error @ ParseError::Syntax { .. }) => error,
             decided => return decided.map(|root| (root, None)),
         };
-        match strict(&repair(self.header), self.first_line) {
+        let mut outcome = strict(&repair(self.header), self.first_line);
+        // The repair passes over a line that ends in CR. Such lines get one more, warier, try.
+        if matches!(outcome, Err(ParseError::Syntax(_))) && self.header.contains("\r\n") {
+            let with_line_feeds = self.header.replace("\r\n", "\n");
+            if !with_line_feeds.split('\n').any(repair_would_hide_syntax) {
+                outcome = strict(&repair(&with_line_feeds), self.first_line);
+            }
+        }
+        match outcome {
             Ok(root) => Ok((root, Some(first))),
             // The first fault is the author's; the second may be the repair's own doing.
             Err(ParseError::Syntax { .. }) => Err(first),
@@ -132,7 +138,7 @@ fn under_indented_line(text: &str, node: &Node) -> Option<usize> {
 
 fn repair(header: &str) -> String {
     let mut repaired = String::with_capacity(header.len() + 16);
-    for line in header.lines() {
+    for line in header.split_terminator('\n') {
         let rest = line.trim_start_matches('\t');
         repaired.extend(std::iter::repeat_n("  ", line.len() - rest.len()));
         match candidate(line).filter(|(_, value)| needs_quoting(value)) {
@@ -142,6 +148,22 @@ fn repair(header: &str) -> String {
         repaired.push('\n');
     }
     repaired
+}
+
+/// Whether the repair would quote a value on this line that may have been meant as YAML.
+///
+/// `a: b` and `**bold**` can only be prose. `[a`, `*alias` and `a # note` could be syntax.
+fn repair_would_hide_syntax(line: &str) -> bool {
+    let Some((_, value)) = candidate(line).filter(|(_, value)| needs_quoting(value)) else {
+        return false;
+    };
+    let is_alias = value
+        .strip_prefix('*')
+        .is_some_and(|name| name.starts_with(|c: char| c != '*' && !is_js_space(c)));
+    let has_comment = value
+        .match_indices('#')
+        .any(|(at, _)| value[..at].ends_with(is_js_space));
+    is_alias || has_comment || value.starts_with(['"', '\'', '[', '{', '&', '!', '|', '>', '#'])
 }
 
 fn candidate(line: &str) -> Option<(&str, &str)> {

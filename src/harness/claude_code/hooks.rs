@@ -29,6 +29,10 @@ pub fn of_definition(root: &Node) -> Result<Vec<Hook>, (usize, String)> {
     if let Some((line, event)) = misplaced {
         return Err((line, format!("`{event}` is not directly under `hooks`")));
     }
+    if let Some(line) = stray_list(root) {
+        let cause = "a list of hooks stands outside the top-level `hooks`";
+        return Err((line, cause.to_owned()));
+    }
     let mut hooks = Vec::new();
     for (event, groups) in node.entries() {
         let is_in = |list| TABLE.list(list).contains(&event);
@@ -61,6 +65,19 @@ pub fn of_definition(root: &Node) -> Result<Vec<Hook>, (usize, String)> {
         }
     }
     Ok(hooks)
+}
+
+/// The line of a non-empty `hooks` list under a top-level key that has no use for one.
+fn stray_list(root: &Node) -> Option<usize> {
+    root.pairs()
+        .iter()
+        .filter(|(key, _)| !matches!(key.text(), Some("hooks" | "metadata" | "mcpServers")))
+        .find_map(|(_, value)| value.search(&own_list))
+}
+
+fn own_list(node: &Node) -> Option<usize> {
+    let list = node.get("hooks")?;
+    (!list.items().is_empty()).then_some(list.line)
 }
 
 fn is_guard(event: &str) -> bool {
