@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -30,6 +30,36 @@ pub struct Child<'a> {
     pub effects: Vec<(&'static str, Effect)>,
     pub remarks: Vec<Remark>,
     pub assumptions: Vec<Message>,
+}
+
+/// What a preview shows of a child besides what its definition asks for.
+#[derive(Default)]
+pub struct Surroundings {
+    pub hooks: Vec<SessionHook>,
+    pub unexamined: Vec<Unexamined>,
+}
+
+/// A hook from settings or a plugin. Its verdict says whether it fires for one child.
+pub struct SessionHook {
+    pub hook: Hook,
+    /// The file that declares it.
+    pub path: Arc<Path>,
+}
+
+/// A file or folder that may reach a child, and that muster did not examine in full.
+#[derive(Clone, Debug)]
+pub struct Unexamined {
+    pub path: Arc<Path>,
+    pub cause: String,
+}
+
+impl Unexamined {
+    pub fn new(path: &Path, cause: impl ToString) -> Self {
+        Self {
+            path: path.into(),
+            cause: cause.to_string(),
+        }
+    }
 }
 
 fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {

@@ -62,6 +62,7 @@ impl Catalog {
                 .filter(|entry| entry.status == Status::Active);
             active.for_each(|entry| entry.status = Status::Lost);
         }
+        catalog.behaviour.learn_roster(&catalog.roster());
         Ok(catalog)
     }
 

@@ -8,11 +8,11 @@ mod mecatl;
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
-use crate::agent::ConfigProblem;
 use crate::agent::{
     Agent, Block, Call, Child, Discovered, Parsed, Passage, Refusal, Source, Survey, Trust,
     TrustRequirement,
 };
+use crate::agent::{ConfigProblem, Surroundings};
 use crate::base::error::Result;
 use crate::fs::File;
 use crate::workspace::Workspace;
@@ -153,6 +153,14 @@ pub trait Behaviour: Send + Sync {
     fn select<'a>(&self, call: &Call, roster: &[Agent<'a>]) -> Result<Agent<'a>, Refusal>;
 
     fn resolve<'a>(&self, agent: Agent<'a>, call: &Call) -> Child<'a>;
+
+    /// Called once with the active agents, before any is resolved, for settings that name one.
+    fn learn_roster(&self, _roster: &[Agent<'_>]) {}
+
+    /// What else reaches the child, and what muster could not examine of it. Only a preview asks.
+    fn surroundings(&self, _agent: Agent<'_>, _child: &Child<'_>) -> Surroundings {
+        Surroundings::default()
+    }
 
     /// The body as the child receives it.
     fn instructions(&self, agent: Agent<'_>) -> Passage;

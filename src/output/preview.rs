@@ -1,7 +1,7 @@
 //! What a child receives.
 
-use super::{Document, Tone, definition, size};
-use crate::agent::{Block, Call, Child, Content, estimate_tokens};
+use super::{Document, Tone, definition, outcome_badge, size};
+use crate::agent::{Block, Call, Child, Content, Surroundings, estimate_tokens};
 use crate::analysis::preview::{Delivery, Preview, RosterCost};
 use crate::harness::Harness;
 use crate::text::{counted, listed};
@@ -90,6 +90,9 @@ pub fn preview(preview: &Preview, cost: &RosterCost) -> Document {
             definition::parts(&mut document, 0, &delivery.child, key);
         }
     }
+    let behaviour = &preview.catalog.behaviour;
+    let around = behaviour.surroundings(delivery.agent, &delivery.child);
+    surroundings(&mut document, preview, &around);
     document.heading("Assumed");
     let checked = format!(
         "it behaves as {}",
@@ -107,6 +110,37 @@ pub fn preview(preview: &Preview, cost: &RosterCost) -> Document {
     prompt(&mut document, preview, &delivery.blocks);
     parent(&mut document, delivery, cost);
     document
+}
+
+fn surroundings(document: &mut Document, preview: &Preview, around: &Surroundings) {
+    let workspace = &preview.catalog.workspace;
+    if !around.hooks.is_empty() {
+        document.heading("Hooks from settings and plugins");
+    }
+    for found in &around.hooks {
+        let hook = &found.hook;
+        document
+            .line()
+            .badge(outcome_badge(hook.verdict.outcome))
+            .plain(hook.trigger())
+            .aside(format!(
+                "{}:{} · {}",
+                workspace.short(&found.path),
+                hook.line,
+                hook.verdict.explained()
+            ));
+        document.quote(2, Tone::Plain, &hook.action.masked());
+    }
+    if !around.unexamined.is_empty() {
+        document.heading("Not examined, so the child may get more than is shown");
+    }
+    for gap in &around.unexamined {
+        document.line().badge(("?", Tone::Warn)).plain(format!(
+            "{}: {}",
+            workspace.short(&gap.path),
+            gap.cause
+        ));
+    }
 }
 
 fn summary(document: &mut Document, Delivery { agent, child, .. }: &Delivery) {
@@ -186,6 +220,11 @@ fn prompt(document: &mut Document, preview: &Preview, blocks: &[Block]) {
             .map(|path| format!("{} · ", preview.catalog.workspace.short(path)))
             .unwrap_or_default();
         match &block.content {
+            // With a source, the text is not the harness's own.
+            Content::Fixed { .. } if block.source.is_some() => {
+                line.add(Tone::Strong, &block.label)
+                    .aside(format!("{source}text not known"));
+            }
             Content::Fixed { about_bytes } => {
                 let about = about_bytes
                     .map(|bytes| format!(", about {bytes} bytes"))

@@ -1,6 +1,7 @@
 //! All integration tests, as one program so that it is linked once.
 
 mod agent_v;
+mod claude_code;
 mod commands;
 mod conformance;
 mod design;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::config::Config;
 use super::parse::{BACKGROUND, REMOTE, WORKTREE};
 use super::tools::{Resolver, canonical};
-use super::{ClaudeCode, HARNESS, TABLE, model, skills};
+use super::{ClaudeCode, HARNESS, TABLE, model, prompt, skills};
 use crate::agent::{
     Agent, Body, Call, Child, Definition, Effect, Hook, Memory, Outcome, Refusal, RemarkKind,
     Server, Transport, Verdict,
@@ -146,10 +146,6 @@ pub fn resolve<'a>(claude: &ClaudeCode, agent: Agent<'a>, call: &Call) -> Child<
     }
     let assumptions = [
         (is_foreground, "a foreground call"),
-        (
-            call.parent_model.is_none() && config.setting(&["agent"]).text().is_some(),
-            "the main agent that settings name has no model of its own; if it has, give --parent-model",
-        ),
         (!is_foreground, "a background call, which is the default"),
         (
             !child.servers.is_empty(),
@@ -249,6 +245,13 @@ fn memory(claude: &ClaudeCode, definition: &Definition, tier: &'static str) -> M
         || config.setting(&["autoMemoryEnabled"]).is_false();
     let verdict = match (is_off, &file) {
         (true, _) => Outcome::Withheld.because("auto memory is switched off"),
+        (_, None)
+            if path
+                .as_ref()
+                .is_some_and(|path| prompt::unreadable(workspace, path).is_some()) =>
+        {
+            Outcome::Unverified.because("muster could not read its MEMORY.md")
+        }
         (_, None) => Outcome::Applies.because("no MEMORY.md yet; the child may write one"),
         _ => Outcome::Applies.because("the child may write to it"),
     };
@@ -273,7 +276,7 @@ fn permission_mode(config: &Config, definition: &Definition, call: &Call, child:
     let parent = call
         .mode
         .as_deref()
-        .or(config.setting(&["permissions", "defaultMode"]).text())
+        .or(config.default_mode())
         .and_then(known)
         .unwrap_or("default");
     let written = definition.permission_mode.as_deref();

@@ -2,10 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::store;
-use crate::agent::{Trust, TrustState};
+use super::settings::{self, Origin, SettingsFile};
+use super::{servers, store};
+use crate::agent::{Transport, Trust, TrustState};
 use crate::base::platform::Os;
-use crate::format::{self, Node};
+use crate::format::{Format, Node, ParseError};
+use crate::harness::kit::config::{ConfigReader, OnError};
+use crate::text::{Position, Untrusted};
 use crate::workspace::Workspace;
 
 pub struct Config {
@@ -19,8 +22,8 @@ pub struct Config {
     pub servers: Vec<String>,
     pub deny: Vec<String>,
     trusted_folders: Vec<PathBuf>,
-    /// Strongest first, each with whether it is managed.
-    settings: Vec<(Node, bool)>,
+    /// The files that Claude Code keeps, strongest first.
+    pub settings: Vec<SettingsFile>,
 }
 
 pub fn folder(workspace: &Workspace) -> Option<PathBuf> {
@@ -28,10 +31,6 @@ pub fn folder(workspace: &Workspace) -> Option<PathBuf> {
         .environment
         .path("CLAUDE_CONFIG_DIR")
         .or_else(|| Some(workspace.home()?.join(".claude")))
-}
-
-pub fn json_file(workspace: &Workspace, path: &Path) -> Option<Node> {
-    format::json::parse(workspace.files.text(path)?.raw()).ok()
 }
 
 /// The settings files that the workspace supplies, strongest first.
@@ -71,8 +70,73 @@ fn projects(workspace: &Workspace) -> Vec<PathBuf> {
     folders
 }
 
+fn read_settings(
+    workspace: &Workspace,
+    reader: &mut ConfigReader,
+    managed: &Path,
+) -> Vec<SettingsFile> {
+    let mut paths = Vec::new();
+    for found in reader
+        .entries(&managed.join("managed-settings.d"))
+        .iter()
+        .rev()
+    {
+        if found
+            .path
+            .extension()
+            .is_some_and(|ending| ending == "json")
+        {
+            paths.push((found.path.to_path_buf(), Origin::Managed));
+        }
+    }
+    paths.push((managed.join("managed-settings.json"), Origin::Managed));
+    let user = folder(workspace).map(|user| user.join("settings.json"));
+    for path in project_settings(workspace) {
+        // In the home folder, the project's file is the user's.
+        if Some(&path) != user.as_ref() {
+            paths.push((path, Origin::Project));
+        }
+    }
+    paths.extend(user.map(|path| (path, Origin::User)));
+    paths
+        .iter()
+        .filter_map(|(path, origin)| settings::read(workspace, reader, path, *origin))
+        .collect()
+}
+
+/// The names of the usable servers in a `.mcp.json`.
+fn shared_servers(reader: &mut ConfigReader, path: &Path) -> Vec<String> {
+    let on_error = OnError::drops_file("Claude Code starts none of the MCP servers in this file");
+    let Some(root) = reader.read(path, Format::Json, &on_error) else {
+        return Vec::new();
+    };
+    let listed = root.at(&["mcpServers"]);
+    let is_empty = root.is_map() && root.pairs().is_empty();
+    if !listed.is_map() && !is_empty {
+        let error = ParseError::syntax(
+            Position::line(listed.line),
+            "the file has no object under `mcpServers`",
+            r#"write `{"mcpServers": {"NAME": {…}}}`"#,
+        );
+        reader.reject(path, error, &on_error);
+    }
+    let mut names = Vec::new();
+    for (name, entry) in listed.entries() {
+        if let Transport::Rejected(why) = servers::configured(name, entry).transport {
+            let name = Untrusted::command(name);
+            let cause = format!("the server `{}` is not usable: {why}", name.masked());
+            let error = ParseError::syntax(Position::line(entry.line), cause, "correct its entry");
+            let skips = OnError::drops_value("Claude Code skips that server and keeps the others");
+            reader.reject(path, error, &skips);
+        } else {
+            names.push(name.to_owned());
+        }
+    }
+    names
+}
+
 impl Config {
-    pub fn load(workspace: &Workspace) -> Self {
+    pub fn load(workspace: &Workspace, reader: &mut ConfigReader) -> Self {
         let managed = workspace
             .flag_paths("managed-dir")
             .pop()
@@ -84,42 +148,17 @@ impl Config {
                 })
             });
         let (user, projects) = (folder(workspace), projects(workspace));
-        let drop_ins = workspace
-            .files
-            .entries(&managed.join("managed-settings.d"))
-            .into_iter()
-            .rev()
-            .map(|found| found.path.to_path_buf());
-        let managed_files = drop_ins.filter(|path| {
-            path.extension()
-                .is_some_and(|extension| extension == "json")
-        });
-        let managed_files = managed_files
-            .chain([managed.join("managed-settings.json")])
-            .map(|path| (path, true));
-        let other_files = project_settings(workspace)
-            .into_iter()
-            .chain(user.as_ref().map(|user| user.join("settings.json")));
-        let files = managed_files.chain(other_files.map(|path| (path, false)));
-        let settings: Vec<_> = files
-            .filter_map(|(path, is_managed)| Some((json_file(workspace, &path)?, is_managed)))
-            .collect();
+        let settings = read_settings(workspace, reader, &managed);
         let added = workspace.flag_paths("add-dir");
         let store = store::read(
             workspace,
+            reader,
             projects.iter().chain(&added).chain([&workspace.root]),
         );
-        let shared = projects
-            .iter()
-            .filter_map(|folder| json_file(workspace, &folder.join(".mcp.json")));
         let mut servers = store.servers;
-        servers.extend(shared.flat_map(|root| {
-            root.at(&["mcpServers"])
-                .entries()
-                .into_iter()
-                .map(|(name, _)| name.to_owned())
-                .collect::<Vec<_>>()
-        }));
+        for folder in &projects {
+            servers.extend(shared_servers(reader, &folder.join(".mcp.json")));
+        }
         servers.sort();
         servers.dedup();
         let (stored, reason) = match store.trusted.contains(&workspace.root) {
@@ -138,7 +177,7 @@ impl Config {
             in_repository: workspace.repository_root(&workspace.root).is_some(),
             deny: settings
                 .iter()
-                .flat_map(|(root, _)| root.at(&["permissions", "deny"]).texts())
+                .flat_map(|file| file.root.at(&["permissions", "deny"]).texts())
                 .map(str::to_owned)
                 .collect(),
             trusted_folders: store.trusted,
@@ -161,7 +200,7 @@ impl Config {
     pub fn every<'a>(&'a self, path: &[&str]) -> impl Iterator<Item = &'a Node> {
         self.settings
             .iter()
-            .map(move |(root, _)| root.at(path))
+            .map(move |file| file.root.at(path))
             .filter(|node| !node.is_null())
     }
 
@@ -169,11 +208,20 @@ impl Config {
         self.every(path).next().unwrap_or(Node::null())
     }
 
+    /// The parent's permission mode, if the settings give one.
+    pub fn default_mode(&self) -> Option<&str> {
+        self.settings.iter().find_map(|file| {
+            let mode = file.root.at(&["permissions", "defaultMode"]).text()?;
+            // A project cannot switch the prompts off, trusted or not.
+            (file.origin != Origin::Project || mode != "bypassPermissions").then_some(mode)
+        })
+    }
+
     pub fn managed_setting(&self, key: &str) -> &Node {
         self.settings
             .iter()
-            .filter(|(_, is_managed)| *is_managed)
-            .find_map(|(root, _)| root.get(key))
+            .filter(|file| file.origin == Origin::Managed)
+            .find_map(|file| file.root.get(key))
             .unwrap_or(Node::null())
     }
 

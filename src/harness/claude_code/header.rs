@@ -1,9 +1,10 @@
 //! Splits a file, and parses its header: once as YAML and, failing that, once more after a repair of every line.
 
+use super::dialect;
 use crate::agent::Fault;
 use crate::format::Style;
 use crate::format::frontmatter::{self, Closing, FenceError, FenceRules, Opening};
-use crate::format::{Node, ParseError, yaml};
+use crate::format::{Node, ParseError};
 use crate::fs::File;
 use crate::harness::kit::faults;
 use crate::text::indent;
@@ -88,7 +89,8 @@ fn strict(header: &str, first_line: usize) -> Result<Node, ParseError> {
     if !text.ends_with('\n') {
         text.to_mut().push('\n');
     }
-    let stream = yaml::parse(&text, first_line)?.merged();
+    let (stream, text) = dialect::parse(&text, first_line)?;
+    let stream = stream.merged();
     if let Some(second) = stream.documents.get(1) {
         return Err(ParseError::syntax(
             Position::line(second.line),
@@ -157,13 +159,17 @@ fn repair_would_hide_syntax(line: &str) -> bool {
     let Some((_, value)) = candidate(line).filter(|(_, value)| needs_quoting(value)) else {
         return false;
     };
-    let is_alias = value
-        .strip_prefix('*')
-        .is_some_and(|name| name.starts_with(|c: char| c != '*' && !is_js_space(c)));
+    let is_alias = value.strip_prefix('*').is_some_and(|name| {
+        name.starts_with(|c: char| c.is_ascii_alphanumeric() || "_-".contains(c))
+    });
     let has_comment = value
         .match_indices('#')
         .any(|(at, _)| value[..at].ends_with(is_js_space));
-    is_alias || has_comment || value.starts_with(['"', '\'', '[', '{', '&', '!', '|', '>', '#'])
+    let is_open_list = value.starts_with('[') && !value.trim_end().ends_with(']');
+    // The repair drops white space such as U+00A0, which YAML counts as part of the value.
+    let loses_space = !line[..line.len() - value.len()].is_ascii() && !value.contains(": ");
+    let has_indicator = value.starts_with(['"', '\'', '{', '&', '!', '|', '>', '#']);
+    is_alias || has_comment || is_open_list || loses_space || has_indicator
 }
 
 fn candidate(line: &str) -> Option<(&str, &str)> {

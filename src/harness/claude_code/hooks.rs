@@ -9,6 +9,9 @@ use crate::text::nearest;
 pub const SHAPE: &str =
     "write `hooks: {Event: [{matcher: …, hooks: [{type: command, command: …}]}]}`";
 
+pub const JSON_SHAPE: &str =
+    r#"write `"hooks": {"Event": [{"hooks": [{"type": "command", "command": …}]}]}`"#;
+
 /// An error is a line and a cause.
 pub fn of_definition(root: &Node) -> Result<Vec<Hook>, (usize, String)> {
     let node = root.at(&["hooks"]);
@@ -18,20 +21,8 @@ pub fn of_definition(root: &Node) -> Result<Vec<Hook>, (usize, String)> {
             format!("`hooks` is {}, not a mapping of events", node.shape()),
         ));
     }
-    let is_hooks = |key: &Node| key.text() == Some("hooks");
-    let mut outside = root.pairs().iter().filter(|(key, _)| !is_hooks(key));
-    let below_events = || {
-        node.pairs()
-            .iter()
-            .find_map(|(_, value)| guard_under(value))
-    };
-    let misplaced = outside.find_map(guard_at).or_else(below_events);
-    if let Some((line, event)) = misplaced {
-        return Err((line, format!("`{event}` is not directly under `hooks`")));
-    }
-    if let Some(line) = stray_list(root) {
-        let cause = "a list of hooks stands outside the top-level `hooks`";
-        return Err((line, cause.to_owned()));
+    if let Some(fault) = misplaced_guard(root) {
+        return Err(fault);
     }
     let mut hooks = Vec::new();
     for (event, groups) in node.entries() {
@@ -65,6 +56,50 @@ pub fn of_definition(root: &Node) -> Result<Vec<Hook>, (usize, String)> {
         }
     }
     Ok(hooks)
+}
+
+/// The line and cause of a hook in a JSON file that may be a guard and cannot be loaded.
+///
+/// Claude Code drops the file rather than apply the rest of it unguarded.
+pub fn broken_guard(root: &Node) -> Option<(usize, String)> {
+    let events = root.at(&["hooks"]);
+    if events.is_list() && (events.search(&own_list).is_some() || guard_under(events).is_some()) {
+        let cause = "`hooks` is a list, not an object of events";
+        return Some((events.line, cause.to_owned()));
+    }
+    misplaced_guard(root).or_else(|| malformed_guard(events))
+}
+
+/// The line and cause of a malformed hook under an event that can block a tool call.
+pub fn malformed_guard(events: &Node) -> Option<(usize, String)> {
+    for event in TABLE.list("guard_events") {
+        let verdict = Outcome::Dropped.because("");
+        if let (_, Some(line)) = under_event(event, events.at(&[event]), &verdict, true) {
+            return Some((line, format!("the hook under `{event}` is malformed")));
+        }
+    }
+    None
+}
+
+/// Whether Claude Code has an event of this name.
+pub fn is_event(name: &str) -> bool {
+    ["firing_events", "silent_events", "unobserved_events"]
+        .iter()
+        .any(|list| TABLE.list(list).contains(&name))
+}
+
+fn misplaced_guard(root: &Node) -> Option<(usize, String)> {
+    let outside = root
+        .pairs()
+        .iter()
+        .filter(|(key, _)| key.text() != Some("hooks"))
+        .find_map(guard_at);
+    let mut below_events = root.at(&["hooks"]).children();
+    if let Some((line, event)) = outside.or_else(|| below_events.find_map(guard_under)) {
+        return Some((line, format!("`{event}` is not directly under `hooks`")));
+    }
+    let cause = "a list of hooks stands outside the top-level `hooks`";
+    Some((stray_list(root)?, cause.to_owned()))
 }
 
 /// The line of a non-empty `hooks` list under a top-level key that has no use for one.

@@ -2,6 +2,7 @@
 
 mod child;
 mod config;
+mod dialect;
 mod discover;
 mod given;
 mod header;
@@ -11,18 +12,22 @@ mod model;
 mod parse;
 mod plugins;
 mod prompt;
+mod schema;
 mod servers;
+mod session_hooks;
+mod settings;
 mod skills;
 mod store;
 mod survey;
 mod tools;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
+use super::kit::config::ConfigReader;
 use super::{Behaviour, DuplicateNameRule, Flag, Harness, Table, Takes};
 use crate::agent::{
-    Agent, Block, Call, Child, Discovered, Parsed, Passage, Refusal, Source, Survey, Trust,
-    TrustRequirement,
+    Agent, Block, Call, Child, ConfigProblem, Discovered, Parsed, Passage, Refusal, Source,
+    Surroundings, Survey, Trust, TrustRequirement,
 };
 use crate::base::error::Result;
 use crate::fs::File;
@@ -89,11 +94,14 @@ pub static HARNESS: Harness = Harness {
             || config::folder(workspace).is_some_and(|folder| workspace.files.exists(&folder))
     },
     open: |workspace| {
-        let config = Config::load(workspace);
-        let plugins = plugins::find(workspace, &config);
+        let mut reader = ConfigReader::new(workspace);
+        let config = Config::load(workspace, &mut reader);
+        let plugins = plugins::find(workspace, &config, &mut reader);
         Ok(Box::new(ClaudeCode {
             workspace: workspace.clone(),
             skills: skills::Index::default(),
+            problems: reader.problems,
+            main_agent_model: OnceLock::new(),
             plugins,
             config,
         }))
@@ -119,11 +127,31 @@ struct ClaudeCode {
     config: Config,
     plugins: Vec<Plugin>,
     skills: skills::Index,
+    problems: Vec<ConfigProblem>,
+    /// The model of the definition that the setting `agent` makes the parent, if it names one.
+    main_agent_model: OnceLock<String>,
 }
 
 impl Behaviour for ClaudeCode {
     fn trust(&self) -> &Trust {
         &self.config.trust
+    }
+
+    fn config_problems(&self) -> &[ConfigProblem] {
+        &self.problems
+    }
+
+    fn learn_roster(&self, roster: &[Agent<'_>]) {
+        if let Some(model) = model::of_main_agent(&self.config, roster) {
+            self.main_agent_model.get_or_init(|| model.to_owned());
+        }
+    }
+
+    fn surroundings(&self, agent: Agent<'_>, child: &Child<'_>) -> Surroundings {
+        Surroundings {
+            hooks: session_hooks::for_child(self, agent, child),
+            unexamined: prompt::unexamined(self, agent, child),
+        }
     }
 
     fn discover(&self) -> Result<Vec<Discovered>> {

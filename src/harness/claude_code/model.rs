@@ -1,7 +1,8 @@
 //! The child's model: the call's, the file's, the environment's or the parent's.
 
+use super::config::Config;
 use super::{ClaudeCode, TABLE};
-use crate::agent::{Call, Definition, ModelChoice, Outcome};
+use crate::agent::{Agent, Call, Definition, ModelChoice, Outcome};
 use crate::text::nearest;
 
 const VARIABLE: &str = "CLAUDE_CODE_SUBAGENT_MODEL";
@@ -13,7 +14,20 @@ pub fn parent(claude: &ClaudeCode, call: &Call) -> Option<String> {
             .variable(&claude.workspace, "ANTHROPIC_MODEL")
             .or(claude.config.setting(&["model"]).scalar())
     };
-    call.parent_model.clone().or_else(configured)
+    call.parent_model
+        .clone()
+        .or_else(|| claude.main_agent_model.get().cloned())
+        .or_else(configured)
+}
+
+/// The model of the definition that the setting `agent` makes the parent.
+pub fn of_main_agent<'a>(config: &Config, roster: &[Agent<'a>]) -> Option<&'a str> {
+    let name = config.setting(&["agent"]).text()?;
+    let main = roster
+        .iter()
+        .find(|agent| agent.definition.name.raw() == name)?;
+    let model = main.definition.model.as_deref()?;
+    (!model.eq_ignore_ascii_case(ModelChoice::INHERIT)).then_some(model)
 }
 
 pub fn is_older(model: &str) -> bool {
@@ -88,7 +102,14 @@ pub fn choose(claude: &ClaudeCode, definition: &Definition, call: &Call) -> Mode
             choice.model = model;
         }
         None => {
-            choice.decided_by("parent", parent_label, "");
+            let is_main_agents =
+                call.parent_model.is_none() && claude.main_agent_model.get().is_some();
+            let note = if is_main_agents {
+                "the model of the main agent, which the setting `agent` names"
+            } else {
+                ""
+            };
+            choice.decided_by("parent", parent_label, note);
             choice.model = call
                 .parent_model
                 .clone()

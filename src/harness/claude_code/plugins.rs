@@ -2,20 +2,30 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::config::{Config, json_file};
-use crate::agent::{Candidate, Discovered, Presence, Scope, Skip, Source, WithheldWithoutTrust};
-use crate::format::Node;
+use super::config::Config;
+use super::{hooks, settings};
+use crate::agent::{
+    Candidate, ConfigEffect, Discovered, Presence, Scope, Skip, Source, WithheldWithoutTrust,
+};
+use crate::format::{Format, Node, ParseError};
 use crate::fs::{DirEntry, Kind, Links};
+use crate::harness::kit::config::{ConfigReader, OnError};
 use crate::harness::kit::folders::{self, Depth};
+use crate::text::Position;
 use crate::workspace::Workspace;
 
 pub const MANIFEST: &str = ".claude-plugin/plugin.json";
+
+const DROPS_PLUGIN: &str = "Claude Code does not load the plugin, nor its agents, skills and hooks";
 
 pub struct Plugin {
     pub name: String,
     pub root: PathBuf,
     pub manifest: Node,
+    /// Its hooks by event, with the file that holds each set.
+    pub hooks: Vec<(Arc<Path>, Node)>,
     pub scope: Scope,
     pub needs_trust: bool,
     /// Why it does not load.
@@ -23,28 +33,85 @@ pub struct Plugin {
 }
 
 impl Plugin {
-    fn open(workspace: &Workspace, root: PathBuf, listed_name: Option<&str>, scope: Scope) -> Self {
-        let manifest = json_file(workspace, &root.join(MANIFEST));
-        let is_broken = manifest.is_none() && workspace.files.exists(&root.join(MANIFEST));
-        let manifest = manifest.unwrap_or_else(|| Node::null().clone());
+    fn open(
+        reader: &mut ConfigReader,
+        root: PathBuf,
+        listed_name: Option<&str>,
+        scope: Scope,
+    ) -> Self {
+        let path = root.join(MANIFEST);
+        let on_error = OnError::drops_file(DROPS_PLUGIN);
+        let known_problems = reader.problems.len();
+        let manifest = reader.read(&path, Format::Json, &on_error);
+        if let Some(error) = manifest.as_ref().and_then(manifest_error) {
+            reader.reject(&path, error, &on_error);
+        }
+        // A manifest that only muster cannot read does not stop the plugin.
+        let is_broken = reader.problems[known_problems..]
+            .iter()
+            .any(|problem| problem.effect == ConfigEffect::DropsFile);
+        let manifest = manifest.unwrap_or_default();
         let folder_name = root.file_name().unwrap_or_default().to_string_lossy();
-        Self {
-            name: manifest
-                .at(&["name"])
-                .text()
-                .or(listed_name)
-                .unwrap_or(&folder_name)
-                .to_owned(),
-            off: is_broken.then(|| {
-                Skip::new(
-                    "the plugin's manifest does not parse",
-                    "correct its plugin.json",
-                )
-            }),
+        let name = manifest.at(&["name"]).text().or(listed_name);
+        let plugin = Self {
+            name: name.unwrap_or(&folder_name).to_owned(),
+            off: None,
             needs_trust: false,
+            hooks: Vec::new(),
             root,
             manifest,
             scope,
+        };
+        plugin.unless(
+            is_broken,
+            "the plugin's manifest is not valid",
+            "correct its plugin.json",
+        )
+    }
+
+    /// Reads `hooks/hooks.json`, and what the manifest's `hooks` holds or names.
+    fn read_hooks(&mut self, reader: &mut ConfigReader) {
+        let declared = self.manifest.at(&["hooks"]);
+        let mut paths = vec![self.root.join("hooks/hooks.json")];
+        for entry in declared.items().iter().chain([declared]) {
+            if entry.is_map() {
+                let events = entry.get("hooks").unwrap_or(entry);
+                self.hooks
+                    .push((self.root.join(MANIFEST).into(), events.clone()));
+            }
+            if let Some(path) = entry.text().and_then(|path| inside(&self.root, path))
+                && !paths.contains(&path)
+            {
+                paths.push(path);
+            }
+        }
+        let on_error = OnError::drops_file("Claude Code loads the plugin without these hooks");
+        for path in paths {
+            let Some(root) = reader.read(&path, Format::Json, &on_error) else {
+                continue;
+            };
+            if root.get("hooks").is_none() && !root.pairs().is_empty() {
+                let cause = "the file has no `hooks` key";
+                let error = ParseError::syntax(Position::START, cause, hooks::JSON_SHAPE);
+                reader.reject(
+                    &path,
+                    error,
+                    &OnError::drops_file("Claude Code runs no hook from it"),
+                );
+            }
+            self.hooks.push((path.into(), root.at(&["hooks"]).clone()));
+        }
+        for (path, events) in &self.hooks {
+            let Some((line, cause)) = hooks::malformed_guard(events) else {
+                settings::report_skipped_hooks(reader, path, events);
+                continue;
+            };
+            let error = ParseError::syntax(Position::line(line), cause, hooks::JSON_SHAPE);
+            reader.reject(path, error, &OnError::drops_file(DROPS_PLUGIN));
+            self.off = Some(Skip::new(
+                "one of the plugin's hooks that guard tool calls is malformed",
+                "correct that hook",
+            ));
         }
     }
 
@@ -56,131 +123,200 @@ impl Plugin {
     }
 }
 
-pub fn find(workspace: &Workspace, config: &Config) -> Vec<Plugin> {
-    let mut plugins: Vec<_> = workspace
-        .flag_paths("plugin-dir")
-        .into_iter()
-        .map(|root| Plugin::open(workspace, root, None, Scope::Explicit))
-        .collect();
+fn manifest_error(manifest: &Node) -> Option<ParseError> {
+    let name = manifest.at(&["name"]);
+    if name
+        .text()
+        .is_none_or(|name| name.is_empty() || name.contains(' '))
+    {
+        return Some(ParseError::syntax(
+            Position::line(name.line),
+            "the manifest needs a `name` that is text without spaces",
+            "use a name such as `my-plugin`",
+        ));
+    }
+    let version = manifest.get("version")?;
+    version.text().is_none().then(|| {
+        let position = Position::line(version.line);
+        ParseError::syntax(position, "`version` is not text", "put it in quotes")
+    })
+}
+
+/// The place that a manifest's `path` names, unless it leads out of the plugin.
+pub fn inside(root: &Path, path: &str) -> Option<PathBuf> {
+    let relative = Path::new(path.strip_prefix("./")?);
+    let stays = relative.is_relative() && relative.iter().all(|step| step != "..");
+    stays.then(|| root.join(relative).components().collect())
+}
+
+/// Every plugin that Claude Code knows of, whether it loads or not.
+pub fn find(workspace: &Workspace, config: &Config, reader: &mut ConfigReader) -> Vec<Plugin> {
+    let mut plugins = Vec::new();
+    for root in workspace.flag_paths("plugin-dir") {
+        plugins.push(Plugin::open(reader, root, None, Scope::Explicit));
+    }
     let given: HashSet<String> = plugins.iter().map(|plugin| plugin.name.clone()).collect();
-    let among_skills = |base: &Path, scope| {
-        let folders = workspace.files.entries(&base.join("skills")).into_iter();
-        let folders = folders.filter(|found| {
-            found.kind == Kind::Folder && workspace.files.exists(&found.path.join(MANIFEST))
-        });
-        folders.map(move |found| Plugin::open(workspace, found.path.to_path_buf(), None, scope))
-    };
+
+    let mut others = Vec::new();
+    if let Some(user) = &config.user {
+        others.extend(among_skills(workspace, reader, user, Scope::User));
+    }
     let own = workspace.root.join(".claude");
-    let project = among_skills(&own, Scope::Project)
-        .filter(|_| config.user.as_ref() != Some(&own))
-        .map(|plugin| {
-            Plugin {
-                needs_trust: true,
-                ..plugin
-            }
-            .unless(
+    if config.user.as_ref() != Some(&own) {
+        for mut plugin in among_skills(workspace, reader, &own, Scope::Project) {
+            plugin.needs_trust = true;
+            others.push(plugin.unless(
                 !config.trust.is_trusted(),
                 "a project's plugin needs trust",
                 "run `muster review`, then trust the workspace",
-            )
-        });
-    let others = config
-        .user
-        .iter()
-        .flat_map(|user| among_skills(user, Scope::User))
-        .chain(project)
-        .chain(from_marketplaces(workspace, config));
-    plugins.extend(others.map(|plugin| {
+            ));
+        }
+    }
+    others.extend(from_marketplaces(workspace, config, reader));
+    for plugin in others {
         let is_replaced = given.contains(&plugin.name);
-        plugin.unless(is_replaced, "--plugin-dir replaces this plugin", "")
-    }));
+        plugins.push(plugin.unless(is_replaced, "--plugin-dir replaces this plugin", ""));
+    }
+    for plugin in plugins.iter_mut().filter(|plugin| plugin.off.is_none()) {
+        plugin.read_hooks(reader);
+    }
     plugins
 }
 
-fn from_marketplaces(workspace: &Workspace, config: &Config) -> Vec<Plugin> {
-    let store = |name| {
-        config
-            .user
-            .as_ref()
-            .and_then(|user| json_file(workspace, &user.join("plugins").join(name)))
-            .unwrap_or_else(|| Node::null().clone())
+fn among_skills(
+    workspace: &Workspace,
+    reader: &mut ConfigReader,
+    base: &Path,
+    scope: Scope,
+) -> Vec<Plugin> {
+    let mut plugins = Vec::new();
+    for found in reader.entries(&base.join("skills")) {
+        if found.kind == Kind::Folder && workspace.files.exists(&found.path.join(MANIFEST)) {
+            plugins.push(Plugin::open(reader, found.path.to_path_buf(), None, scope));
+        }
+    }
+    plugins
+}
+
+fn from_marketplaces(
+    workspace: &Workspace,
+    config: &Config,
+    reader: &mut ConfigReader,
+) -> Vec<Plugin> {
+    let Some(user) = &config.user else {
+        return Vec::new();
     };
-    let (markets, installed) = (
-        store("known_marketplaces.json"),
-        store("installed_plugins.json"),
-    );
+    let on_error = OnError::drops_file("Claude Code cannot find the plugins that this file lists");
+    let markets = reader
+        .read(
+            &user.join("plugins/known_marketplaces.json"),
+            Format::Json,
+            &on_error,
+        )
+        .unwrap_or_default();
+    let installed = reader
+        .read(
+            &user.join("plugins/installed_plugins.json"),
+            Format::Json,
+            &on_error,
+        )
+        .unwrap_or_default();
     let installs: BTreeMap<&str, &Node> =
         installed.at(&["plugins"]).entries().into_iter().collect();
     let mut enabled = BTreeMap::new();
     for (id, value) in config.every(&["enabledPlugins"]).flat_map(Node::entries) {
         enabled.entry(id).or_insert(value.is_true());
     }
-    installs
-        .keys()
-        .for_each(|id| _ = enabled.entry(id).or_insert(false));
-    let plugin = |(id, is_enabled): (&str, bool)| {
-        let (name, market) = id.rsplit_once('@')?;
-        let known = markets.get(market);
-        let root = match known
-            .filter(|market| market.at(&["source", "source"]).text() == Some("directory"))
-        {
-            Some(market) => in_place(
-                workspace,
-                Path::new(market.at(&["installLocation"]).text()?),
-                name,
-            )?,
-            None => {
-                let counts = |record: &&Node| {
-                    !matches!(record.at(&["scope"]).text(), Some("project" | "local"))
-                        || record
-                            .at(&["projectPath"])
-                            .text()
-                            .is_some_and(|path| Path::new(path) == workspace.root)
-                };
-                installs
-                    .get(id)?
-                    .items()
-                    .iter()
-                    .find(counts)?
-                    .at(&["installPath"])
-                    .text()?
-                    .into()
-            }
+    for id in installs.keys() {
+        enabled.entry(id).or_insert(false);
+    }
+
+    let mut catalogues = Catalogues::default();
+    let mut plugins = Vec::new();
+    for (id, is_enabled) in enabled {
+        let Some((name, market)) = id.rsplit_once('@') else {
+            continue;
         };
-        let scope = if root.starts_with(&workspace.root)
-            && !config
-                .user
-                .as_ref()
-                .is_some_and(|user| root.starts_with(user))
-        {
+        let known = markets.at(&[market]);
+        let root = if known.at(&["source", "source"]).text() == Some("directory") {
+            let folder = known.at(&["installLocation"]).text();
+            folder.and_then(|folder| catalogues.in_place(reader, Path::new(folder), name))
+        } else {
+            installs
+                .get(id)
+                .and_then(|records| install_path(workspace, records))
+        };
+        let Some(root) = root else {
+            continue;
+        };
+        let scope = if root.starts_with(&workspace.root) && !root.starts_with(user) {
             Scope::Project
         } else {
             Scope::Vendor
         };
-        let plugin = Plugin::open(workspace, root, Some(name), scope).unless(
-            !is_enabled,
-            "the plugin is not enabled in `enabledPlugins`",
-            "",
-        );
-        Some(plugin.unless(known.is_none(), "the plugin's marketplace is not known", ""))
-    };
-    enabled.into_iter().filter_map(plugin).collect()
+        let plugin = Plugin::open(reader, root, Some(name), scope)
+            .unless(
+                !is_enabled,
+                "the plugin is not enabled in `enabledPlugins`",
+                "",
+            )
+            .unless(known.is_null(), "the plugin's marketplace is not known", "");
+        plugins.push(plugin);
+    }
+    plugins
 }
 
-/// Where a marketplace that is a local folder keeps a plugin.
-pub fn in_place(workspace: &Workspace, market: &Path, name: &str) -> Option<PathBuf> {
-    let catalogue = json_file(workspace, &market.join(".claude-plugin/marketplace.json"))?;
-    let entry = catalogue
-        .at(&["plugins"])
-        .items()
-        .iter()
-        .find(|entry| entry.at(&["name"]).text() == Some(name))?;
-    Some(
-        market
-            .join(entry.at(&["source"]).text()?)
-            .components()
-            .collect(),
-    )
+/// The folder of the first install record that counts for this workspace.
+fn install_path(workspace: &Workspace, records: &Node) -> Option<PathBuf> {
+    let record = records.items().iter().find(|record| {
+        let project = record.at(&["projectPath"]).text().map(Path::new);
+        !matches!(record.at(&["scope"]).text(), Some("project" | "local"))
+            || project == Some(&workspace.root)
+    })?;
+    Some(record.at(&["installPath"]).text()?.into())
+}
+
+/// The catalogues of marketplaces that are local folders, each read once.
+#[derive(Default)]
+pub struct Catalogues(BTreeMap<PathBuf, Node>);
+
+impl Catalogues {
+    /// Where the marketplace in the folder `market` keeps the plugin `name`.
+    pub fn in_place(
+        &mut self,
+        reader: &mut ConfigReader,
+        market: &Path,
+        name: &str,
+    ) -> Option<PathBuf> {
+        let catalogue = self
+            .0
+            .entry(market.to_owned())
+            .or_insert_with(|| read_catalogue(reader, market));
+        let entry = catalogue
+            .at(&["plugins"])
+            .items()
+            .iter()
+            .find(|entry| entry.at(&["name"]).text() == Some(name))?;
+        let root = market.join(entry.at(&["source"]).text()?);
+        Some(root.components().collect())
+    }
+}
+
+fn read_catalogue(reader: &mut ConfigReader, market: &Path) -> Node {
+    let path: PathBuf = market
+        .join(".claude-plugin/marketplace.json")
+        .components()
+        .collect();
+    let on_error = OnError::drops_file("Claude Code cannot find this marketplace's plugins");
+    let Some(catalogue) = reader.read(&path, Format::Json, &on_error) else {
+        return Node::default();
+    };
+    if !catalogue.at(&["plugins"]).is_list() {
+        let cause = "the file has no list under `plugins`";
+        let error = ParseError::syntax(Position::START, cause, "list the plugins there");
+        reader.reject(&path, error, &on_error);
+    }
+    catalogue
 }
 
 /// A plugin's agents as a source, unless it has none.

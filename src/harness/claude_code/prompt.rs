@@ -5,9 +5,11 @@ use std::path::Path;
 use super::config::Config;
 use super::given::BUILT_IN;
 use super::parse::OMIT_INSTRUCTIONS;
-use super::{ClaudeCode, child, instructions, model};
+use super::{ClaudeCode, child, instructions, model, session_hooks, skills};
 use crate::agent::Place::{Context, FirstMessage, SystemPrompt};
-use crate::agent::{Agent, Block, Body, Call, Child, Passage, Skill};
+use crate::agent::{Agent, Block, Body, Call, Child, Passage, Place, Skill, Unexamined};
+use crate::fs::ReadError;
+use crate::workspace::Workspace;
 
 const MEMORY_LINES: usize = 200;
 const MEMORY_BYTES: usize = 25_000;
@@ -65,7 +67,6 @@ fn skill(skill: &Skill) -> Passage {
 pub fn blocks(claude: &ClaudeCode, agent: Agent<'_>, child: &Child<'_>, call: &Call) -> Vec<Block> {
     let definition = agent.definition;
     let has = |name: &str| child.granted().any(|tool| tool.name == name);
-    let is_bare = definition.has(BUILT_IN) && definition.name.raw() == "Explore";
     let is_older = child
         .model
         .inputs
@@ -96,10 +97,13 @@ pub fn blocks(claude: &ClaudeCode, agent: Agent<'_>, child: &Child<'_>, call: &C
         "notes on approval, paths, reporting and privacy",
         Some(1700),
     ));
+    if is_older {
+        blocks.extend(start_hooks(claude, agent, child, FirstMessage));
+    }
     blocks.extend(is_older.then(|| FirstMessage.fixed(surroundings, Some(800))));
-    if !is_bare {
+    if gets_instruction_files(agent) {
         let files = instructions::files(claude, definition.has(OMIT_INSTRUCTIONS));
-        blocks.extend(files.iter().map(|body| {
+        blocks.extend(files.bodies.iter().map(|body| {
             FirstMessage.pulled("instruction file", body, instructions::passage(body))
         }));
         blocks.extend(
@@ -116,7 +120,7 @@ pub fn blocks(claude: &ClaudeCode, agent: Agent<'_>, child: &Child<'_>, call: &C
     for loaded in child
         .skills
         .iter()
-        .filter(|skill| skill.verdict.takes_effect())
+        .filter(|skill| skill.verdict.takes_effect() && skill.body.file().is_some())
     {
         blocks.push(FirstMessage.pulled(
             format!("skill {}, after a marker and its folder", loaded.name),
@@ -124,10 +128,65 @@ pub fn blocks(claude: &ClaudeCode, agent: Agent<'_>, child: &Child<'_>, call: &C
             skill(loaded),
         ));
     }
+    if !is_older {
+        blocks.extend(start_hooks(claude, agent, child, Context));
+    }
     blocks.extend(
         (!is_older).then(|| Context.fixed(format!("{surroundings}, then the date"), Some(800))),
     );
     blocks
+}
+
+fn gets_instruction_files(agent: Agent<'_>) -> bool {
+    !agent.definition.has(BUILT_IN) || agent.definition.name.raw() != "Explore"
+}
+
+/// A placeholder for what each SubagentStart hook may print.
+fn start_hooks(
+    claude: &ClaudeCode,
+    agent: Agent<'_>,
+    child: &Child<'_>,
+    place: Place,
+) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for found in session_hooks::for_child(claude, agent, child) {
+        if found.hook.event == session_hooks::START && found.hook.verdict.takes_effect() {
+            let label = "any `additionalContext` that a SubagentStart hook prints";
+            blocks.push(Block {
+                source: Some(found.path),
+                ..place.fixed(label, None)
+            });
+        }
+    }
+    blocks
+}
+
+/// Why muster cannot read the file at `path`, if there is one that Claude Code may read.
+pub fn unreadable(workspace: &Workspace, path: &Path) -> Option<Unexamined> {
+    let found = workspace.files.find(path)?;
+    match workspace.files.read(&found) {
+        Ok(_) | Err(ReadError::Folder | ReadError::Dangling) => None,
+        Err(error) => Some(Unexamined::new(path, error)),
+    }
+}
+
+/// The files that belong in the child's prompt and that [`blocks`] could not show in full.
+pub fn unexamined(claude: &ClaudeCode, agent: Agent<'_>, child: &Child<'_>) -> Vec<Unexamined> {
+    let mut gaps = skills::unexamined(claude, agent);
+    if let Some(memory) = &child.memory
+        && let Some(path) = &memory.path
+        && memory.verdict.takes_effect()
+    {
+        gaps.extend(unreadable(&claude.workspace, path));
+    }
+    if gets_instruction_files(agent) {
+        let files = instructions::files(claude, agent.definition.has(OMIT_INSTRUCTIONS));
+        gaps.extend(files.gaps);
+        gaps.extend(files.closed_imports);
+    }
+    gaps.sort_by(|a, b| (&a.path, &a.cause).cmp(&(&b.path, &b.cause)));
+    gaps.dedup_by(|a, b| a.path == b.path && a.cause == b.cause);
+    gaps
 }
 
 pub fn advertisement(config: &Config, agent: Agent<'_>) -> Option<Passage> {

@@ -4,15 +4,18 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use super::{ClaudeCode, header};
-use crate::agent::{Agent, Body, Outcome, Skill};
+use super::{ClaudeCode, header, prompt};
+use crate::agent::{Agent, Body, Outcome, Skill, Unexamined};
 use crate::base::limits;
-use crate::format::Node;
+use crate::format::{Node, ParseError};
 use crate::fs::File;
+use crate::harness::kit::config::listing_gap;
 use crate::text::{Untrusted, count_lines, listed, nearest, range_in};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Known {
+    /// What muster could not examine of it.
+    gap: Option<Unexamined>,
     body: Body,
     is_manual: bool,
     commands: Arc<[(usize, Untrusted)]>,
@@ -20,18 +23,20 @@ struct Known {
 
 /// Every skill by name, built on first use.
 #[derive(Default)]
-pub struct Index(OnceLock<HashMap<String, Known>>);
+pub struct Index(OnceLock<Skills>);
+
+#[derive(Default)]
+struct Skills {
+    by_name: HashMap<String, Known>,
+    /// The files and folders that could hold a skill under a name that muster does not know.
+    gaps: Vec<Unexamined>,
+}
 
 /// The frontmatter of a skill, rule or command, and the text after it.
-pub fn front_and_text(file: &File) -> (Node, &str) {
+pub fn front_and_text(file: &File) -> (Result<Node, ParseError>, &str) {
     match header::split(file) {
-        Ok(split) => (
-            split
-                .parse()
-                .map_or_else(|_| Node::null().clone(), |(root, _)| root),
-            split.rest.trim_start(),
-        ),
-        Err(_) => (Node::null().clone(), file.raw()),
+        Ok(split) => (split.parse().map(|(root, _)| root), split.rest.trim_start()),
+        Err(_) => (Ok(Node::default()), file.raw()),
     }
 }
 
@@ -45,7 +50,7 @@ fn bases(claude: &ClaudeCode) -> impl Iterator<Item = PathBuf> {
     )
 }
 
-fn build(claude: &ClaudeCode) -> HashMap<String, Known> {
+fn build(claude: &ClaudeCode) -> Skills {
     let files = &claude.workspace.files;
     let plugins = claude
         .plugins
@@ -53,10 +58,16 @@ fn build(claude: &ClaudeCode) -> HashMap<String, Known> {
         .filter(|plugin| plugin.off.is_none())
         .map(|plugin| (plugin.root.clone(), format!("{}:", plugin.name)));
     let mut index = HashMap::new();
+    let mut gaps = Vec::new();
     for (base, prefix) in bases(claude)
         .map(|base| (base, String::new()))
         .chain(plugins)
     {
+        for folder in [base.join("skills"), base.join("commands")] {
+            if let Some(cause) = listing_gap(&claude.workspace, &folder) {
+                gaps.push(Unexamined::new(&folder, cause));
+            }
+        }
         let skills = files
             .entries(&base.join("skills"))
             .into_iter()
@@ -77,11 +88,23 @@ fn build(claude: &ClaudeCode) -> HashMap<String, Known> {
             )
         });
         let mut by_own_name = Vec::new();
-        for (name, file) in skills
-            .chain(commands)
-            .filter_map(|(name, path)| Some((name, files.text(&path)?)))
-        {
-            let (own_name, known) = read(&file);
+        for (name, path) in skills.chain(commands) {
+            let (own_name, known) = match files.text(&path) {
+                Some(file) => read(&file),
+                None => match prompt::unreadable(&claude.workspace, &path) {
+                    Some(gap) => (
+                        None,
+                        Known {
+                            gap: Some(gap),
+                            ..Known::default()
+                        },
+                    ),
+                    None => continue,
+                },
+            };
+            if own_name.is_none() {
+                gaps.extend(known.gap.clone());
+            }
             by_own_name.extend(own_name.map(|name| (name, known.clone())));
             index
                 .entry(format!("{prefix}{}", name.to_string_lossy()))
@@ -91,16 +114,30 @@ fn build(claude: &ClaudeCode) -> HashMap<String, Known> {
             .into_iter()
             .for_each(|(name, known)| _ = index.entry(format!("{prefix}{name}")).or_insert(known));
     }
-    index
+    Skills {
+        by_name: index,
+        gaps,
+    }
 }
 
 fn read(file: &Arc<File>) -> (Option<String>, Known) {
     let (front, text) = front_and_text(file);
+    let commands = commands(file, text);
+    let gap = match &front {
+        Err(ParseError::Undecided(cause)) => Some(cause.clone()),
+        _ if commands.len() > limits::LIST_ITEMS => Some(format!(
+            "the file has more commands than muster's limit of {}",
+            limits::LIST_ITEMS
+        )),
+        _ => None,
+    };
+    let front = front.unwrap_or_default();
     let manual = front.at(&["disable-model-invocation"]);
     let known = Known {
+        gap: gap.map(|cause| Unexamined::new(&file.path, cause)),
         body: Body::of(file, text),
         is_manual: manual.is_true() || manual.text() == Some("true"),
-        commands: commands(file, text).into(),
+        commands: commands.into(),
     };
     (front.at(&["name"]).scalar(), known)
 }
@@ -130,16 +167,34 @@ pub fn commands(file: &File, text: &str) -> Vec<(usize, Untrusted)> {
     found
 }
 
+impl Skills {
+    /// The skill that `agent` gets by listing `name`. A plugin's agent finds its own by bare name.
+    fn find(&self, agent: Agent<'_>, name: &str) -> Option<&Known> {
+        self.by_name.get(name).or_else(|| {
+            let (plugin, _) = agent.source.package.as_ref()?;
+            self.by_name.get(&format!("{plugin}:{name}"))
+        })
+    }
+}
+
+/// What muster could not examine of the skills that `agent` lists.
+pub fn unexamined(claude: &ClaudeCode, agent: Agent<'_>) -> Vec<Unexamined> {
+    let mut gaps = Vec::new();
+    for name in &agent.definition.skills {
+        let skills = claude.skills.0.get_or_init(|| build(claude));
+        match skills.find(agent, name) {
+            Some(known) => gaps.extend(known.gap.clone()),
+            None => gaps.extend(skills.gaps.iter().cloned()),
+        }
+    }
+    gaps
+}
+
 pub fn preload<'a>(claude: &ClaudeCode, agent: Agent<'a>) -> Vec<Skill<'a>> {
     let names = &agent.definition.skills;
     let find = |(at, name): (usize, &'a String)| {
         let index = claude.skills.0.get_or_init(|| build(claude));
-        let own = agent
-            .source
-            .package
-            .as_ref()
-            .and_then(|(plugin, _)| index.get(&format!("{plugin}:{name}")));
-        match index.get(name).or(own) {
+        match index.find(agent, name) {
             _ if names[..at].contains(name) => {
                 Skill::new(name, Outcome::Withheld.because("listed twice"))
             }
@@ -149,7 +204,10 @@ pub fn preload<'a>(claude: &ClaudeCode, agent: Agent<'a>) -> Vec<Skill<'a>> {
             ),
             Some(known) => Skill {
                 name,
-                verdict: Outcome::Applies.because(""),
+                verdict: match known.gap {
+                    Some(_) => Outcome::Unverified.because("muster could not examine all of it"),
+                    None => Outcome::Applies.because(""),
+                },
                 body: known.body.clone(),
                 commands: known.commands.clone(),
             },
@@ -160,7 +218,8 @@ pub fn preload<'a>(claude: &ClaudeCode, agent: Agent<'a>) -> Vec<Skill<'a>> {
                         .map(|base| claude.workspace.short(&base.join("skills"))),
                     2,
                 );
-                let guess = nearest(name, index.keys().map(String::as_str)).map(str::to_owned);
+                let guess =
+                    nearest(name, index.by_name.keys().map(String::as_str)).map(str::to_owned);
                 Skill::new(
                     name,
                     Outcome::Missing

@@ -9,6 +9,10 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use crate::base::limits;
+use crate::format::{self, ParseError};
+use crate::fs::ReadError;
+use crate::harness::kit::config::{ConfigReader, OnError};
+use crate::text::without_bom;
 use crate::workspace::Workspace;
 
 #[derive(Deserialize, Default)]
@@ -55,7 +59,22 @@ pub fn main_checkout(workspace: &Workspace, root: &Path) -> PathBuf {
         .to_owned()
 }
 
-pub fn read<'a>(workspace: &Workspace, folders: impl Iterator<Item = &'a PathBuf>) -> Store {
+fn parse(text: &str) -> Result<Record<'_>, ParseError> {
+    if without_bom(text).trim().is_empty() {
+        return Ok(Record::default());
+    }
+    // serde's own message could quote account data.
+    serde_json::from_str(without_bom(text)).map_err(|_| match format::json::parse(text) {
+        Err(error @ ParseError::Syntax(_)) => error,
+        _ => ParseError::Undecided("the file does not have the layout that muster knows".into()),
+    })
+}
+
+pub fn read<'a>(
+    workspace: &Workspace,
+    reader: &mut ConfigReader,
+    folders: impl Iterator<Item = &'a PathBuf>,
+) -> Store {
     let legacy = super::config::folder(workspace).map(|folder| folder.join(".config.json"));
     let base = workspace
         .environment
@@ -71,12 +90,31 @@ pub fn read<'a>(workspace: &Workspace, folders: impl Iterator<Item = &'a PathBuf
     .into_iter()
     .flatten()
     .find_map(|path| workspace.files.find(&path));
-    let bytes = found
-        .and_then(|found| workspace.files.read_bytes(&found, limits::STORE_BYTES).ok())
-        .unwrap_or_default();
-    let root: Record =
-        serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
-            .unwrap_or_default();
+    let on_error = OnError::stops("Claude Code reports the file as corrupted and does not start");
+    let mut bytes = Vec::new();
+    if let Some(found) = &found {
+        match workspace.files.read_bytes(found, limits::STORE_BYTES) {
+            Ok(read) => bytes = read,
+            Err(ReadError::Dangling) => {}
+            Err(ReadError::TooLarge) => {
+                let limit = limits::STORE_BYTES >> 20;
+                let cause = format!("the file is larger than muster's limit of {limit} MiB");
+                reader.reject(&found.path, ParseError::Undecided(cause), &on_error);
+            }
+            Err(error) => {
+                let error = ParseError::Undecided(error.to_string());
+                reader.reject(&found.path, error, &on_error);
+            }
+        }
+    }
+    let text = String::from_utf8_lossy(&bytes);
+    let mut root = Record::default();
+    if let Some(found) = &found {
+        match parse(&text) {
+            Ok(record) => root = record,
+            Err(error) => reader.reject(&found.path, error, &on_error),
+        }
+    }
     let project = |folder: &Path| {
         let raw = root.projects.as_ref()?.get(
             &key(workspace, folder)

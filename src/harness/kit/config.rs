@@ -1,10 +1,13 @@
 //! Reads configuration files without ever turning an error into nothing.
 
+use std::io::ErrorKind;
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::agent::{ConfigEffect, ConfigProblem};
+use crate::base::limits;
 use crate::format::{Format, Node, ParseError};
-use crate::fs::ReadError;
+use crate::fs::{DirEntry, ReadError};
 use crate::text::Message;
 use crate::workspace::Workspace;
 
@@ -21,6 +24,22 @@ impl OnError {
     pub fn drops_file(consequence: impl Into<Message>) -> Self {
         Self {
             effect: ConfigEffect::DropsFile,
+            consequence: consequence.into(),
+        }
+    }
+
+    /// The harness goes on without one value.
+    pub fn drops_value(consequence: impl Into<Message>) -> Self {
+        Self {
+            effect: ConfigEffect::DropsValue,
+            consequence: consequence.into(),
+        }
+    }
+
+    /// The harness does not start.
+    pub fn stops(consequence: impl Into<Message>) -> Self {
+        Self {
+            effect: ConfigEffect::StopsHarness,
             consequence: consequence.into(),
         }
     }
@@ -55,6 +74,19 @@ impl<'a> ConfigReader<'a> {
         None
     }
 
+    /// The entries of a folder of configuration. A problem is recorded if some could not be listed.
+    pub fn entries(&mut self, folder: &Path) -> Vec<Arc<DirEntry>> {
+        if let Some(cause) = listing_gap(self.workspace, folder) {
+            // The harness's own reaction is not used for an undecided error.
+            self.reject(
+                folder,
+                ParseError::Undecided(cause),
+                &OnError::drops_file(""),
+            );
+        }
+        self.workspace.files.entries(folder)
+    }
+
     /// Records why the harness, or muster, cannot use the file at `path`.
     pub fn reject(&mut self, path: &Path, error: ParseError, on_error: &OnError) {
         self.problems.push(match error {
@@ -76,5 +108,17 @@ impl<'a> ConfigReader<'a> {
                 fix: "read the file yourself".into(),
             },
         });
+    }
+}
+
+/// Why muster does not know all that is in `folder`, if it exists and muster does not.
+pub fn listing_gap(workspace: &Workspace, folder: &Path) -> Option<String> {
+    match workspace.files.list(folder) {
+        Ok(listing) if listing.left_out > 0 => Some(format!(
+            "the folder holds more than muster's limit of {} files",
+            limits::FILE_COUNT
+        )),
+        Ok(_) | Err(ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
+        Err(cause) => Some(format!("the folder cannot be listed: {cause}")),
     }
 }

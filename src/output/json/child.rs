@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use super::path;
-use crate::agent::{Block, Child, Content, ToolOrigin, Verdict, estimate_tokens};
+use crate::agent::{
+    Block, Child, Content, Outcome, SessionHook, Surroundings, ToolOrigin, Verdict, estimate_tokens,
+};
 use crate::analysis::preview::{Preview, RosterCost};
 
 fn with_verdict(mut value: Value, verdict: &Verdict) -> Value {
@@ -48,9 +50,43 @@ fn block(block: &Block) -> Value {
     })
 }
 
+fn session_hook(found: &SessionHook) -> Value {
+    let hook = &found.hook;
+    let value = json!({
+        "event": hook.event,
+        "matcher": hook.matcher,
+        "action": hook.action,
+        "path": path(Some(&found.path)),
+        "line": hook.line,
+    });
+    with_verdict(value, &hook.verdict)
+}
+
+/// The events with a hook that is known to fire, whichever file declares it.
+fn hook_events<'a>(child: &'a Child, around: &'a Surroundings) -> Vec<&'a str> {
+    let mut events = child.hook_events();
+    for SessionHook { hook, .. } in &around.hooks {
+        if hook.verdict.outcome == Outcome::Applies && !events.contains(&hook.event.as_str()) {
+            events.push(&hook.event);
+        }
+    }
+    events
+}
+
 pub fn preview(preview: &Preview, cost: &RosterCost) -> Value {
     let (delivery, none) = (preview.outcome.as_ref().ok(), Child::default());
     let child = delivery.map_or(&none, |delivery| &delivery.child);
+    let around = match delivery {
+        Some(delivery) => preview
+            .catalog
+            .behaviour
+            .surroundings(delivery.agent, child),
+        None => Surroundings::default(),
+    };
+    let unexamined = around
+        .unexamined
+        .iter()
+        .map(|gap| json!({"path": path(Some(&gap.path)), "cause": gap.cause}));
     let inputs =
         child.model.inputs.iter().map(
             |input| json!({"from": input.from, "value": input.value, "decided": input.decided, "note": input.note}),
@@ -92,7 +128,7 @@ pub fn preview(preview: &Preview, cost: &RosterCost) -> Value {
         "instructions": delivery.map(|delivery| &delivery.instructions.text),
         "skills": child.skill_names(),
         "mcp_servers": child.server_names(),
-        "hooks": child.hook_events(),
+        "hooks": hook_events(child, &around),
         "memory": child.memory_tier(),
         "blocks": delivery.iter().flat_map(|delivery| &delivery.blocks).map(block).collect::<Vec<_>>(),
         "path": delivery.and_then(|delivery| path(delivery.agent.path)),
@@ -103,6 +139,8 @@ pub fn preview(preview: &Preview, cost: &RosterCost) -> Value {
         "router": child.model.router,
         "server_details": servers.collect::<Vec<_>>(),
         "hook_details": hooks.collect::<Vec<_>>(),
+        "session_hooks": around.hooks.iter().map(session_hook).collect::<Vec<_>>(),
+        "unexamined": unexamined.collect::<Vec<_>>(),
         "skill_details": skills.collect::<Vec<_>>(),
         "memory_details": child.memory.as_ref().map(|memory| with_verdict(json!({"tier": memory.tier, "path": path(memory.path.as_deref())}), &memory.verdict)),
         "notes": remarks.map(|remark| format!("{}: {}", remark.cause, remark.consequence)).collect::<Vec<_>>(),
