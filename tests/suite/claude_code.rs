@@ -25,10 +25,14 @@ fn with_agent(fields: &str) -> Sandbox {
     sandbox
 }
 
+fn preview(sandbox: &Sandbox, flags: &str) -> Value {
+    sandbox.json(&format!("preview a {flags}"))["previews"][0].take()
+}
+
 /// The findings of one rule in a review.
 fn findings(sandbox: &Sandbox, rule: &str) -> Vec<Value> {
     let review = sandbox.json("review");
-    let all = review["findings"].as_array().unwrap();
+    let all = review["reviews"][0]["findings"].as_array().unwrap();
     all.iter()
         .filter(|finding| finding["rule"] == rule)
         .cloned()
@@ -60,7 +64,7 @@ fn one_refused_value_costs_the_whole_settings_file() {
         let settings = format!(r#"{{"permissions": {{"deny": ["Bash"]}}, {extra}}}"#);
         sandbox.write(SETTINGS, settings);
         let problems = problems(&sandbox);
-        let tools = &sandbox.json("preview a")["tools"];
+        let tools = &preview(&sandbox, "")["tools"];
         if is_dropped {
             assert_eq!(*tools, json!(["Read", "Bash"]), "{extra}");
             assert_eq!(problems[0].effect, ConfigEffect::DropsFile);
@@ -77,7 +81,7 @@ fn managed_settings_lose_only_the_refused_value() {
     let sandbox = with_agent("tools: Read, Bash");
     let settings = json!({"model": 1, "permissions": {"deny": ["Bash"], "allow": "x"}});
     sandbox.write("managed/managed-settings.json", settings.to_string());
-    let preview = sandbox.json("preview a --managed-dir managed");
+    let preview = preview(&sandbox, "--managed-dir managed");
     assert_eq!(preview["tools"], json!(["Read"]));
 }
 
@@ -135,7 +139,7 @@ fn a_preview_shows_the_hooks_of_settings_and_plugins() {
             plugin.to_string(),
         );
 
-    let preview = sandbox.json("preview a");
+    let preview = preview(&sandbox, "");
     assert_eq!(
         preview["hooks"],
         json!(["SubagentStart", "PostToolUse", "SubagentStop"])
@@ -159,7 +163,7 @@ fn a_preview_shows_the_hooks_of_settings_and_plugins() {
         ".claude/settings.local.json",
         r#"{"disableAllHooks": true}"#,
     );
-    assert_eq!(sandbox.json("preview a")["hooks"], json!([]));
+    assert_eq!(preview(&sandbox, "")["hooks"], json!([]));
 }
 
 #[test]
@@ -168,10 +172,7 @@ fn the_main_agent_gives_the_parent_its_model() {
     sandbox
         .agent("main", "model: haiku")
         .write(SETTINGS, r#"{"agent": "main", "model": "opus"}"#);
-    assert_eq!(
-        sandbox.json("preview a")["model_inputs"][0]["value"],
-        "haiku"
-    );
+    assert_eq!(preview(&sandbox, "")["model_inputs"][0]["value"], "haiku");
 }
 
 #[test]
@@ -181,7 +182,7 @@ fn a_project_cannot_put_the_parent_in_bypass_mode() {
         SETTINGS,
         r#"{"permissions": {"defaultMode": "bypassPermissions"}}"#,
     );
-    assert_eq!(sandbox.json("preview a")["permission_mode"], "default");
+    assert_eq!(preview(&sandbox, "")["permission_mode"], "default");
 }
 
 #[test]
@@ -197,6 +198,8 @@ fn odd_yaml_is_read_as_claude_code_reads_it() {
         ("description: a\n,x: b", Some("a"), Some("a")),
         ("description: a\nx\n? y", Some("a"), Some("a")),
         ("description: a\n&x: b", None, None),
+        ("description:\n|\n  a", None, None),
+        ("description:\n |\n  a", Some("a\n"), Some("a\n")),
     ] {
         for (line_end, expected) in [("\n", with_lf), ("\r\n", with_crlf)] {
             let text = format!("---\nname: a\n{lines}\n---\nx").replace('\n', line_end);
@@ -227,7 +230,7 @@ fn what_is_past_a_limit_is_said_in_the_review_and_the_preview() {
         let sandbox = with_agent("skills: s\nmemory: project");
         sandbox.write("CLAUDE.md", "@imported.md").write(path, text);
         assert_eq!(findings(&sandbox, "unchecked").len(), 1, "{path}");
-        let preview = sandbox.json("preview a");
+        let preview = preview(&sandbox, "");
         let said = preview["unexamined"][0]["path"].as_str().unwrap();
         assert!(said.ends_with(path), "{path}");
     }
@@ -275,6 +278,11 @@ fn only_some_project_settings_wait_for_trust() {
         let sandbox = Sandbox::new();
         sandbox.write(SETTINGS, settings.to_string());
         let review = sandbox.json("review");
-        assert!(review["findings"][0].to_string().contains(gate), "{review}");
+        assert!(
+            review["reviews"][0]["findings"][0]
+                .to_string()
+                .contains(gate),
+            "{review}"
+        );
     }
 }

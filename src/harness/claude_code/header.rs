@@ -100,14 +100,39 @@ fn strict(header: &str, first_line: usize) -> Result<Node, ParseError> {
     }
     let is_yaml_1_2 = stream.is_yaml_1_2;
     let root = stream.into_first();
-    match under_indented_line(&text, &root).filter(|_| !is_yaml_1_2) {
-        Some(line) => Err(ParseError::syntax(
+    if !is_yaml_1_2 && let Some(line) = under_indented_line(&text, &root) {
+        return Err(ParseError::syntax(
             Position::line(line),
             "a quoted or bracketed value goes on unindented, or touches a comment",
             "indent its further lines",
-        )),
-        None => Ok(root),
+        ));
     }
+    if let Some(line) = root.search(&|node| unindented_block_marker(&text, node)) {
+        return Err(ParseError::syntax(
+            Position::line(line),
+            "the `|` or `>` of this key stands unindented on a line of its own",
+            "move it up, after the colon",
+        ));
+    }
+    Ok(root)
+}
+
+/// The line of a key in `node` whose `|` or `>` is on a later line, and no further in than the key.
+fn unindented_block_marker(text: &str, node: &Node) -> Option<usize> {
+    for (key, _) in node.pairs() {
+        let after_key = text.get(key.span.end..).unwrap_or_default();
+        let Some((rest_of_line, below)) = after_key.split_once('\n') else {
+            continue;
+        };
+        if rest_of_line.trim() != ":" || !below.trim_start().starts_with(['|', '>']) {
+            continue;
+        }
+        let marker_line = below.lines().find(|line| !line.trim().is_empty())?;
+        if indent(marker_line) < Position::of(text, key.span.start).column {
+            return Some(key.line);
+        }
+    }
+    None
 }
 
 /// The line of a quoted or bracketed value that serde_yaml lets pass and Claude Code does not.
