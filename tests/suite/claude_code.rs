@@ -139,9 +139,9 @@ fn a_preview_shows_the_hooks_of_settings_and_plugins() {
             plugin.to_string(),
         );
 
-    let preview = preview(&sandbox, "");
+    let shown = preview(&sandbox, "");
     assert_eq!(
-        preview["hooks"],
+        shown["hooks"],
         json!(["SubagentStart", "PostToolUse", "SubagentStop"])
     );
     sandbox

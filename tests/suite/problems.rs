@@ -28,7 +28,10 @@ fn fewer_tools_than_the_file_lists() {
     let sandbox = Sandbox::new();
     sandbox
         .agent("a", "tools: grep, read_file, mcp__wiki__find")
-        .write("~/.claude.json", r#"{"mcpServers": {"docs": {"command": "docs"}}}"#);
+        .write(
+            "~/.claude.json",
+            r#"{"mcpServers": {"docs": {"command": "docs"}}}"#,
+        );
     let run = sandbox.run("check");
     run.says(
         1,
@@ -55,7 +58,10 @@ fn a_field_that_is_accepted_and_does_nothing() {
     );
     sandbox
         .write(".claude/skills/house-styles/SKILL.md", "Text")
-        .write(".mcp.json", r#"{"mcpServers": {"docs": {"command": "docs"}}}"#);
+        .write(
+            ".mcp.json",
+            r#"{"mcpServers": {"docs": {"command": "docs"}}}"#,
+        );
     let wanted = [
         "not found in ~/.claude/skills, .claude/skills",
         "`house-styles`",
