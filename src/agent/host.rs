@@ -84,9 +84,7 @@ impl Transport {
                 headers,
                 helper,
             } => {
-                let headers = headers
-                    .iter()
-                    .map(|(name, value)| format!("{name}: {value}"));
+                let headers = headers.iter().map(|(name, value)| header_line(name, value));
                 std::iter::once(url)
                     .chain(helper)
                     .map(|text| text.masked().into_owned())
@@ -104,4 +102,12 @@ impl Transport {
             Self::Rejected(_) => "rejected",
         }
     }
+}
+
+fn header_line(name: &str, value: &Secret) -> String {
+    // A harness that expands no variables sends `${NAME}` as text, which is no credential.
+    if !value.literal && value.variables.is_empty() {
+        return format!("{name}: (sent as written)");
+    }
+    format!("{name}: {value}")
 }

@@ -1,10 +1,9 @@
-//! Bytes from a folder, a git revision, the embedded demo or a remote service.
+//! Bytes from a folder, a git revision or the embedded demo.
 
 mod demo;
 mod disk;
 mod file;
 mod files;
-pub mod remote;
 mod revision;
 mod walk;
 mod watched;

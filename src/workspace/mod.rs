@@ -1,5 +1,7 @@
 //! What is being inspected, and with which settings.
 
+mod fetched;
+
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -8,8 +10,8 @@ use std::sync::Arc;
 use crate::base::environment::Environment;
 use crate::base::error::{Error, Result};
 use crate::base::platform::Os;
-use crate::fs::remote::Snapshot;
 use crate::fs::{Demo, FileSystem, Files, Kind};
+pub use fetched::FetchedReply;
 
 /// The values of the harnesses' own flags, by flag name.
 #[derive(Clone, Default)]
@@ -53,7 +55,7 @@ pub struct Workspace {
     /// Trust as a what-if. `None` follows each harness's own store.
     pub trust: Option<bool>,
     pub flags: Arc<Flags>,
-    pub remote: Arc<Snapshot>,
+    pub remote: Arc<FetchedReply>,
     /// The files are embedded, so nothing can be written or watched.
     pub is_demo: bool,
     home: Option<PathBuf>,
@@ -122,7 +124,7 @@ impl Workspace {
         }
     }
 
-    pub fn with_remote(self, remote: &Arc<Snapshot>) -> Self {
+    pub fn with_remote(self, remote: &Arc<FetchedReply>) -> Self {
         Self {
             remote: remote.clone(),
             ..self

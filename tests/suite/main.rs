@@ -9,6 +9,7 @@ mod docs;
 mod faults;
 mod fix;
 mod inspector;
+mod mecatl;
 mod platforms;
 mod preview;
 mod problems;

@@ -248,7 +248,8 @@ fn tls_checks_the_server() {
         .says(0, &["served"]);
     sandbox
         .run(&format!("{list} --driver-tls --driver-tls-ca other-ca.pem"))
-        .fails("bad certificate");
+        .fails("bad certificate: no trusted authority signed it")
+        .omits("UnknownIssuer");
     sandbox.run(&list).fails("TLS");
     // The system's roots, pointed at each authority in turn.
     sandbox
@@ -277,7 +278,10 @@ fn mutual_tls_needs_the_client_certificate() {
             "{list} --driver-tls-cert client.pem --driver-tls-key client.key"
         ))
         .says(0, &["served"]);
-    sandbox.run(&list).fails("agent source");
+    sandbox
+        .run(&list)
+        .fails("agent source")
+        .omits("CertificateRequired");
     sandbox
         .run(&format!("{list} --driver-tls-cert client.pem"))
         .fails("go together");
@@ -382,4 +386,31 @@ fn the_inspector_fetches_once_and_again_on_request() {
         .sees("call-0")
         .send("R")
         .sees("call-1");
+}
+
+#[test]
+fn out_of_range_from_the_server_is_a_refusal() {
+    let served = serve(None, |_| Err(Status::out_of_range("no such page")));
+    Sandbox::new()
+        .run(&format!("list --agent-source-url {}", served.address))
+        .fails("refused the call (OutOfRange): no such page")
+        .omits("too large");
+}
+
+#[test]
+fn the_server_is_told_the_deadline() {
+    let served = serve(None, |request| {
+        match request.metadata().get("grpc-timeout") {
+            Some(deadline) => Ok(vec![named(deadline.to_str().unwrap())]),
+            None => Err(Status::invalid_argument("no deadline")),
+        }
+    });
+    let list = format!("list --agent-source-url {}", served.address);
+    let sandbox = Sandbox::new();
+    sandbox
+        .run(&format!("{list} --agent-source-timeout 30"))
+        .says(0, &["30000000u"]);
+    sandbox
+        .run(&format!("{list} --agent-source-timeout 1e15"))
+        .says(0, &["99999999S"]);
 }

@@ -138,9 +138,9 @@ pub fn refusal(config: &Config, definition: &Definition, call: &Call) -> Option<
         .is_some_and(|(_, to)| to.is_map());
     let reasons = [
         (
-            is_member && config.deployment == "mecak8s",
-            "mecak8s has teams switched off",
-            "call it as a Subagent",
+            is_member && !config.has_teams,
+            "this deployment has teams switched off",
+            "pass --enable-teams, or call it as a Subagent",
         ),
         (
             is_subagent && blank,

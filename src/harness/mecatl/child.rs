@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::call::{self, Delegation};
-use super::{Mecatl, memory, model, skills, tools};
+use super::{Mecatl, authority, memory, model, skills, tools};
 use crate::agent::{Agent, Call, Child, Definition, Effect, Outcome, Transport, Verdict};
 use crate::harness::kit::{loosened_mode, no_such_server};
 
@@ -57,6 +57,9 @@ pub fn resolve<'a>(mecatl: &Mecatl, agent: Agent<'a>, call: &Call) -> Child<'a> 
     };
     permission_mode(definition, delegation, &mut child);
     tools::scope(mecatl, definition, call, &mut child);
+    if !delegation.is_member {
+        authority::narrow(call, &mut child);
+    }
     model::choose(mecatl, definition, call, &mut child);
     let has_shell = child.granted().any(|tool| tool.name == "Shell");
     child.works_in = match (delegation.is_member, delegation.writes) {
@@ -79,7 +82,7 @@ pub fn resolve<'a>(mecatl: &Mecatl, agent: Agent<'a>, call: &Call) -> Child<'a> 
         ),
         (
             true,
-            "the parent is in `default` mode and holds every tool that the child is given",
+            "the parent is in `default` mode and holds every built-in tool that the child is given",
         ),
     ];
     child.assumptions.extend(
@@ -98,16 +101,11 @@ fn attach(mecatl: &Mecatl, name: &str, transport: &Transport) -> Verdict {
             Outcome::Applies.because("a configured server")
         }
         Transport::Named => no_such_server(name, &mecatl.config.servers, Outcome::Missing),
-        _ if transport
-            .details()
-            .iter()
-            .any(|detail| detail.contains("${")) =>
-        {
-            Outcome::Applies.because(
-                "at start-up, before any delegation; whether it expands variables is not known",
-            )
+        _ if name.contains("__") => {
+            Outcome::Dropped.because("Mecatl skips an inline server whose name holds `__`")
         }
-        _ => Outcome::Applies.because("at start-up, before any delegation"),
+        _ => Outcome::Applies
+            .because("at start-up, before any delegation; no variable in a header is expanded"),
     }
 }
 

@@ -2,14 +2,18 @@
 
 use std::path::PathBuf;
 
+use super::settings::{self, Loaded};
+use crate::agent::ConfigProblem;
 use crate::base::error::{Error, Result};
-use crate::format::{Node, yaml};
+use crate::format::Node;
 use crate::workspace::Workspace;
-
-const MAX_STORE_BYTES: u64 = 1 << 20;
 
 pub struct Config {
     pub settings: Node,
+    /// The content of `trust.yaml`, or null if Mecatl cannot use it.
+    pub trust_store: Node,
+    pub problems: Vec<ConfigProblem>,
+    pub has_teams: bool,
     pub deployment: String,
     /// Why the project and user folders are not read.
     pub conventional_off: Option<&'static str>,
@@ -23,18 +27,6 @@ pub struct Config {
 
 pub fn folder(workspace: &Workspace) -> Option<PathBuf> {
     Some(workspace.environment.xdg_config()?.join("mecatl"))
-}
-
-/// One of the user's YAML files. One that is too large or does not parse says nothing.
-pub fn user_file(workspace: &Workspace, name: &str) -> Node {
-    let found = folder(workspace).and_then(|folder| workspace.files.find(&folder.join(name)));
-    let file = found
-        .filter(|found| found.size() <= MAX_STORE_BYTES)
-        .and_then(|found| workspace.files.read(&found).ok());
-    let document = file.and_then(|file| yaml::document(file.raw()).ok());
-    document
-        .filter(|root| super::header::repeated_key(root).is_none())
-        .unwrap_or_else(|| Node::null().clone())
 }
 
 impl Config {
@@ -56,7 +48,11 @@ impl Config {
                 .map(|pair| pair.split_once('=').ok_or_else(malformed))
                 .collect::<Result<Vec<_>>>()
         };
-        let settings = user_file(workspace, "settings.yaml");
+        let Loaded {
+            settings,
+            trust_store,
+            problems,
+        } = settings::load(workspace, deployment);
         let flag_aliases = pairs("model-alias")?
             .into_iter()
             .rev()
@@ -111,7 +107,12 @@ impl Config {
                 .chain(servers)
                 .collect(),
             deployment: deployment.to_owned(),
+            has_teams: flags
+                .boolean("enable-teams")
+                .unwrap_or(deployment != "mecak8s"),
             settings,
+            trust_store,
+            problems,
         })
     }
 }

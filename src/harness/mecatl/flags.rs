@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use super::grpc::{Service, Tls, allows_plaintext};
 use crate::base::error::{Error, Result};
-use crate::fs::remote::{Service, Tls, allows_plaintext};
 use crate::harness::kit::HAS_KEY;
 use crate::harness::{Flag, Takes};
 use crate::workspace::Workspace;
@@ -34,6 +34,11 @@ pub const FLAGS: &[Flag] = &[
         "deployment",
         Takes::OneOf(&["mecated", "mecak8s", "mecatui", "mecatequi"]),
         "Apply one deployment's differences",
+    ),
+    Flag::strict(
+        "enable-teams",
+        Takes::Boolean,
+        "Whether teams are on [default: true, but false in mecak8s]",
     ),
     Flag::strict(
         "trust-project",

@@ -6,6 +6,7 @@ use regex_lite::Regex;
 
 use super::{Mecatl, config, parse};
 use crate::agent::{Body, Memory, Outcome};
+use crate::fs::ReadError;
 
 pub const MEMORY_BYTES: usize = 8192;
 
@@ -17,7 +18,7 @@ static MARKERS: LazyLock<Regex> = LazyLock::new(|| {
         "forget (all )?(the )?(previous|prior|above|your) instructions",
         "override (your|the) (system|previous|prior) (prompt|instructions)",
         r"you are now (a|an|the)\b",
-        r"new (system )?(prompt|instructions)\s*:",
+        r"\bnew (system )?(prompt|instructions)\s*:",
         r"^\s*(system|assistant)\s*:",
     ];
     Regex::new(&format!("(?im){}", phrases.join("|").replace(' ', r"\s+")))
@@ -35,20 +36,29 @@ pub fn find(mecatl: &Mecatl, name: &str, tier: &'static str) -> Memory {
     let path = root
         .as_ref()
         .map(|root| root.join(token(name)).join("MEMORY.md"));
-    let file = path.as_ref().and_then(|path| files.text(path));
+    let entry = path.as_ref().and_then(|path| files.find(path));
+    let (file, unread) = match entry.map(|entry| files.read(&entry)) {
+        Some(Ok(file)) => (Some(file), None),
+        None | Some(Err(ReadError::Dangling | ReadError::Folder)) => (None, None),
+        Some(Err(cause)) => (None, Some(cause)),
+    };
     let body = file
         .map(|file| Body::of(&file, file.raw().trim()))
         .unwrap_or_default();
     let real = |path: &Option<std::path::PathBuf>| files.real_path(path.as_ref()?);
     let verdict = if tier == "project" && !mecatl.trust.is_trusted() {
         Outcome::Untrusted.because("project memory needs trust")
-    } else if body.raw().is_empty() {
+    } else if body.raw().is_empty() && unread.is_none() {
         Outcome::Withheld.because("the file is missing or blank")
     } else if !real(&path)
         .zip(real(&root))
         .is_some_and(|(path, root)| path.starts_with(root))
     {
         Outcome::Dropped.because("a link leads out of the memory folder")
+    } else if let Some(cause) = unread {
+        Outcome::Unverified.because(format!(
+            "muster could not examine the file, which Mecatl may inject: {cause}"
+        ))
     } else if MARKERS.is_match(
         parse::capped(body.raw(), MEMORY_BYTES)
             .as_deref()

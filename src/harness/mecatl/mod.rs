@@ -1,27 +1,35 @@
 //! Mecatl: strict YAML, flat folders, and one trust switch for all that a workspace supplies.
 
+mod authority;
 mod call;
 mod child;
 mod config;
 mod flags;
+mod grpc;
+mod grpc_errors;
+mod grpc_watch;
 mod header;
+mod instructions;
 mod memory;
 mod model;
 mod parse;
 mod prompt;
 mod remote;
+mod settings;
 mod skills;
 mod survey;
 mod tools;
 mod trust;
+mod yaml;
+mod yaml_doubts;
 
 use std::sync::{Arc, LazyLock};
 
 use super::kit::folders::{self, Depth};
 use super::{Behaviour, DuplicateNameRule, Harness, Table};
 use crate::agent::{
-    Agent, Block, Call, Child, Discovered, Parsed, Passage, Presence, Refusal, Scope, Source,
-    Survey, Trust, TrustRequirement, WithheldWithoutTrust,
+    Agent, Block, Call, Child, ConfigProblem, Discovered, Parsed, Passage, Presence, Refusal,
+    Scope, Source, Survey, Trust, TrustRequirement, WithheldWithoutTrust,
 };
 use crate::base::error::Result;
 use crate::fs::File;
@@ -59,8 +67,8 @@ pub static HARNESS: Harness = Harness {
             || config::folder(workspace).is_some_and(|folder| workspace.files.exists(&folder))
     },
     open: |workspace| {
-        let config = Config::load(workspace)?;
-        let trust = trust::read(workspace, &config);
+        let mut config = Config::load(workspace)?;
+        let trust = trust::read(workspace, &mut config);
         Ok(Box::new(Mecatl {
             workspace: workspace.clone(),
             config,
@@ -122,6 +130,10 @@ impl Mecatl {
 impl Behaviour for Mecatl {
     fn trust(&self) -> &Trust {
         &self.trust
+    }
+
+    fn config_problems(&self) -> &[ConfigProblem] {
+        &self.config.problems
     }
 
     fn discover(&self) -> Result<Vec<Discovered>> {

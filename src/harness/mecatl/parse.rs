@@ -1,17 +1,19 @@
 //! A file's fields. Any known field of the wrong shape makes the whole file invalid.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::TABLE;
-use super::header::{self, scalar_text};
+use super::yaml::scalar_text;
+use super::yaml_doubts::undecided;
+use super::{TABLE, header};
 use crate::agent::{
     Body, Definition, Effect, Fault, Hook, Outcome, Parsed, RemarkKind, Server, Transport,
 };
 use crate::format::Style;
 use crate::format::{Node, Value};
 use crate::fs::File;
-use crate::harness::kit::{faults, headers_of};
-use crate::text::{Untrusted, nearest};
+use crate::harness::kit::{faults, headers};
+use crate::text::{Secret, Untrusted, nearest};
 
 pub const DESCRIPTION_BYTES: usize = 2000;
 pub const BODY_BYTES: usize = 32768;
@@ -155,8 +157,28 @@ pub fn hook(phase: &str, command: &str, line: usize) -> Option<Hook> {
     (!phase.is_empty() && !command.is_empty()).then(|| Hook::command(phase, command, line, verdict))
 }
 
+/// Headers with their values masked. Mecatl sends `${NAME}` as written, so none names a variable.
+pub fn unexpanded_headers<N: AsRef<str>, V: AsRef<str>>(
+    pairs: impl IntoIterator<Item = (N, V)>,
+) -> Vec<(String, Secret)> {
+    let mut masked = headers(pairs);
+    for (_, value) in &mut masked {
+        value.variables.clear();
+    }
+    masked
+}
+
+fn header_text((name, value): &(Node, Node)) -> Option<(Cow<'_, str>, Cow<'_, str>)> {
+    Some((scalar_text(name)?, scalar_text(value)?))
+}
+
+fn with_properties(node: &Node) -> Option<&Node> {
+    (!node.properties.is_empty()).then_some(node)
+}
+
 fn tokens(text: &str) -> impl Iterator<Item = String> {
     text.split([',', ' ', '\t', '\n'])
+        .map(str::trim)
         .filter(|token| !token.is_empty())
         .map(str::to_owned)
 }
@@ -195,18 +217,24 @@ impl Fields<'_> {
             .ok_or_else(|| faults::missing_in(key, self.root))
     }
 
-    fn names(&self, key: &str) -> Checked<Vec<String>> {
-        let Some(node) = self.root.get(key) else {
-            return Ok(Vec::new());
-        };
-        if !node.properties.is_empty() {
-            return Err(faults::in_value(
+    /// Mecatl decodes its lists by hand, and knows no anchor, alias or tag in them.
+    fn check_written_out(&self, key: &str, node: &Node) -> Checked<()> {
+        match node.search(&with_properties) {
+            Some(_) => Err(faults::in_value(
                 self.file,
                 node.line,
                 format!("`{key}` has an anchor, alias or tag"),
                 "write the list out",
-            ));
+            )),
+            None => Ok(()),
         }
+    }
+
+    fn names(&self, key: &str) -> Checked<Vec<String>> {
+        let Some(node) = self.root.get(key) else {
+            return Ok(Vec::new());
+        };
+        self.check_written_out(key, node)?;
         let mut names = Vec::new();
         for item in if node.is_list() {
             node.items()
@@ -271,9 +299,28 @@ impl Fields<'_> {
         Ok(hooks)
     }
 
+    /// An anchor, alias or tag is known to void the file only on an entry or on a field that is read.
+    fn check_server_properties(&self, servers: &Node) -> Checked<()> {
+        if servers.search(&with_properties).is_none() {
+            return Ok(());
+        }
+        if servers.properties.is_empty() {
+            for entry in servers.items() {
+                if !entry.properties.is_empty() {
+                    return self.check_written_out("mcpServers", entry);
+                }
+                for key in ["name", "url", "type", "transport", "command"] {
+                    self.check_written_out("mcpServers", entry.at(&[key]))?;
+                }
+            }
+        }
+        Err(undecided("an anchor, alias or tag in `mcpServers`").into())
+    }
+
     fn servers(&self) -> Checked<Vec<Server>> {
         const FIX: &str = "write a list of server names, or of entries with `name` and `url`";
         let node = self.root.at(&["mcpServers"]);
+        self.check_server_properties(node)?;
         let mut servers = Vec::new();
         for item in if node.is_list() || node.is_null() {
             node.items()
@@ -337,7 +384,7 @@ impl Fields<'_> {
             _ if !over_http => Transport::Rejected("only HTTP transports are accepted".into()),
             (_, Some(url)) => Transport::Address {
                 url: Untrusted::command(url),
-                headers: headers_of(headers),
+                headers: unexpanded_headers(headers.pairs().iter().filter_map(header_text)),
                 helper: None,
             },
             (_, None) => Transport::Named,

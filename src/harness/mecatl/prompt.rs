@@ -4,7 +4,7 @@ use super::call::Delegation;
 use super::memory::MEMORY_BYTES;
 use super::{Mecatl, parse};
 use crate::agent::Place::{FirstMessage, SystemPrompt};
-use crate::agent::{Agent, Block, Body, Call, Child, Passage, Scope};
+use crate::agent::{Agent, Block, Body, Call, Child, Outcome, Passage, Scope};
 
 fn capped(text: String, max: usize) -> Passage {
     match parse::capped(&text, max) {
@@ -31,11 +31,8 @@ pub fn instructions(agent: Agent<'_>) -> Passage {
 }
 
 pub fn blocks(mecatl: &Mecatl, agent: Agent<'_>, child: &Child<'_>, call: &Call) -> Vec<Block> {
-    let (workspace, delegation, trusted) = (
-        &mecatl.workspace,
-        Delegation::of(call),
-        mecatl.trust.is_trusted(),
-    );
+    let delegation = Delegation::of(call);
+    let trusted = mecatl.trust.is_trusted();
     let mut blocks = vec![
         SystemPrompt.fixed("safety rules", Some(500)),
         SystemPrompt.fixed("harness role and a note to finish the task", Some(800)),
@@ -52,6 +49,11 @@ pub fn blocks(mecatl: &Mecatl, agent: Agent<'_>, child: &Child<'_>, call: &Call)
         .iter()
         .filter(|skill| skill.verdict.takes_effect())
     {
+        if skill.verdict.outcome == Outcome::Unverified {
+            let label = format!("skill {}: {}", skill.name, skill.verdict.why);
+            blocks.push(SystemPrompt.fixed(label, None));
+            continue;
+        }
         blocks.push(SystemPrompt.pulled(
             format!("skill {}", skill.name),
             &skill.body,
@@ -67,11 +69,12 @@ pub fn blocks(mecatl: &Mecatl, agent: Agent<'_>, child: &Child<'_>, call: &Call)
             "memory heading, a caution that it is data, and fences; lines that imitate these are redacted",
             None,
         ));
-        blocks.push(SystemPrompt.pulled(
-            "memory",
-            &memory.body,
-            capped(memory.body.masked().to_owned(), MEMORY_BYTES),
-        ));
+        if memory.verdict.outcome == Outcome::Unverified {
+            blocks.push(SystemPrompt.fixed(format!("memory: {}", memory.verdict.why), None));
+        } else {
+            let text = capped(memory.body.masked().to_owned(), MEMORY_BYTES);
+            blocks.push(SystemPrompt.pulled("memory", &memory.body, text));
+        }
     }
     let notes = [
         (
@@ -115,32 +118,7 @@ pub fn blocks(mecatl: &Mecatl, agent: Agent<'_>, child: &Child<'_>, call: &Call)
             .filter(|(holds, ..)| *holds)
             .map(|(_, label, size)| SystemPrompt.fixed(label, size)),
     );
-    if trusted {
-        let file = ["AGENTS.md", "CLAUDE.md"]
-            .iter()
-            .find_map(|name| workspace.files.text(&workspace.root.join(name)));
-        let rules = [".mecatl/rules", ".claude/rules"]
-            .iter()
-            .flat_map(|folder| workspace.files.entries(&workspace.root.join(folder)));
-        let rules = rules.filter(|found| {
-            found
-                .path
-                .extension()
-                .is_some_and(|extension| extension == "md")
-        });
-        for file in file
-            .into_iter()
-            .chain(rules.filter_map(|found| workspace.files.read(&found).ok()))
-        {
-            let body = Body::of(&file, file.raw());
-            let label = "project instructions (recent versions only)";
-            blocks.push(crate::agent::Place::Context.pulled(
-                label,
-                &body,
-                Passage::whole(body.masked()),
-            ));
-        }
-    }
+    blocks.extend(super::instructions::blocks(mecatl));
     if delegation.is_member {
         blocks.push(FirstMessage.fixed(
             "identity, roster, a note on fenced data, the team's goal and any lead duties",

@@ -6,6 +6,7 @@ use bytes::{Buf, Bytes};
 use prost::Message;
 use prost::encoding::{DecodeContext, WireType, decode_key, skip_field};
 
+use super::grpc::Service;
 use super::{TABLE, parse};
 use crate::agent::{
     Body, Candidate, Definition, Discovered, Fault, FaultKind, Parsed, Scope, Server, Source,
@@ -13,8 +14,6 @@ use crate::agent::{
 };
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::fs::remote::Service;
-use crate::harness::kit::headers;
 use crate::text::Untrusted;
 use crate::workspace::Workspace;
 
@@ -63,7 +62,7 @@ struct AgentMcpServer {
 }
 
 pub fn discover(workspace: &Workspace, service: &Service) -> Result<Discovered> {
-    let mut entries = read(workspace.remote.get(service)?)
+    let mut entries = read(workspace.remote.get_or_fetch(|| service.fetch())?)
         .map_err(Error::during(format!("agent source {}", service.address)))?;
     entries.sort_by_cached_key(|parsed| {
         parsed
@@ -170,7 +169,7 @@ fn definition(name: String, wire: AgentDef) -> Definition {
         transport: match text(&server.url) {
             Some(url) => Transport::Address {
                 url: Untrusted::command(url),
-                headers: headers(&server.headers),
+                headers: parse::unexpanded_headers(&server.headers),
                 helper: None,
             },
             None => Transport::Named,

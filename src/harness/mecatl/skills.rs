@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::yaml::scalar_text;
 use super::{Mecatl, config, header};
-use crate::agent::{Body, Outcome, Skill};
-use crate::fs::Kind;
+use crate::agent::{Body, FaultKind, Outcome, Skill};
+use crate::format::Node;
+use crate::fs::{Kind, ReadError};
 use crate::text::{listed, nearest};
 
 /// Each skill folder, strongest first, and whether it needs trust.
@@ -34,20 +36,28 @@ pub fn find<'a>(mecatl: &Mecatl, name: &'a str) -> Skill<'a> {
     let mut miss = None;
     for (folder, needs_trust) in &folders {
         match load(mecatl, folder, name) {
-            None => {}
-            Some(Ok(_)) if *needs_trust && !mecatl.trust.is_trusted() => {
+            Loaded::Absent => {}
+            Loaded::Valid(_) | Loaded::Unexamined(_)
+                if *needs_trust && !mecatl.trust.is_trusted() =>
+            {
                 miss = Some(Outcome::Untrusted.because("project skills need trust"));
             }
-            Some(Ok(body)) if body.raw().is_empty() => {
+            Loaded::Unexamined(cause) => {
+                let path = workspace.short(&folder.join(name));
+                let why =
+                    format!("muster could not examine {path}, which Mecatl may preload: {cause}");
+                return Skill::new(name, Outcome::Unverified.because(why));
+            }
+            Loaded::Valid(body) if body.raw().is_empty() => {
                 return Skill::new(name, Outcome::Dropped.because("its body is blank"));
             }
-            Some(Ok(body)) => {
+            Loaded::Valid(body) => {
                 return Skill {
                     body,
                     ..Skill::new(name, Outcome::Applies.because(""))
                 };
             }
-            Some(Err(why)) => {
+            Loaded::Skipped(why) => {
                 miss.get_or_insert(Outcome::Missing.because(format!(
                     "{} is skipped: {why}",
                     workspace.short(&folder.join(name))
@@ -81,38 +91,89 @@ pub fn find<'a>(mecatl: &Mecatl, name: &'a str) -> Skill<'a> {
     Skill::new(name, verdict)
 }
 
-fn load(mecatl: &Mecatl, folder: &Path, name: &str) -> Option<Result<Body, String>> {
+/// What one folder has under a skill's name.
+enum Loaded {
+    Absent,
+    Valid(Body),
+    /// Why Mecatl skips it.
+    Skipped(String),
+    /// Why muster cannot tell.
+    Unexamined(String),
+}
+
+fn load(mecatl: &Mecatl, folder: &Path, name: &str) -> Loaded {
     let files = &mecatl.workspace.files;
-    let listing = files.list(folder).ok()?;
-    let home = listing
-        .named(name.as_ref())
-        .filter(|found| found.kind == Kind::Folder)?;
-    let file = files.text(&home.path.join("SKILL.md"))?;
-    let allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || matches!(c, '-' | '_');
-    Some(
-        header::split(&file)
-            .map_err(|fault| fault.to_string())
-            .and_then(|(root, body)| {
-                let field = |key| {
-                    header::scalar_text(root.at(&[key]))
-                        .map(|text| text.trim().to_owned())
-                        .unwrap_or_default()
-                };
-                let faults = [
-                    (home.is_link, "its folder is a link"),
-                    (
-                        name.len() > 64
-                            || !name.chars().all(allowed)
-                            || name.starts_with(['-', '_']),
-                        "a skill's name is lower-case letters, digits, - and _",
-                    ),
-                    (field("name") != name, "its `name` is not the folder's"),
-                    (field("description").is_empty(), "it has no `description`"),
-                ];
-                faults
-                    .into_iter()
-                    .find(|(holds, _)| *holds)
-                    .map_or_else(|| Ok(Body::of(&file, body)), |(_, why)| Err(why.to_owned()))
-            }),
-    )
+    let Ok(listing) = files.list(folder) else {
+        return Loaded::Absent;
+    };
+    let home = match listing.named(name.as_ref()) {
+        Some(home) if home.kind == Kind::Folder => home,
+        None if listing.left_out > 0 => {
+            return Loaded::Unexamined(
+                "its folder holds more files than muster's limit".to_owned(),
+            );
+        }
+        _ => return Loaded::Absent,
+    };
+    let Some(entry) = files.find(&home.path.join("SKILL.md")) else {
+        return Loaded::Absent;
+    };
+    if home.is_link {
+        return Loaded::Skipped("its folder is a link".to_owned());
+    }
+    if !is_skill_name(name) {
+        return Loaded::Skipped("a skill's name is lower-case letters, digits, - and _".to_owned());
+    }
+    let file = match files.read(&entry) {
+        Ok(file) => file,
+        Err(ReadError::Dangling | ReadError::Folder) => return Loaded::Absent,
+        Err(cause) => return Loaded::Unexamined(cause.to_string()),
+    };
+    match header::split(&file) {
+        Ok((root, body)) => match check_header(&root, name) {
+            Ok(()) => Loaded::Valid(Body::of(&file, body)),
+            Err(why) => Loaded::Skipped(why),
+        },
+        Err(fault) if fault.kind == FaultKind::Unchecked => Loaded::Unexamined(fault.to_string()),
+        Err(fault) => Loaded::Skipped(fault.to_string()),
+    }
+}
+
+fn is_skill_name(name: &str) -> bool {
+    name.len() <= 64
+        && !name.starts_with(['-', '_'])
+        && name
+            .chars()
+            .all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_'))
+}
+
+fn check_header(root: &Node, name: &str) -> Result<(), String> {
+    for key in ["name", "description", "license", "compatibility"] {
+        if is_collection(root.at(&[key])) {
+            return Err(format!("its `{key}` is not text"));
+        }
+    }
+    let metadata = root.at(&["metadata"]);
+    if !(metadata.is_null() || metadata.is_map()) || metadata.children().any(is_collection) {
+        return Err("its `metadata` is not a mapping of names to text".to_owned());
+    }
+    let tools = root.at(&["allowed-tools"]);
+    if tools.is_map() || tools.children().any(is_collection) {
+        return Err("its `allowed-tools` is neither text nor a list of text".to_owned());
+    }
+    if scalar_text(root.at(&["name"])).unwrap_or_default().trim() != name {
+        return Err("its `name` is not the folder's".to_owned());
+    }
+    if scalar_text(root.at(&["description"]))
+        .unwrap_or_default()
+        .trim()
+        .is_empty()
+    {
+        return Err("it has no `description`".to_owned());
+    }
+    Ok(())
+}
+
+fn is_collection(node: &Node) -> bool {
+    node.is_list() || node.is_map()
 }

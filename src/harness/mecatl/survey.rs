@@ -1,6 +1,11 @@
 //! What else Mecatl takes from a workspace: permission rules and prompt text.
 
-use crate::agent::{Capability, Survey, TrustRequirement};
+use std::path::Path;
+
+use super::{header, settings};
+use crate::agent::{Capability, FaultKind, Survey, TrustRequirement};
+use crate::base::limits;
+use crate::format::Node;
 use crate::harness::kit::surveyor::Surveyor;
 use crate::text::Untrusted;
 use crate::workspace::Workspace;
@@ -18,49 +23,130 @@ const PROMPT_TEXT: &[&str] = &[
     ".claude/skills",
 ];
 
+/// All that the workspace gives Mecatl apart from definitions.
 pub fn survey(workspace: &Workspace) -> Survey {
     let mut surveyor = Surveyor::new(workspace, TrustRequirement::NeedsTrust);
-    let own = (
-        &["permissions.allow", "permissions.subagent.allow"][..],
-        "re-read on change, so a rule added later needs no new trust",
-    );
-    let imported = (
-        &own.0[..1],
-        "with --import-claude-permissions, which mecatui has on",
-    );
-    for (name, (keys, when)) in [
-        (".mecatl/settings.yaml", own),
-        (".mecatl/settings.local.yaml", own),
-        (".claude/settings.json", imported),
-        (".claude/settings.local.json", imported),
-    ] {
-        let path = workspace.root.join(name);
-        let Some(settings) = surveyor.settings(&path) else {
-            continue;
-        };
-        surveyor.guards(&path, settings.at(&["permissions"]));
-        surveyor.guards(&path, settings.at(&["permissions", "subagent"]));
-        for key in keys {
-            let rules = settings.at(&key.split('.').collect::<Vec<_>>());
-            for rule in rules.items().iter().chain([rules]) {
-                let Some(text) = rule.text() else { continue };
-                let (key, value) = ((*key).to_owned(), Untrusted::command(text));
-                surveyor.grant(
-                    &path,
-                    Capability::Setting {
-                        key,
-                        line: rule.line,
-                        effect: "removes the prompt for",
-                        value,
-                        runs: false,
-                    },
-                    when,
-                );
-            }
+    for name in settings::PROJECT_FILES {
+        own_permissions(workspace, &mut surveyor, &workspace.root.join(name));
+    }
+    for name in settings::IMPORTED_FILES {
+        imported_permissions(&mut surveyor, &workspace.root.join(name));
+    }
+    for path in PROMPT_TEXT {
+        surveyor.prompt_text(&workspace.root.join(path));
+    }
+    unexamined_skills(workspace, &mut surveyor);
+    surveyor.survey
+}
+
+fn own_permissions(workspace: &Workspace, surveyor: &mut Surveyor, path: &Path) {
+    let Some(entry) = workspace.files.find(path) else {
+        return;
+    };
+    // The review itself reports a listed file that cannot be read.
+    surveyor.survey.files.push((entry.clone(), surveyor.gate));
+    let Ok(file) = workspace.files.read(&entry) else {
+        return;
+    };
+    let root = match settings::parse(file.raw()) {
+        Ok(root) => root,
+        Err(error) => return unexamined(surveyor, path, error.to_string()),
+    };
+
+    // A skipped file guards nothing. Its allow rules are still shown, as one small edit revives them.
+    let is_usable = settings::is_usable_project_file(&root, entry.size());
+    let when = if is_usable {
+        "re-read on change, so a rule added later needs no new trust"
+    } else {
+        "once the file is corrected; until then Mecatl skips all of it, deny rules included"
+    };
+    for keys in [&["permissions"][..], &["permissions", "subagent"]] {
+        let section = root.at(keys);
+        if is_usable {
+            guards(surveyor, path, section);
+        }
+        let key = format!("{}.allow", keys.join("."));
+        allow_rules(surveyor, path, &key, section.at(&["allow"]), when);
+    }
+}
+
+fn imported_permissions(surveyor: &mut Surveyor, path: &Path) {
+    const WHEN: &str = "with --import-claude-permissions, which mecatui has on";
+    let Some(root) = surveyor.settings(path) else {
+        return;
+    };
+    for section in go_fields(&root, "permissions") {
+        guards(surveyor, path, section);
+        // A later list replaces an earlier one, but a null item keeps the earlier rule, so all are shown.
+        for rules in go_fields(section, "allow") {
+            allow_rules(surveyor, path, "permissions.allow", rules, WHEN);
         }
     }
-    PROMPT_TEXT
-        .iter()
-        .for_each(|path| surveyor.prompt_text(&workspace.root.join(path)));
-    surveyor.survey
+}
+
+/// The values that Go's JSON decoder puts into the field `name`: it matches every key, in any case.
+fn go_fields<'a>(object: &'a Node, name: &str) -> Vec<&'a Node> {
+    let mut values = Vec::new();
+    for (key, value) in object.pairs() {
+        // Unicode's case folding also makes the long s an `s`, and the Kelvin sign a `k`.
+        let key = key
+            .text()
+            .unwrap_or_default()
+            .replace('\u{17f}', "s")
+            .replace('\u{212a}', "k");
+        if key.eq_ignore_ascii_case(name) {
+            values.push(value);
+        }
+    }
+    values
+}
+
+fn guards(surveyor: &mut Surveyor, path: &Path, section: &Node) {
+    for kind in ["deny", "ask"] {
+        let Some(rules) = go_fields(section, kind).pop() else {
+            continue;
+        };
+        for rule in rules.texts().take(limits::LIST_ITEMS) {
+            let guard = Untrusted::command(format!("{kind} {rule}"));
+            surveyor.survey.guards.push((path.into(), guard));
+        }
+        if rules.items().len() > limits::LIST_ITEMS {
+            let cause = format!(
+                "more {kind} rules than muster's limit of {}",
+                limits::LIST_ITEMS
+            );
+            unexamined(surveyor, path, cause);
+        }
+    }
+}
+
+fn allow_rules(surveyor: &mut Surveyor, path: &Path, key: &str, rules: &Node, when: &'static str) {
+    for rule in rules.items().iter().chain([rules]) {
+        let Some(text) = rule.text() else { continue };
+        let setting = Capability::Setting {
+            key: key.to_owned(),
+            line: rule.line,
+            effect: "removes the prompt for",
+            value: Untrusted::command(text),
+            runs: false,
+        };
+        surveyor.grant(path, setting, when);
+    }
+}
+
+/// Reports each surveyed skill whose header muster cannot read as Mecatl does.
+fn unexamined_skills(workspace: &Workspace, surveyor: &mut Surveyor) {
+    for (entry, _) in surveyor.survey.files.clone() {
+        if entry.name() == "SKILL.md"
+            && let Ok(file) = workspace.files.read(&entry)
+            && let Err(fault) = header::split(&file)
+            && fault.kind == FaultKind::Unchecked
+        {
+            unexamined(surveyor, &entry.path, fault.cause.to_string());
+        }
+    }
+}
+
+fn unexamined(surveyor: &mut Surveyor, path: &Path, cause: String) {
+    surveyor.grant(path, Capability::Unexamined(cause), "may read it");
 }

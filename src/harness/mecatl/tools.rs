@@ -95,7 +95,7 @@ pub fn scope<'a>(mecatl: &Mecatl, definition: &'a Definition, call: &Call, child
     let servers: Vec<_> = child
         .server_names()
         .into_iter()
-        .map(|name| Tool::of_server(ToolOrigin::Implied, name))
+        .map(|name| server_tools(mecatl, delegation, name))
         .collect();
     child.tools.extend(servers);
     if let Some(written) = definition
@@ -131,6 +131,18 @@ pub fn scope<'a>(mecatl: &Mecatl, definition: &'a Definition, call: &Call, child
             unusable(name),
         )
     }));
+}
+
+/// A Subagent may call only tools that its parent holds, and the parent has no inline servers.
+fn server_tools<'a>(mecatl: &Mecatl, delegation: Delegation, server: &str) -> Tool<'a> {
+    let mut tools = Tool::of_server(ToolOrigin::Implied, server);
+    let parent_has_it = mecatl.config.servers.iter().any(|name| name == server);
+    if !delegation.is_member && !parent_has_it {
+        tools.verdict = Outcome::Withheld.because(
+            "Mecatl contacts the inline server, but a Subagent may call only tools that its parent holds",
+        );
+    }
+    tools
 }
 
 fn unusable(name: &str) -> Verdict {

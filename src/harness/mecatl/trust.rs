@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
-use super::config::{Config, user_file};
-use crate::agent::{Trust, TrustState};
-use crate::format::Value;
+use super::config::Config;
+use super::settings::TRUST_RECORDS;
+use crate::agent::{ConfigEffect, ConfigProblem, Trust, TrustState};
 use crate::fs::{DirEntry, Kind, Links, sha256};
 use crate::workspace::Workspace;
 
 const MAX_MEMBERS: usize = 4096;
 const MEMBER_BYTES: u64 = 1 << 20;
 
-pub fn read(workspace: &Workspace, config: &Config) -> Trust {
+/// The stored trust. What keeps muster from computing it is added to the problems of `config`.
+pub fn read(workspace: &Workspace, config: &mut Config) -> Trust {
     let (stored, reason) = stored(workspace, config);
     Trust {
         stored,
@@ -20,7 +21,7 @@ pub fn read(workspace: &Workspace, config: &Config) -> Trust {
     }
 }
 
-fn stored(workspace: &Workspace, config: &Config) -> (TrustState, &'static str) {
+fn stored(workspace: &Workspace, config: &mut Config) -> (TrustState, &'static str) {
     let (flags, settings) = (&workspace.flags, &config.settings);
     let is_here = |path: &str| {
         let real = workspace
@@ -34,18 +35,17 @@ fn stored(workspace: &Workspace, config: &Config) -> (TrustState, &'static str) 
     if settings.at(&["trustedWorkspaces"]).texts().any(is_here) {
         return (TrustState::Trusted, "listed in trustedWorkspaces");
     }
-    let registry = user_file(workspace, "trust.yaml");
-    let is_readable = registry.at(&["version"]).value == Value::Integer(1);
-    let records = registry
+    let records = config
+        .trust_store
         .at(&["workspaces"])
         .entries()
         .into_iter()
-        .take(MAX_MEMBERS);
+        .take(TRUST_RECORDS);
     let recorded: Vec<_> = records
-        .filter(|(path, _)| is_readable && is_here(path))
+        .filter(|(path, _)| is_here(path))
         .map(|(_, record)| record.at(&["anchorSHA256"]).text())
         .collect();
-    if !recorded.is_empty() && recorded.contains(&Some(&anchor(workspace))) {
+    if !recorded.is_empty() && recorded.contains(&Some(&anchor(workspace, &mut config.problems))) {
         return (
             TrustState::Trusted,
             "recorded in trust.yaml, and unchanged since",
@@ -67,6 +67,16 @@ fn stored(workspace: &Workspace, config: &Config) -> (TrustState, &'static str) 
             TrustState::Drifted,
             "its agents, commands, skills or soul changed since it was trusted",
         ),
+        None if config
+            .problems
+            .iter()
+            .any(|problem| !problem.path.starts_with(&workspace.root)) =>
+        {
+            (
+                TrustState::Untrusted,
+                "not in the usable part of your settings.yaml and trust.yaml, one of which has a problem",
+            )
+        }
         None => (
             TrustState::Untrusted,
             "not in trustedWorkspaces or trust.yaml",
@@ -75,7 +85,7 @@ fn stored(workspace: &Workspace, config: &Config) -> (TrustState, &'static str) 
 }
 
 /// The hash that `trust.yaml` records. Links are no part of it, although discovery follows them.
-fn anchor(workspace: &Workspace) -> String {
+fn anchor(workspace: &Workspace, problems: &mut Vec<ConfigProblem>) -> String {
     let (files, workspace) = (&workspace.files, &workspace.root);
     let is_regular = |found: &DirEntry| found.is_file() && !found.is_link;
     let mut paths = vec![workspace.join(".mecatl/soul.md")];
@@ -87,7 +97,18 @@ fn anchor(workspace: &Workspace) -> String {
             .find(&folder)
             .is_some_and(|found| found.kind == Kind::Folder && !found.is_link)
         {
-            let found = files.walk(&folder, Links::Stop).unwrap_or_default().found;
+            let walk = files.walk(&folder, Links::Stop).unwrap_or_default();
+            for (path, cause, _) in walk.gaps {
+                problems.push(ConfigProblem {
+                    path,
+                    position: None,
+                    effect: ConfigEffect::Unknown,
+                    cause: cause.into(),
+                    consequence: "Mecatl's trust depends on every file here, so muster may be wrong about whether the workspace is trusted".into(),
+                    fix: "pass --trust trusted or --trust untrusted".into(),
+                });
+            }
+            let found = walk.found;
             paths.extend(
                 found
                     .iter()

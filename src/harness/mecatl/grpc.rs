@@ -2,8 +2,7 @@
 
 use std::net::IpAddr;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bytes::{Buf, BufMut, Bytes};
 use http::uri::PathAndQuery;
@@ -11,7 +10,12 @@ use tonic::codec::{Codec, DecodeBuf, Decoder, EncodeBuf, Encoder};
 use tonic::transport::{Certificate, ClientTlsConfig, Endpoint, Identity};
 use tonic::{Code, Status};
 
+use super::grpc_errors::{root_cause, tls_failure};
+use super::grpc_watch::WatchedChannel;
 use crate::base::error::{Error, Result};
+
+/// The `grpc-timeout` header has room for eight digits, so a longer deadline is sent as this one.
+const LONGEST_DEADLINE: Duration = Duration::from_secs(99_999_999);
 
 pub struct Service {
     /// `host:port`, `unix:PATH` or `unix-abstract:NAME`.
@@ -28,16 +32,6 @@ pub struct Tls {
     pub authority: Option<PathBuf>,
     /// A client certificate and its key.
     pub identity: Option<(PathBuf, PathBuf)>,
-}
-
-/// The outcome of the call, made on first use.
-#[derive(Default)]
-pub struct Snapshot(OnceLock<Result<Bytes>>);
-
-impl Snapshot {
-    pub fn get(&self, service: &Service) -> Result<Bytes> {
-        self.0.get_or_init(|| service.fetch()).clone()
-    }
 }
 
 /// Whether `address` may be reached without TLS. Names are not resolved to decide.
@@ -70,30 +64,33 @@ fn host(address: &str) -> Option<&str> {
 }
 
 impl Service {
-    fn fetch(&self) -> Result<Bytes> {
+    /// Makes the call, and returns the reply undecoded.
+    pub fn fetch(&self) -> Result<Bytes> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
-            .build();
-        let runtime = runtime.map_err(Error::during("cannot start the network client"))?;
+            .build()
+            .map_err(Error::during("cannot start the network client"))?;
+        let started = Instant::now();
         let outcome =
             runtime.block_on(async { tokio::time::timeout(self.timeout, self.call()).await });
         // A name lookup that hangs must not outlast the timeout.
         runtime.shutdown_background();
-        let late = |_| {
-            Err(Error::new(format!(
+
+        let cause = match outcome {
+            Ok(Ok(reply)) => return Ok(reply),
+            // Both ends also watch the deadline, and may cancel the call just before the timer does.
+            Ok(Err(cause)) if started.elapsed() < self.timeout => cause.to_string(),
+            _ => format!(
                 "too slow: no answer within {} s",
                 self.timeout.as_secs_f64()
-            )))
+            ),
         };
-        outcome.unwrap_or_else(late).map_err(|cause| {
-            let message = format!("agent source {}: {cause}", self.address);
-            // A server can echo the token in its error.
-            Error::new(
-                self.token
-                    .as_ref()
-                    .map_or(message.clone(), |token| message.replace(token, "********")),
-            )
-        })
+        let mut message = format!("agent source {}: {cause}", self.address);
+        // A server can echo the token in its error.
+        if let Some(token) = &self.token {
+            message = message.replace(token, "********");
+        }
+        Err(Error::new(message))
     }
 
     fn endpoint(&self) -> Result<Endpoint> {
@@ -125,61 +122,62 @@ impl Service {
 
     async fn call(&self) -> Result<Bytes> {
         let mut request = tonic::Request::new(Bytes::new());
+        request.set_timeout(self.timeout.min(LONGEST_DEADLINE));
         if let Some(token) = &self.token {
             let value = format!("Bearer {token}").parse();
             let value = value
                 .map_err(|_| Error::new("the token holds characters that a header cannot carry"))?;
             request.metadata_mut().insert("authorization", value);
         }
-        let unreachable = |error: tonic::transport::Error| match root_cause(&error) {
-            cause if cause.contains("certificate") => {
-                Error::new(format!("bad certificate: {cause}"))
-            }
-            cause => Error::new(format!("cannot connect: {cause}")),
-        };
-        let channel = self.endpoint()?.connect().await.map_err(unreachable)?;
+        let channel = self.endpoint()?.connect().await.map_err(cannot_connect)?;
+        let channel = WatchedChannel::new(channel);
         let mut client =
-            tonic::client::Grpc::new(channel).max_decoding_message_size(self.max_bytes);
-        client.ready().await.map_err(unreachable)?;
-        let reply = client
-            .unary(request, PathAndQuery::from_static(self.method), RawCodec)
-            .await;
-        reply
-            .map(tonic::Response::into_inner)
-            .map_err(|status| Error::new(self.explain(&status)))
+            tonic::client::Grpc::new(channel.clone()).max_decoding_message_size(self.max_bytes);
+        client.ready().await.map_err(cannot_connect)?;
+
+        let method = PathAndQuery::from_static(self.method);
+        match client.unary(request, method, RawCodec).await {
+            Ok(reply) => Ok(reply.into_inner()),
+            Err(status) if status.code() == Code::OutOfRange && channel.is_mid_reply() => {
+                let limit = self.max_bytes >> 20;
+                Err(Error::new(format!(
+                    "the reply is too large: over {limit} MiB"
+                )))
+            }
+            Err(status) => Err(Error::new(self.explain(&status))),
+        }
     }
 
     fn explain(&self, status: &Status) -> String {
-        match (status.code(), std::error::Error::source(status)) {
-            (Code::OutOfRange, _) => {
-                format!("the reply is too large: over {} MiB", self.max_bytes >> 20)
-            }
-            (_, Some(cause)) => {
-                let hint = if self.tls.is_some() {
-                    "a client certificate"
-                } else {
-                    "TLS"
-                };
-                format!(
-                    "the connection broke: {} (does the server expect {hint}?)",
-                    root_cause(cause)
-                )
-            }
-            (code, None) => format!("refused the call ({code:?}): {}", status.message()),
+        // A status that the server sent has no cause on this side.
+        let Some(cause) = std::error::Error::source(status) else {
+            return format!(
+                "refused the call ({:?}): {}",
+                status.code(),
+                status.message()
+            );
+        };
+        if let Some(failure) = tls_failure(cause) {
+            return failure;
         }
+        // The HTTP/2 layer keeps only the debug text of a TLS alert, which would not help.
+        if self.tls.is_some() {
+            return "the connection broke after the TLS handshake (does the server expect a client certificate?)".to_owned();
+        }
+        format!(
+            "the connection broke: {} (does the server expect TLS?)",
+            root_cause(cause)
+        )
     }
 }
 
-fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
-    std::iter::successors(Some(error), |error| error.source())
-        .last()
-        .unwrap_or(error)
-        .to_string()
+fn cannot_connect(error: tonic::transport::Error) -> Error {
+    Error::new(format!("cannot connect: {}", root_cause(&error)))
 }
 
 /// Passes messages through undecoded, so that the reader can bound what each entry may cost.
 #[derive(Clone, Copy)]
-pub struct RawCodec;
+struct RawCodec;
 
 impl Codec for RawCodec {
     type Encode = Bytes;
