@@ -11,7 +11,7 @@ use crate::fs::{DirEntry, File, ReadError};
 use crate::workspace::Workspace;
 
 /// The names of an instruction file. The first that is not blank is used.
-const FILE_NAMES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
+pub const FILE_NAMES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
 
 /// A block for the project's instructions, and one for each rule.
 pub fn blocks(mecatl: &Mecatl) -> Vec<Block> {

@@ -1,11 +1,13 @@
 //! What else Mecatl takes from a workspace: permission rules and prompt text.
 
+use std::collections::VecDeque;
 use std::path::Path;
 
-use super::{header, settings};
+use super::{header, instructions, settings};
 use crate::agent::{Capability, FaultKind, Survey, TrustRequirement};
 use crate::base::limits;
 use crate::format::Node;
+use crate::fs::Kind;
 use crate::harness::kit::surveyor::Surveyor;
 use crate::text::Untrusted;
 use crate::workspace::Workspace;
@@ -35,6 +37,7 @@ pub fn survey(workspace: &Workspace) -> Survey {
     for path in PROMPT_TEXT {
         surveyor.prompt_text(&workspace.root.join(path));
     }
+    nested_instructions(workspace, &mut surveyor);
     unexamined_skills(workspace, &mut surveyor);
     surveyor.survey
 }
@@ -131,6 +134,42 @@ fn allow_rules(surveyor: &mut Surveyor, path: &Path, key: &str, rules: &Node, wh
             runs: false,
         };
         surveyor.grant(path, setting, when);
+    }
+}
+
+/// Adds the instruction files of subfolders, which load once a child uses a file there.
+///
+/// The search follows no link to a folder, and takes the nearest folders first.
+fn nested_instructions(workspace: &Workspace, surveyor: &mut Surveyor) {
+    let mut waiting = VecDeque::from([workspace.root.clone()]);
+    let mut searched = 0;
+    while let Some(folder) = waiting.pop_front() {
+        searched += 1;
+        if searched > limits::FILE_COUNT {
+            let cause = format!(
+                "the search for instruction files stopped here, at muster's limit of {} folders",
+                limits::FILE_COUNT
+            );
+            return unexamined(surveyor, &folder, cause);
+        }
+        // Mecatl, run by the same user, cannot work in a folder that cannot be listed.
+        let Ok(listing) = workspace.files.list(&folder) else {
+            continue;
+        };
+        for entry in &listing.entries {
+            if entry.kind == Kind::Folder && !entry.is_link && entry.name() != ".git" {
+                waiting.push_back(entry.path.to_path_buf());
+            }
+        }
+        if folder == workspace.root {
+            continue;
+        }
+        for name in instructions::FILE_NAMES {
+            // A listing that was cut short may have lost the name, so it is then asked for.
+            if listing.left_out > 0 || listing.named(name.as_ref()).is_some() {
+                surveyor.prompt_text(&folder.join(name));
+            }
+        }
     }
 }
 

@@ -81,6 +81,10 @@ fn is_known_mistake(line: &str) -> bool {
 
 /// Refuses a text that muster's parser accepts, if Mecatl's may build another tree from it.
 pub fn check_stream(text: &str, stream: &Stream) -> Result<(), ParseError> {
+    // With no content there is no tree on which to differ.
+    if text.lines().all(is_blank_or_comment) {
+        return Ok(());
+    }
     if !stream.is_yaml_1_2 {
         return Err(undecided("syntax that only some parsers accept"));
     }
@@ -99,6 +103,11 @@ pub fn check_stream(text: &str, stream: &Stream) -> Result<(), ParseError> {
         }
     }
     Ok(())
+}
+
+fn is_blank_or_comment(line: &str) -> bool {
+    let content = line.trim_start_matches(' ');
+    content.is_empty() || content.starts_with('#')
 }
 
 fn looks_like_marker(line: &str) -> bool {
