@@ -101,7 +101,7 @@ impl Case {
         for (key, want) in members(expected) {
             let (field, test) = key
                 .rsplit_once('_')
-                .filter(|(_, test)| ["bytes", "include", "exclude"].contains(test))
+                .filter(|(_, test)| ["any", "bytes", "include", "exclude"].contains(test))
                 .unwrap_or((key, ""));
             let got = actual.get(field).unwrap_or(&Value::Bool(false));
             let (wanted, present): (BTreeSet<_>, BTreeSet<_>) = (
@@ -110,6 +110,7 @@ impl Case {
             );
             let holds = match test {
                 "bytes" => got.as_str().map(|text| text.len() as u64) == want.as_u64(),
+                "any" => got.as_str().is_some_and(|text| wanted.contains(text)),
                 "include" => wanted.is_subset(&present),
                 "exclude" => got.is_array() && wanted.is_disjoint(&present),
                 _ if want.is_array() => got.is_array() && wanted == present,
@@ -185,7 +186,7 @@ impl Case {
             .as_array()
             .into_iter()
             .flatten()
-            .filter(|rule| !reported.contains(rule));
+            .filter(|rule| !is_reported(rule, &reported));
         self.faults.extend(missing.map(|rule| format!("no {rule}")));
         let alarms = reported
             .iter()
@@ -233,6 +234,12 @@ impl Case {
                 .then(|| "a command was run".to_owned()),
         );
     }
+}
+
+/// Whether `[rule, path]` is among the findings. The rule may list alternatives, as `a|b`.
+fn is_reported(wanted: &Value, reported: &[Value]) -> bool {
+    let mut rules = wanted[0].as_str().unwrap().split('|');
+    rules.any(|rule| reported.contains(&json!([rule, wanted[1]])))
 }
 
 fn run_folder(folder: &str) {

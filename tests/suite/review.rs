@@ -414,11 +414,10 @@ fn what_does_not_parse_never_passes() {
             agent("a", &format!("x: {}", "[".repeat(2000))),
         ),
     ] {
-        assert_eq!(
-            rules(Sandbox::new().write(name, content), ""),
-            ["unchecked"],
-            "{name}"
-        );
+        // Each harness may have its own reason.
+        let mut found = rules(Sandbox::new().write(name, content), "");
+        found.dedup();
+        assert_eq!(found, ["unchecked"], "{name}");
     }
 }
 

@@ -175,8 +175,11 @@ fn nested_instructions(workspace: &Workspace, surveyor: &mut Surveyor) {
 
 /// Reports each surveyed skill whose header muster cannot read as Mecatl does.
 fn unexamined_skills(workspace: &Workspace, surveyor: &mut Surveyor) {
+    // Claude Code's survey reports those under `.claude`, where a header can also hold hooks.
+    let own_skills = workspace.root.join(".mecatl/skills");
     for (entry, _) in surveyor.survey.files.clone() {
         if entry.name() == "SKILL.md"
+            && entry.path.starts_with(&own_skills)
             && let Ok(file) = workspace.files.read(&entry)
             && let Err(fault) = header::split(&file)
             && fault.kind == FaultKind::Unchecked
