@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::format::yaml::{self, Stream};
 use crate::format::{Node, ParseError, Style, Value};
+use crate::text::indent;
 
 /// Stands in for a comma that starts a key, which muster's parser refuses.
 const COMMA: char = '\u{10FFFD}';
@@ -34,6 +35,33 @@ pub fn parse(text: &str, first_line: usize) -> Result<(Stream, Cow<'_, str>), Pa
     Ok((stream, text))
 }
 
+/// Removes the tabs that lead a blank line or a comment, except in the midst of a `|` or `>` block.
+pub fn without_idle_tabs(text: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    // The indentation of the line that opened the current block.
+    let mut block_start = None;
+    // Idle lines wait here until the next line with content shows whether the block goes on.
+    let mut waiting = Vec::new();
+    for line in text.split_inclusive('\n') {
+        let content = line.trim();
+        if content.is_empty() || (line.starts_with('\t') && content.starts_with('#')) {
+            waiting.push(line);
+            continue;
+        }
+        if block_start.is_some_and(|start| indent(line) > start) {
+            result.extend(waiting.drain(..));
+        } else {
+            result.extend(waiting.drain(..).map(|idle| idle.trim_start_matches('\t')));
+            let last_word = content.rsplit(' ').next().unwrap_or_default();
+            let opens_block = matches!(last_word.trim_end_matches(['-', '+']), "|" | ">");
+            block_start = opens_block.then(|| indent(line));
+        }
+        result.push_str(line);
+    }
+    result.extend(waiting.iter().map(|idle| idle.trim_start_matches('\t')));
+    result
+}
+
 /// In `&model: opus` the anchor's name takes in the colon, so the line has no key.
 fn with_whole_anchor_names(text: &str) -> Cow<'_, str> {
     if !text.starts_with('&') && !text.contains("\n&") {
@@ -62,7 +90,8 @@ fn respell(text: &str) -> String {
             .peek()
             .is_some_and(|next| next.starts_with("? ") || next.trim_end() == "?");
         let has_key = content.contains(": ") || content.contains(":\t") || content.ends_with(':');
-        if has_key && line.trim_start().starts_with(',') {
+        // In column 0, only a key can start with a comma.
+        if line.trim_start().starts_with(',') && (has_key || line.starts_with(' ')) {
             result.push_str(&line.replacen(',', &COMMA.to_string(), 1));
         } else if precedes_explicit_key && !has_key && line.starts_with(char::is_alphanumeric) {
             // There, bare text passes as a key with no value.

@@ -72,19 +72,7 @@ impl Split<'_> {
 fn strict(header: &str, first_line: usize) -> Result<Node, ParseError> {
     let mut text = std::borrow::Cow::Borrowed(header);
     if header.contains("\n\t") {
-        let idle = |line: &str| {
-            line.starts_with('\t') && matches!(line.trim_start().chars().next(), None | Some('#'))
-        };
-        text = header
-            .split_inclusive('\n')
-            .map(|line| {
-                if idle(line) {
-                    line.trim_start_matches('\t')
-                } else {
-                    line
-                }
-            })
-            .collect();
+        text = dialect::without_idle_tabs(header).into();
     }
     if !text.ends_with('\n') {
         text.to_mut().push('\n');
@@ -100,7 +88,9 @@ fn strict(header: &str, first_line: usize) -> Result<Node, ParseError> {
     }
     let is_yaml_1_2 = stream.is_yaml_1_2;
     let root = stream.into_first();
-    if !is_yaml_1_2 && let Some(line) = under_indented_line(&text, &root) {
+    // saphyr lets a quoted list item go on level with its dash, so that needs the check too.
+    let needs_check = !is_yaml_1_2 || root.search(&|node| wrapped_item(&text, node)).is_some();
+    if needs_check && let Some(line) = under_indented_line(&text, &root) {
         return Err(ParseError::syntax(
             Position::line(line),
             "a quoted or bracketed value goes on unindented, or touches a comment",
@@ -115,6 +105,16 @@ fn strict(header: &str, first_line: usize) -> Result<Node, ParseError> {
         ));
     }
     Ok(root)
+}
+
+/// An item of `node` that is quoted or bracketed, and takes several lines.
+fn wrapped_item<'a>(text: &str, node: &'a Node) -> Option<&'a Node> {
+    node.items().iter().find(|item| {
+        !matches!(item.style, Style::Plain | Style::Block)
+            && text
+                .get(item.span.clone())
+                .is_some_and(|written| written.contains('\n'))
+    })
 }
 
 /// The line of a key in `node` whose `|` or `>` is on a later line, and no further in than the key.
@@ -149,10 +149,17 @@ fn under_indented_line(text: &str, node: &Node) -> Option<usize> {
             }
             continue;
         }
-        let least = if node.is_list() { 0 } else { column };
+        let least = if node.is_list() {
+            // The item's dash is the first thing on its line.
+            let before = &text[..child.span.start];
+            indent(before.rsplit('\n').next().unwrap_or_default())
+        } else {
+            column
+        };
         for line in text[child.span.clone()].lines().skip(1) {
-            let closes = child.style == Style::Flow && line.trim_start().starts_with([']', '}']);
-            if !line.trim().is_empty() && indent(line) <= least && !closes {
+            let is_free =
+                child.style == Style::Flow && line.trim_start().starts_with([']', '}', '#']);
+            if !line.trim().is_empty() && indent(line) <= least && !is_free {
                 return Some(child.line);
             }
         }

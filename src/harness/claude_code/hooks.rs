@@ -102,12 +102,21 @@ fn misplaced_guard(root: &Node) -> Option<(usize, String)> {
     Some((stray_list(root)?, cause.to_owned()))
 }
 
-/// The line of a non-empty `hooks` list under a top-level key that has no use for one.
-fn stray_list(root: &Node) -> Option<usize> {
-    root.pairs()
+/// The line of a non-empty `hooks` list below `node`, outside the places where one is tolerated.
+fn stray_list(node: &Node) -> Option<usize> {
+    for (key, value) in node.pairs() {
+        let key = key.text().unwrap_or_default();
+        let is_scalar = !value.is_list() && !value.is_map();
+        if is_scalar || matches!(key, "hooks" | "metadata" | "mcpServers") || is_event(key) {
+            continue;
+        }
+        if let Some(line) = own_list(value).or_else(|| stray_list(value)) {
+            return Some(line);
+        }
+    }
+    node.items()
         .iter()
-        .filter(|(key, _)| !matches!(key.text(), Some("hooks" | "metadata" | "mcpServers")))
-        .find_map(|(_, value)| value.search(&own_list))
+        .find_map(|item| own_list(item).or_else(|| stray_list(item)))
 }
 
 fn own_list(node: &Node) -> Option<usize> {
