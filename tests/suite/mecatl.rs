@@ -225,8 +225,8 @@ fn files_past_a_limit_are_never_passed_over() {
     ] {
         let sandbox = with_user_agent("skills: s\nmemory: project");
         sandbox.write(path, text);
-        let child = preview(&sandbox, "--trust trusted").to_string();
-        assert!(child.contains("muster could not examine"), "{path}");
+        let child = preview(&sandbox, "--trust trusted");
+        assert_eq!(child["unexamined"][0]["path"], json!(sandbox.path(path)));
         sandbox.run("review --format json").says(1, &["unchecked"]);
     }
 }

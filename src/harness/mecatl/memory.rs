@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::{Mecatl, config, parse};
-use crate::agent::{Body, Memory, Outcome};
+use crate::agent::{Body, Memory, Outcome, Unexamined};
 use crate::fs::ReadError;
 
 pub const MEMORY_BYTES: usize = 8192;
@@ -74,6 +74,14 @@ pub fn find(mecatl: &Mecatl, name: &str, tier: &'static str) -> Memory {
         verdict,
         body,
     }
+}
+
+/// The memory's file, if muster could not examine it.
+pub fn unexamined(memory: &Memory) -> Option<Unexamined> {
+    if memory.verdict.outcome != Outcome::Unverified {
+        return None;
+    }
+    Some(Unexamined::new(memory.path.as_ref()?, &memory.verdict.why))
 }
 
 fn token(name: &str) -> String {

@@ -29,7 +29,7 @@ use super::kit::folders::{self, Depth};
 use super::{Behaviour, DuplicateNameRule, Harness, Table};
 use crate::agent::{
     Agent, Block, Call, Child, ConfigProblem, Discovered, Parsed, Passage, Presence, Refusal,
-    Scope, Source, Survey, Trust, TrustRequirement, WithheldWithoutTrust,
+    Scope, Source, Surroundings, Survey, Trust, TrustRequirement, WithheldWithoutTrust,
 };
 use crate::base::error::Result;
 use crate::fs::File;
@@ -134,6 +134,18 @@ impl Behaviour for Mecatl {
 
     fn config_problems(&self) -> &[ConfigProblem] {
         &self.config.problems
+    }
+
+    fn surroundings(&self, _: Agent<'_>, child: &Child<'_>) -> Surroundings {
+        let mut unexamined = instructions::gather(self).unexamined;
+        for skill in &child.skills {
+            unexamined.extend(skills::unexamined(self, skill));
+        }
+        unexamined.extend(child.memory.as_ref().and_then(memory::unexamined));
+        Surroundings {
+            hooks: Vec::new(),
+            unexamined,
+        }
     }
 
     fn discover(&self) -> Result<Vec<Discovered>> {

@@ -118,7 +118,7 @@ pub fn blocks(mecatl: &Mecatl, agent: Agent<'_>, child: &Child<'_>, call: &Call)
             .filter(|(holds, ..)| *holds)
             .map(|(_, label, size)| SystemPrompt.fixed(label, size)),
     );
-    blocks.extend(super::instructions::blocks(mecatl));
+    blocks.extend(super::instructions::gather(mecatl).blocks);
     if delegation.is_member {
         blocks.push(FirstMessage.fixed(
             "identity, roster, a note on fenced data, the team's goal and any lead duties",

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::yaml::scalar_text;
 use super::{Mecatl, config, header};
-use crate::agent::{Body, FaultKind, Outcome, Skill};
+use crate::agent::{Body, FaultKind, Outcome, Skill, Unexamined};
 use crate::format::Node;
 use crate::fs::{Kind, ReadError};
 use crate::text::{listed, nearest};
@@ -89,6 +89,25 @@ pub fn find<'a>(mecatl: &Mecatl, name: &'a str) -> Skill<'a> {
             .suggesting(guess)
     });
     Skill::new(name, verdict)
+}
+
+/// The skill's file, if muster could not examine it.
+pub fn unexamined(mecatl: &Mecatl, skill: &Skill) -> Option<Unexamined> {
+    if skill.verdict.outcome != Outcome::Unverified {
+        return None;
+    }
+    for (folder, needs_trust) in folders(mecatl) {
+        if needs_trust && !mecatl.trust.is_trusted() {
+            continue;
+        }
+        if let Loaded::Unexamined(cause) = load(mecatl, &folder, skill.name) {
+            return Some(Unexamined::new(
+                &folder.join(skill.name).join("SKILL.md"),
+                cause,
+            ));
+        }
+    }
+    None
 }
 
 /// What one folder has under a skill's name.
