@@ -1,3 +1,4 @@
+pub mod case;
 pub mod driver;
 pub mod sandbox;
 pub mod svg;

@@ -73,6 +73,17 @@ impl Sandbox {
         self
     }
 
+    /// Writes a file with a run bit.
+    pub fn executable(&self, name: &str, content: &str) -> &Self {
+        self.write(name, content).set_mode(name, 0o755)
+    }
+
+    pub fn set_mode(&self, name: &str, mode: u32) -> &Self {
+        let permissions = std::os::unix::fs::PermissionsExt::from_mode(mode);
+        fs::set_permissions(self.path(name), permissions).unwrap();
+        self
+    }
+
     /// Writes `.claude/agents/NAME.md`.
     pub fn agent(&self, name: &str, fields: &str) -> &Self {
         self.write(format!(".claude/agents/{name}.md"), agent(name, fields))
