@@ -4,6 +4,7 @@ mod error;
 pub mod frontmatter;
 pub mod json;
 mod node;
+pub mod secrets;
 pub mod toml;
 pub mod yaml;
 

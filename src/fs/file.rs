@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use sha2::{Digest, Sha256};
 
-use crate::text::secret::{self, Hit, TextKind};
+use crate::format::{Format, frontmatter, secrets};
+use crate::text::secret::{self, Hit};
 use crate::text::{Position, Untrusted, indent, line_offset, without_bom};
 
 struct Secrets {
@@ -78,30 +79,19 @@ impl File {
 
     fn scan(&self) -> Option<&Secrets> {
         let scan = || {
-            let (header, reading) = match self
-                .path
-                .extension()
-                .and_then(|extension| extension.to_str())
-            {
-                Some("json" | "yaml" | "yml") => (self.text.len(), TextKind::Config),
-                Some("md" | "mdc") => (header_len(&self.text), TextKind::Prose),
-                _ if self.has_frontmatter() => (header_len(&self.text), TextKind::Prose),
-                _ => (0, TextKind::Command),
-            };
-            let mut hits = secret::find(&self.text[..header], TextKind::Config);
-            let shifted = |hit: Hit| Hit {
-                range: header + hit.range.start..header + hit.range.end,
-                ..hit
-            };
-            hits.extend(
-                secret::find(&self.text[header..], reading)
-                    .into_iter()
-                    .map(shifted),
-            );
+            let hits = secrets::find(&self.text, self.format());
             let masked = (!hits.is_empty()).then(|| secret::cover(&self.text, &hits).into_owned());
             masked.map(|masked| Box::new(Secrets { hits, masked }))
         };
         self.secrets.get_or_init(scan).as_deref()
+    }
+
+    /// How the file is written: as its name says, or Markdown if it starts with frontmatter.
+    pub fn format(&self) -> Format {
+        match Format::of_path(&self.path) {
+            Format::Other if self.has_frontmatter() => Format::Markdown,
+            format => format,
+        }
     }
 
     /// Where a 1-based line starts.
@@ -135,19 +125,12 @@ impl File {
 
     /// The text that any harness, or any author, could take for frontmatter.
     pub(crate) fn header(&self) -> &str {
-        &self.text[..header_len(&self.text)]
+        frontmatter::widest_header(&self.text).map_or("", |header| &self.text[..header.end])
     }
 
     /// What follows the colon on a key's line, with the lines nested under it. Masked.
     pub(crate) fn value_at(&self, line: usize) -> &str {
-        let rest = &self.masked()[self.line_start(line)..];
-        let mut lines = rest.split_inclusive('\n');
-        let first = lines.next().unwrap_or_default();
-        let nested: usize = lines
-            .take_while(|line| indent(line) > indent(first) || line.starts_with("- "))
-            .map(str::len)
-            .sum();
-        rest[first.find(':').map_or(first.len(), |colon| colon + 1)..first.len() + nested].trim()
+        frontmatter::written_value(&self.masked()[self.line_start(line)..])
     }
 
     /// Where `word` first stands as a word from the start of `line` on, or that line's first character.
@@ -170,33 +153,6 @@ impl File {
             ..within
         }
     }
-}
-
-/// Up to the second line that is a fence, when the first is near the top. Unclosed, it is the whole text.
-fn header_len(text: &str) -> usize {
-    const LINES_BEFORE_FENCE: usize = 20;
-    let mut end = 0;
-    let mut lines = text.split_inclusive('\n').inspect(|line| end += line.len());
-    let is_fence = |line: &str| without_bom(line).trim_start().starts_with("---");
-    let opens = lines.by_ref().take(LINES_BEFORE_FENCE).position(is_fence);
-    let first = lines
-        .by_ref()
-        .find(|line| !line.trim().is_empty())
-        .unwrap_or_default();
-    // Further down, a fence that no key follows is a rule in ordinary Markdown.
-    if opens.is_none_or(|line| {
-        line > 0
-            && !first
-                .split(' ')
-                .next()
-                .is_some_and(|word| word.ends_with(':'))
-    }) {
-        return 0;
-    }
-    if first.trim_end() != "---" {
-        lines.find(|line| line.trim_end() == "---");
-    }
-    end
 }
 
 impl fmt::Debug for File {

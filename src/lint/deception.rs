@@ -315,7 +315,7 @@ fn secrets_without_a_file(subject: &Subject, drafts: &mut Vec<Draft>) {
             found.extend(
                 headers
                     .iter()
-                    .filter(|(name, value)| value.literal && secret::names_secret(name))
+                    .filter(|(_, value)| value.is_credential)
                     .map(|(name, _)| format!("the value of {name}")),
             );
         }

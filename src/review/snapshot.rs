@@ -188,7 +188,7 @@ impl Snapshot {
             fingerprints(workspace, finding)
                 .unwrap_or_default()
                 .into_iter()
-                .map(|fingerprint| (fingerprint, line.clone()))
+                .map(|fingerprint| (fingerprint, crate::text::SafeText::of(&line).to_string()))
                 .collect::<Vec<_>>()
         });
         Self {

@@ -50,6 +50,14 @@ impl Untrusted {
         }
     }
 
+    /// An environment variable, which prints as `NAME=value`.
+    pub fn variable(name: &str, value: &str) -> Self {
+        Self {
+            text: Storage::Own(format!("{name}={value}").into()),
+            reading: TextKind::Variable,
+        }
+    }
+
     /// The exact text, for decisions. Never for output.
     pub(crate) fn raw(&self) -> &str {
         match &self.text {
@@ -96,11 +104,15 @@ pub struct Secret {
     pub variables: Vec<String>,
     /// Whether it holds more than a scheme word and variable references.
     pub literal: bool,
+    /// Whether that literal is believable as a credential.
+    pub is_credential: bool,
 }
 
 impl Secret {
-    pub fn new(value: &str) -> Self {
+    pub fn new(name: &str, value: &str) -> Self {
+        let hits = secret::find_in_header(name, value);
         Self {
+            is_credential: hits.iter().any(|hit| hit.credential.is_some()),
             variables: secret::variables(value).map(str::to_owned).collect(),
             literal: secret::has_literal(value),
         }
@@ -199,8 +211,11 @@ mod tests {
 
     #[test]
     fn a_secret_keeps_only_its_variables() {
-        assert_eq!(Secret::new("Bearer ${TOKEN}").to_string(), "${TOKEN}");
-        assert_eq!(Secret::new("Bearer abc").to_string(), "********");
-        assert_eq!(Secret::new("${TOKEN:-abc}").to_string(), "********${TOKEN}");
+        assert_eq!(Secret::new("A", "Bearer ${TOKEN}").to_string(), "${TOKEN}");
+        assert_eq!(Secret::new("A", "Bearer abc").to_string(), "********");
+        assert_eq!(
+            Secret::new("A", "${TOKEN:-abc}").to_string(),
+            "********${TOKEN}"
+        );
     }
 }

@@ -56,7 +56,7 @@ pub fn headers<N: AsRef<str>, V: AsRef<str>>(
     let masked = |(name, value): (N, V)| {
         (
             name.as_ref().trim().to_owned(),
-            Secret::new(value.as_ref().trim()),
+            Secret::new(name.as_ref().trim(), value.as_ref().trim()),
         )
     };
     pairs.into_iter().filter(filled).map(masked).collect()

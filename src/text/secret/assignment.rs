@@ -1,274 +1,233 @@
-//! Values given to a secret's name: `TOKEN=x`, `password: x`, `--api-key x`.
+//! Values given to a secret's name: `TOKEN=x`, `password: x`, `apiKey = "x"`, `'secret' => 'x'`.
 
 use std::ops::Range;
 
-use super::{Hit, TextKind, ahead, shape};
+use super::name::{Name, names_headers};
+use super::reference::scheme_len;
+use super::value::Suspicion;
+use super::{MAX_VALUE_BYTES, Scan, TextKind, address, headers};
 use crate::text::{delimited_len, indent, line_around, range_in};
 
-const LINE_REACH: usize = 512;
-const LONGEST_NAME: usize = 80;
+const MAX_NAME_BYTES: usize = 80;
 
-/// The secret given to the name that `inside` falls in, if that is what stands there.
-pub(super) fn value(text: &str, inside: usize, reading: TextKind) -> Vec<Hit> {
-    let in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-    let bytes = text.as_bytes();
-    let start = inside
-        - bytes[..inside]
-            .iter()
-            .rev()
-            .take(LONGEST_NAME)
-            .take_while(in_name)
-            .count();
-    let end = inside
-        + bytes[inside..]
-            .iter()
-            .take(LONGEST_NAME)
-            .take_while(in_name)
-            .count();
-    let name = &text[start..end];
-    let after = ahead(text, end).trim_start_matches(['\\', '"', '\'', '*', '`']);
-    let (separator, rest) = match after.trim_start_matches(' ').split_at_checked(1) {
-        Some((separator @ ("=" | ":"), rest)) => (separator, rest),
-        _ if name.starts_with("--") => (" ", next_argument(after)),
-        _ => return Vec::new(),
+/// How a value is joined to its name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Joint {
+    /// `NAME=value`, as in a shell or an address.
+    Sign,
+    /// `name = value`, `name := value` or `name => value`, as in a program.
+    SpacedSign,
+    Colon,
+}
+
+/// Examines the `=` or `:` at `at`. Returns the offset up to which the text is dealt with.
+pub(super) fn find(scan: &mut Scan, at: usize) -> usize {
+    let text = scan.text;
+    let Some(key) = name_before(text, at) else {
+        return at;
     };
-    let in_query = text[..start].ends_with(['?', '&']) && matches!(name, "key" | "sig");
-    let reading = match in_query || shape::names_secret(name) {
-        true => reading,
-        false if shape::hints_secret(name) && !name.starts_with("--no-") => TextKind::Prose,
-        false => return Vec::new(),
-    };
-    // After `NAME=` a space starts the command, unless there is one before the sign too.
-    let spaced = separator != "=" || after.starts_with(' ');
-    let rest = if spaced {
-        rest.trim_start_matches([' ', '\t'])
-    } else {
-        rest
-    };
-    // In JSON the value may stand on the next line, and in Markdown in backticks.
-    let rest = if text[end..].starts_with('"') && rest.trim_start().starts_with('"') {
-        rest.trim_start()
-    } else {
-        rest
-    };
-    let rest = if reading == TextKind::Prose {
-        rest.trim_start_matches(['`', '*', ' '])
-    } else {
-        rest
-    };
-    if separator == " " && rest.starts_with('-') {
-        return Vec::new();
-    }
-    let Some(at) = range_in(text, rest).map(|range| range.start) else {
-        return Vec::new();
-    };
-    let what = format!("the value of {name}");
-    let (before, _) = line_around(text, start, LINE_REACH);
-    let lead = before.trim_end_matches(['"', '\'']).trim_end();
-    let in_flow = lead.ends_with(['{', ',']);
-    let is_key =
-        separator == ":" && (in_flow || lead.trim_start_matches([' ', '\t', '-', '#']).is_empty());
-    if reading == TextKind::Config && is_key {
-        let values = scalar(text, at, in_flow, indent(before));
-        if !values
-            .iter()
-            .any(|range| looks_like_shell(&text[range.clone()]))
-        {
-            return values
-                .into_iter()
-                .flat_map(|range| credentials(text, range, &what))
-                .collect();
+    let key_start = range_in(text, key).map_or(at, |range| range.start);
+    if names_headers(key) {
+        scan.has_secret_name = true;
+        if scan.kind == TextKind::Config {
+            return headers::find(scan, key_start, at + 1);
         }
     }
-    // In a sentence, a colon after "token" is followed by ordinary words.
-    let is_header = name.contains('-') || name.ends_with("uthorization") || name.ends_with("ookie");
-    let in_sentence = separator == ":" && !is_header && !text[end..].starts_with(['\\', '"']);
-    // In a program, an unquoted value after a spaced sign is an expression.
-    let is_expression = separator == "=" && spaced && !rest.starts_with(['"', '\'']);
-    let reading = if in_sentence || is_expression {
-        TextKind::Prose
-    } else {
-        reading
-    };
-    let Some(hit) = phrase(text, at, reading, &what).or_else(|| word(text, at, reading, &what))
-    else {
-        return default_value(text, at, reading, &what);
-    };
-    if separator == "=" && is_executed(text, at, name) {
-        Vec::new()
-    } else {
-        vec![hit]
+    let name = Name::of(key);
+    if name == Name::Ordinary {
+        address::find_data_source(scan, at);
+        return at;
     }
-}
+    scan.has_secret_name = true;
+    let Some((joint, start)) = joint_at(text, at) else {
+        return at;
+    };
 
-/// Skips what parts a flag from its value: a space, or the punctuation of a JSON or YAML list.
-fn next_argument(after_flag: &str) -> &str {
-    let rest = after_flag.trim_start_matches([' ', ',']);
-    let listed = after_flag.starts_with(',');
-    match rest.trim_start().strip_prefix("- ") {
-        Some(item) => item,
-        None if listed
-            || rest.starts_with(['\n', '\r'])
-                && rest.trim_start_matches(['\n', '\r']).starts_with(' ') =>
-        {
-            rest.trim_start()
+    // A quote that opens before the name closes after the value, as in `-H "Cookie: a=1; b=2"`.
+    let enclosing_quote = text[..key_start]
+        .chars()
+        .next_back()
+        .filter(|c| matches!(c, '"' | '\'') && key_start + key.len() == at && joint != Joint::Sign);
+    let in_prose = scan.kind == TextKind::Prose;
+    let literal = match (name, in_prose) {
+        (Name::Secret, true) => Suspicion::Fair,
+        (_, true) => Suspicion::Faint,
+        (_, false) => Suspicion::of_literal(name),
+    };
+
+    if scan.kind == TextKind::Config && joint == Joint::Colon && starts_entry(text, key_start) {
+        let key_indent = indent(line_around(text, key_start, MAX_VALUE_BYTES).0);
+        for range in entry_value(text, start, key_indent) {
+            scan.consider(key, range, literal);
         }
-        None if rest.starts_with(['\\']) && rest[1..].starts_with(['\n', '\r']) => {
-            rest[1..].trim_start()
+    } else if let Some(range) = enclosing_quote.and_then(|quote| up_to_quote(scan, start, quote)) {
+        let is_header = key.starts_with(char::is_uppercase) || key.contains('-');
+        let is_sentence = joint == Joint::Colon && !is_header;
+        let suspicion = if is_sentence {
+            literal.min(Suspicion::Weak)
+        } else {
+            literal
+        };
+        scan.consider(key, range, suspicion);
+    } else if let Some(range) = quoted(scan, start) {
+        scan.consider(key, range, literal);
+    } else {
+        let range = word(scan, start);
+        let is_expression =
+            text[range.end..].starts_with('(') || text[range.clone()].ends_with('[');
+        let suspicion = match joint {
+            Joint::Sign => literal,
+            Joint::Colon if in_prose => literal.min(Suspicion::Weak),
+            Joint::Colon | Joint::SpacedSign => literal.min(Suspicion::Fair),
+        };
+        if !is_expression {
+            scan.consider(key, range, suspicion);
         }
-        None => rest,
     }
+    at
 }
 
-fn looks_like_shell(value: &str) -> bool {
-    [
-        "; ", " | ", "&&", "|sh", ";./", " -", " /", " ./", " ~/", "://",
-    ]
-    .iter()
-    .any(|operator| value.contains(operator))
+/// The name that the sign or colon at `at` follows, past any closing quote, bracket or type.
+///
+/// It is `API_KEY` in each of `API_KEY=`, `"API_KEY":`, `env["API_KEY"] =` and `API_KEY: str =`.
+fn name_before(text: &str, at: usize) -> Option<&str> {
+    let window = &text[text.ceil_char_boundary(at.saturating_sub(MAX_NAME_BYTES))..at];
+    let mut lead = window.trim_end_matches([' ', '\t', '\\', '"', '\'', '*', '`', ']']);
+    if text.as_bytes()[at] == b'=' {
+        const TYPES: &[&str] = &[
+            ": str", ": string", ": String", ": &str", ": Final", " string",
+        ];
+        lead = TYPES
+            .iter()
+            .find_map(|name| lead.strip_suffix(name))
+            .unwrap_or(lead);
+    }
+    let rest = lead.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-');
+    // In `${TOKEN:-x}` and `${TOKEN:?x}` the name is read, not given a value.
+    let is_reference =
+        rest.ends_with("${") && !text[at..].starts_with(":-") && !text[at..].starts_with(":=");
+    Some(&lead[rest.len()..]).filter(|name| !name.is_empty() && !is_reference)
 }
 
-/// Whether the text goes on to run the variable, so that its value is the command.
-fn is_executed(text: &str, at: usize, name: &str) -> bool {
-    let after = ahead(text, at).replace(['{', '"'], "");
-    let evaluates = ["eval ", "base64 -d", "| sh", "|sh", "| bash", "sh -c"]
-        .iter()
-        .any(|word| after.contains(word));
-    after.match_indices(&format!("${name}")).any(|(at, _)| {
-        evaluates
-            || after[..at]
-                .trim_end_matches(' ')
-                .ends_with([';', '&', '|', '\n'])
-            || after[..at].ends_with("\\n")
-    })
+/// The joint at `at` and where the value after it starts. A comparison such as `==` is no joint.
+fn joint_at(text: &str, at: usize) -> Option<(Joint, usize)> {
+    let is_spaced = text[..at].ends_with([' ', '\t']);
+    let (joint, length) = match text.as_bytes()[at..] {
+        [b'=', b'=', ..] | [b':', b':', ..] => return None,
+        [b'=', b'>', ..] => (Joint::SpacedSign, 2),
+        [b':', b'=', ..] if is_spaced => (Joint::SpacedSign, 2),
+        [b':', b'=' | b'-', ..] => (Joint::Sign, 2),
+        [b'=', ..] if is_spaced => (Joint::SpacedSign, 1),
+        [b'=', ..] => (Joint::Sign, 1),
+        _ => (Joint::Colon, 1),
+    };
+    let mut rest = &text[at + length..];
+    // After `NAME=` a space starts the command.
+    if joint != Joint::Sign {
+        rest = rest.trim_start_matches([' ', '\t']);
+        rest = rest.strip_prefix("** ").unwrap_or(rest);
+        // In JSON and in formatted code, a quoted value may stand on the next line.
+        let next_line = rest.trim_start_matches(['(', '\r', '\n', ' ', '\t']);
+        if next_line.starts_with(['"', '\'']) {
+            rest = next_line;
+        }
+    }
+    Some((joint, text.len() - rest.len()))
 }
 
-/// A quoted value with spaces in it, when the quote really opens one.
-fn phrase(text: &str, at: usize, reading: TextKind, what: &str) -> Option<Hit> {
-    let (before, after) = line_around(text, at, LINE_REACH);
-    let quote = after.chars().next().filter(|c| matches!(c, '"' | '\''))?;
-    let (value, _) = after[1..].split_once(quote)?;
-    let opens = before.matches(quote).count() % 2 == 0 && !value.starts_with([' ', ';', '|', '&']);
-    (opens && !looks_like_shell(value) && shape::is_credential(value, reading))
-        .then(|| Hit {
-            range: at + 1 + shape::scheme_len(value)..at + 1 + value.len(),
-            credential: Some(what.to_owned()),
-        })
-        .filter(|hit| !hit.range.is_empty())
+/// The text from `start` to the next `quote` on its line.
+fn up_to_quote(scan: &Scan, start: usize, quote: char) -> Option<Range<usize>> {
+    const MAX_QUOTED_BYTES: usize = 16 * MAX_VALUE_BYTES;
+    let rest = &scan.text[start..scan.text.floor_char_boundary(start + MAX_QUOTED_BYTES)];
+    let end = memchr::memchr2(quote as u8, b'\n', rest.as_bytes())?;
+    let value = rest[..end].trim_end_matches('\\');
+    rest[end..]
+        .starts_with(quote)
+        .then_some(start..start + value.len())
 }
 
-fn shell_word(text: &str, at: usize) -> &str {
-    let rest = ahead(text, at).trim_start_matches(['\\', '"', '\'']);
-    let rest = &rest[shape::scheme_len(rest)..];
-    let word = rest
-        .split(|c: char| c.is_whitespace() || "\\\"'`;&|<>()".contains(c))
+/// The inside of the quoted string that starts at `start`, if one does.
+pub(super) fn quoted(scan: &Scan, start: usize) -> Option<Range<usize>> {
+    let rest = scan.ahead(start);
+    // A backslash escapes the quote inside JSON, and a letter marks a raw or byte string.
+    let from_quote = rest.strip_prefix(['\\', 'r', 'b']).unwrap_or(rest);
+    let quote = from_quote
+        .chars()
         .next()
-        .unwrap_or(rest);
-    word.trim_end_matches([',', ']'])
+        .filter(|c| matches!(c, '"' | '\'' | '`'))?;
+    if quote == '`' && scan.kind != TextKind::Prose && !scan.text[..start].ends_with(' ') {
+        return None;
+    }
+    let inside = start + rest.len() - from_quote.len() + 1;
+    let range = up_to_quote(scan, inside, quote)?;
+    // In `echo "token="; run "x"` the first quote closes a string.
+    let closes = scan.text[inside..].starts_with([' ', ';', '|', '&', ',', ')']);
+    (!closes).then_some(range)
 }
 
-/// The one shell word at `at`, if it is a credential.
-pub(super) fn word(text: &str, at: usize, reading: TextKind, what: &str) -> Option<Hit> {
-    let word = shell_word(text, at);
-    let range = range_in(text, word)?;
-    let is_call = text[range.end..].starts_with('(')
-        || word.ends_with('[')
-        || word.contains('{')
-        || word.starts_with("process.env");
-    let is_word = word.len() < 16
-        && word
-            .bytes()
-            .all(|byte| byte.is_ascii_lowercase() || byte == b'_');
-    (!is_call
-        && !word.starts_with(['=', '$'])
-        && shape::is_credential(word.trim_end_matches('}'), reading))
-    .then(|| Hit {
-        range,
-        credential: (!is_word).then(|| what.to_owned()),
-    })
-}
-
-/// The literal in `${NAME:-literal}`.
-fn default_value(text: &str, at: usize, reading: TextKind, what: &str) -> Vec<Hit> {
-    let word = shell_word(text, at);
-    let range = range_in(text, word).filter(|_| word.starts_with("${") && word.contains(":-"));
-    range
-        .filter(|_| reading != TextKind::Prose)
-        .map(|range| credentials(text, range, what))
-        .unwrap_or_default()
-}
-
-fn credentials(text: &str, value: Range<usize>, what: &str) -> Vec<Hit> {
-    let whole = &text[value.clone()];
-    let parts = shape::literal_parts(whole)
-        .into_iter()
-        .map(|part| value.start + part.start..value.start + part.end);
-    parts
-        .filter(|part| {
-            !whole.contains("$(") && shape::is_credential(&text[part.clone()], TextKind::Config)
-        })
-        .map(|range| Hit {
-            range,
-            credential: Some(what.to_owned()),
-        })
-        .collect()
-}
-
-/// The lines of the YAML or JSON scalar at `at`, without quotes. An alias gives the scalar at its anchor.
-pub(super) fn scalar(text: &str, at: usize, in_flow: bool, key_indent: usize) -> Vec<Range<usize>> {
-    let rest = ahead(text, at);
-    let first = rest.lines().next().unwrap_or(rest);
-    let parts: Vec<&str> = match rest.as_bytes().first() {
-        Some(b'"' | b'\'') => {
-            vec![delimited_len(rest).map_or(&first[1..], |length| &rest[1..length - 1])]
-        }
-        Some(b'{') => Vec::new(),
-        Some(b'*') if rest[1..].starts_with(char::is_alphanumeric) => {
-            let name = first[1..].split([' ', ',', '}']).next().unwrap_or_default();
-            let anchor = format!("&{name} ");
-            let before = &text[text.floor_char_boundary(at.saturating_sub(16 * super::REACH))..at];
-            let target = before
-                .rfind(&anchor)
-                .map(|found| &before[found + anchor.len()..]);
-            vec![
-                target
-                    .and_then(|target| target.lines().next())
-                    .map_or(first, |line| line.trim_matches(['"', '\''])),
-            ]
-        }
-        _ if in_flow => first
-            .split([',', '\n'])
-            .take(1)
-            .map(before_closing_brace)
-            .collect(),
-        _ => {
-            let is_header = first.starts_with(['|', '>']) && first.len() <= 3;
-            let more = rest
-                .lines()
-                .skip(1)
-                .take_while(|line| indent(line) > key_indent || line.trim().is_empty());
-            let more = more.take_while(|line| {
-                is_header || !(line.contains(": ") || line.trim_end().ends_with(':'))
-            });
-            let first = first.split(" #").next().filter(|_| !is_header);
-            first
-                .into_iter()
-                .chain(more.map(|line| line.trim_start_matches([' ', '\t', '-'])))
-                .collect()
-        }
+/// The one shell word at `start`, with any scheme word such as `Bearer` before it.
+pub(super) fn word(scan: &Scan, start: usize) -> Range<usize> {
+    let rest = scan.ahead(start);
+    let start = start + rest.len() - rest.trim_start_matches(['\\', '"', '\'']).len();
+    let rest = scan.ahead(start);
+    let scheme = scheme_len(rest);
+    let mut length = match rest[scheme..].find(ends_word) {
+        Some(length) => scheme + length,
+        None => rest.len(),
     };
-    parts
+    // A long run of base 64 is one value to its end. Anything else is cut, so the work stays bounded.
+    if length == rest.len() && !rest.trim_end_matches('=').contains(['=', ':']) {
+        let further = &scan.text[start + length..];
+        length += further.find(ends_word).unwrap_or(further.len());
+    }
+    let word = scan.text[start..start + length].trim_end_matches([',', ']']);
+    let word = if word.contains('{') {
+        word
+    } else {
+        word.trim_end_matches('}')
+    };
+    start..start + word.len()
+}
+
+fn ends_word(c: char) -> bool {
+    c.is_whitespace() || "\\\"'`;&|<>()".contains(c)
+}
+
+/// Whether the name at `key_start` is the key of a YAML or JSON entry, and not a word in a value.
+fn starts_entry(text: &str, key_start: usize) -> bool {
+    let (before, _) = line_around(text, key_start, MAX_VALUE_BYTES);
+    let lead = before.trim_end_matches(['"', '\'']).trim_end();
+    lead.ends_with(['{', ',']) || lead.trim_start_matches([' ', '\t', '-', '#']).is_empty()
+}
+
+/// The lines of the value at `start` in a file that does not parse, without quotes.
+pub(super) fn entry_value(text: &str, start: usize, key_indent: usize) -> Vec<Range<usize>> {
+    let rest = &text[start..text.floor_char_boundary(start + 16 * MAX_VALUE_BYTES)];
+    let first = rest.lines().next().unwrap_or(rest);
+    let in_brackets = line_around(text, start, MAX_VALUE_BYTES).0.contains('{');
+    let mut lines = Vec::new();
+    if first.starts_with(['"', '\'']) {
+        lines.push(delimited_len(first).map_or(&first[1..], |length| &first[1..length - 1]));
+    } else if in_brackets {
+        let value = first.split(',').next().unwrap_or(first);
+        lines.push(value.trim_end_matches(['}', ']', ' ']));
+    } else if !first.starts_with('{') {
+        let is_block = first.starts_with(['|', '>']) && first.len() <= 3;
+        if !is_block {
+            lines.extend(first.split(" #").next());
+        }
+        for line in rest.lines().skip(1) {
+            let is_nested = indent(line) > key_indent || line.trim().is_empty();
+            let is_entry = line.contains(": ") || line.trim_end().ends_with(':');
+            if !is_nested || (is_entry && !is_block) {
+                break;
+            }
+            lines.push(line.trim_start_matches([' ', '\t', '-']));
+        }
+    }
+    lines
         .into_iter()
-        .filter_map(|part| range_in(text, part.trim()))
+        .filter_map(|line| range_in(text, line.trim()))
         .filter(|range| !range.is_empty())
         .collect()
-}
-
-fn before_closing_brace(value: &str) -> &str {
-    let mut open = 0_usize;
-    let closes = |c: char| {
-        open += usize::from(c == '{');
-        c == '}' && open.checked_sub(1).map(|fewer| open = fewer).is_none()
-    };
-    value.split(closes).next().unwrap_or(value)
 }

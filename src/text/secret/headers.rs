@@ -1,108 +1,73 @@
-//! The values under a `headers` key. All are masked, whatever their names.
+//! The values under a `headers` key in a file that does not parse. All are masked, whatever their names.
 
-use std::ops::Range;
-
-use super::{Hit, TextKind, assignment, shape};
+use super::assignment::entry_value;
+use super::value::Suspicion;
+use super::{MAX_VALUE_BYTES, Scan};
 use crate::text::{delimited_len, indent, line_around, range_in};
 
-/// Adds the values of the mapping that follows `key`, and returns where that mapping ends.
-pub(super) fn values(text: &str, key: Range<usize>, hits: &mut Vec<Hit>) -> usize {
-    let (before, _) = line_around(text, key.start, 512);
-    let lead = before
-        .strip_suffix(['h', 'H'])
-        .map(|lead| lead.trim_end_matches(['"', '\'']).trim_end());
-    let is_key = lead.is_some_and(|lead| {
-        lead.ends_with(['{', ',']) || lead.trim_start_matches([' ', '\t', '-']).is_empty()
-    });
-    let rest = text[key.end..]
-        .trim_start_matches(['"', '\'', ' '])
-        .strip_prefix(':')
-        .filter(|_| is_key);
-    let Some(rest) = rest else { return key.end };
-    if let Some(alias) = rest
-        .trim_start()
-        .strip_prefix('*')
-        .and_then(|alias| alias.split([' ', ',', '}', '\r', '\n']).next())
-    {
-        let earlier =
-            &text[text.floor_char_boundary(key.start.saturating_sub(16 * super::REACH))..key.start];
-        let anchored = earlier
-            .rsplit_once(&format!("&{alias}"))
-            .and_then(|(_, mapping)| range_in(text, mapping));
-        anchored.inspect(|mapping| {
-            _ = entries(
-                text,
-                mapping.start,
-                indent(line_around(text, mapping.start, 512).0),
-                hits,
-            )
-        });
-        return key.end;
-    }
-    entries(text, text.len() - rest.len(), before.len() - 1, hits)
-}
-
-fn entries(text: &str, start: usize, key_column: usize, hits: &mut Vec<Hit>) -> usize {
-    let rest = &text[start..];
-    let flow = rest.trim_start();
-    if flow.starts_with(['{', '[']) {
-        let start = text.len() - flow.len();
-        let end =
-            start + delimited_len(flow).unwrap_or_else(|| flow.lines().next().map_or(0, str::len));
-        flow_values(&text[..end], start + 1, hits);
+/// Masks the mapping that starts at `start`, under the key at `key_start`. Returns where it ends.
+pub(super) fn find(scan: &mut Scan, key_start: usize, start: usize) -> usize {
+    let text = scan.text;
+    let value = text[start..].trim_start();
+    if value.starts_with(['{', '[']) {
+        let start = text.len() - value.len();
+        let window = &value[..value.floor_char_boundary(64 * MAX_VALUE_BYTES)];
+        let length = delimited_len(window).or_else(|| window.find('\n'));
+        let end = start + length.unwrap_or(window.len());
+        bracketed_entries(scan, start + 1, end);
         return end;
     }
-    let mut lines = rest.split_inclusive('\n');
-    let first = lines.next().unwrap_or_default();
-    let belongs = |line: &&str| {
-        let depth = indent(line);
-        line.trim().is_empty()
-            || line.contains('\t')
-            || depth > key_column
-            || (depth == key_column && line[depth..].starts_with("- "))
-    };
-    let end = start + first.len() + lines.take_while(belongs).map(str::len).sum::<usize>();
-    for line in text[start..end].lines() {
+    let key_column = line_around(text, key_start, MAX_VALUE_BYTES).0.len();
+    let mut end = start;
+    for (number, line) in text[start..].split_inclusive('\n').enumerate() {
+        if number > 0 && !is_nested(line, key_column) {
+            break;
+        }
+        end += line.len();
         let entry = line.trim_start_matches([' ', '\t', '-', '#']);
         let (name, value) = entry.split_once(':').unwrap_or(("", entry));
-        let Some(value) = range_in(text, value.trim_start()) else {
-            continue;
-        };
-        for range in assignment::scalar(&text[..value.end], value.start, false, 0) {
-            push(text, name, range, hits);
+        if let Some(value) = range_in(text, value.trim()) {
+            mask_entry(scan, name, value.start, value.end);
         }
     }
     end
 }
 
-fn flow_values(text: &str, mut at: usize, hits: &mut Vec<Hit>) {
-    while at < text.len() {
+fn is_nested(line: &str, key_column: usize) -> bool {
+    let depth = indent(line);
+    line.trim().is_empty()
+        || line.starts_with('\t')
+        || depth > key_column
+        || (depth == key_column && line[depth..].starts_with("- "))
+}
+
+fn bracketed_entries(scan: &mut Scan, mut at: usize, end: usize) {
+    let text = &scan.text[..end];
+    while at < end {
         let entry = text[at..].trim_start_matches([' ', '\t', '\r', '\n', ',', '{', '}']);
-        let name_len = delimited_len(entry).unwrap_or(0);
-        let Some(colon) = entry[name_len..].find(':').map(|colon| name_len + colon) else {
+        let quoted_name = delimited_len(entry).unwrap_or(0);
+        let Some(joint) = entry[quoted_name..].find([':', '=']) else {
             return;
         };
-        let value = entry[colon + 1..].trim_start();
-        at = text.len() - value.len();
-        for range in assignment::scalar(text, at, true, 0) {
-            push(text, &entry[..colon], range, hits);
-        }
-        at += delimited_len(value)
-            .or_else(|| value.find([',', '\n']))
-            .unwrap_or(value.len());
+        let (name, rest) = entry.split_at(quoted_name + joint);
+        let value = rest[1..].trim_start();
+        let length = delimited_len(value).or_else(|| value.find([',', '\n']));
+        at = end - value.len();
+        let value_end = at + length.unwrap_or(value.len());
+        mask_entry(scan, name, at, value_end);
+        at = value_end;
     }
 }
 
-fn push(text: &str, name: &str, value: Range<usize>, hits: &mut Vec<Hit>) {
+fn mask_entry(scan: &mut Scan, name: &str, start: usize, end: usize) {
     let name = name.trim_matches([' ', '"', '\'']);
-    for part in shape::literal_parts(&text[value.clone()]) {
-        let range = value.start + part.start..value.start + part.end;
-        let literal = &text[range.clone()];
-        let is_credential =
-            shape::names_secret(name) && shape::is_credential(literal, TextKind::Config);
-        hits.push(Hit {
-            range,
-            credential: is_credential.then(|| format!("the value of {name}")),
-        });
+    for range in entry_value(&scan.text[..end], start, 0) {
+        if !scan.consider(name, range.clone(), Suspicion::Header) {
+            // An address is shown, apart from the password in it.
+            for mut hit in super::find(&scan.text[range.clone()], super::TextKind::Command) {
+                hit.range = range.start + hit.range.start..range.start + hit.range.end;
+                scan.hits.push(hit);
+            }
+        }
     }
 }
