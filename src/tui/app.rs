@@ -59,6 +59,7 @@ pub enum Message {
 pub enum Effect {
     Run(Job),
     Copy(String),
+    Suspend,
     Edit { path: PathBuf, line: usize },
     Quit,
 }

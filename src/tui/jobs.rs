@@ -80,6 +80,11 @@ pub enum Job {
 }
 
 impl Job {
+    /// Whether it writes a file, and so must not be cut short.
+    pub fn writes(&self) -> bool {
+        matches!(self, Self::Repair { .. } | Self::Approve(_))
+    }
+
     pub fn perform(self, send: &mut dyn FnMut(Message)) {
         match self {
             Self::Load {

@@ -45,26 +45,15 @@ impl Pane {
             Cause::Reload => {}
         }
         // Lines that are the same keep their colours, so that a reload does not flash.
-        let same = |(at, colours): (usize, Colours)| {
-            if document
-                .lines
-                .get(at)
-                .is_some_and(|line| line.text() == self.document.lines[at].text())
-            {
-                colours
-            } else {
-                Colours::new()
+        let kept = std::mem::take(&mut self.colours);
+        if cause != Cause::Selection {
+            let pairs = self.document.lines.iter().zip(&document.lines);
+            for ((old, new), colours) in pairs.zip(kept) {
+                let is_same = old.text() == new.text();
+                self.colours
+                    .push(if is_same { colours } else { Colours::new() });
             }
-        };
-        self.colours = if cause == Cause::Selection {
-            Vec::new()
-        } else {
-            std::mem::take(&mut self.colours)
-                .into_iter()
-                .enumerate()
-                .map(same)
-                .collect()
-        };
+        }
         (self.document, self.id, self.width) = (
             Arc::new(document),
             DOCUMENTS.fetch_add(1, Ordering::Relaxed),

@@ -24,6 +24,7 @@ impl App {
         match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => self.on_key(key),
             Event::Mouse(mouse) => return self.on_mouse(mouse),
+            Event::Paste(text) => self.on_paste(&text),
             Event::Resize(..) => {}
             _ => return false,
         }
@@ -34,6 +35,9 @@ impl App {
         self.notice = None;
         if key.code == KeyCode::Char('c') && key.modifiers.contains(KeyModifiers::CONTROL) {
             return self.effects.push(Effect::Quit);
+        }
+        if key.code == KeyCode::Char('z') && key.modifiers.contains(KeyModifiers::CONTROL) {
+            return self.effects.push(Effect::Suspend);
         }
         let Some((prompt, input, before)) = &mut self.prompt else {
             return keys::action(self, key)
@@ -59,6 +63,28 @@ impl App {
             _ => return,
         };
         self.answer(prompt, text);
+    }
+
+    /// Pasted text goes into the open prompt, on one line. It never runs as keys.
+    fn on_paste(&mut self, text: &str) {
+        let Some((prompt, input, _)) = &mut self.prompt else {
+            return self.say(
+                Tone::Warn,
+                "Pasted text is ignored here. Press / to filter by it.",
+            );
+        };
+        let pasted = text
+            .split(char::is_control)
+            .filter(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ");
+        let mut characters: Vec<char> = input.value().chars().collect();
+        let cursor = input.cursor();
+        characters.splice(cursor..cursor, pasted.chars());
+        let value: String = characters.into_iter().collect();
+        *input = Input::new(value.clone()).with_cursor(cursor + pasted.chars().count());
+        let prompt = *prompt;
+        self.answer(prompt, value);
     }
 
     fn answer(&mut self, prompt: Prompt, text: String) {

@@ -279,3 +279,44 @@ fn any_keys_at_any_size_draw_safely() {
         }
     }
 }
+
+#[test]
+fn files_may_break_and_mend_while_keys_arrive() {
+    let whole = crate::support::agent("a", "tools: Read") + &"```sh\nls\n```\n".repeat(15);
+    let versions = [
+        whole.clone(),
+        whole.replace("description", "descriptio"),
+        whole.replace("```sh\nls\n```\n", ""),
+        whole.replace("name: a", "name: b"),
+        String::new(),
+    ];
+    for seed in seeds(3) {
+        let sandbox = Sandbox::new();
+        let mut random = Rng::with_seed(seed);
+        sandbox.write(".claude/agents/a.md", &whole);
+        let mut driver = Driver::new(sandbox.workspace(), "claude-code", 150, 45);
+        driver.highlights = true;
+        for _ in 0..120 {
+            let name = random
+                .choice([".claude/agents/a.md", ".claude/agents/b.md"])
+                .unwrap();
+            match random.u8(..10) {
+                0..5 => {
+                    sandbox.write(name, random.choice(&versions).unwrap());
+                    driver.file_changed(sandbox.path(name));
+                }
+                5 if std::fs::remove_file(sandbox.path(name)).is_ok() => {
+                    driver.file_changed(sandbox.path(name));
+                }
+                _ => {}
+            }
+            // The key arrives before the reload has run.
+            driver.press(KeyCode::Char(
+                random
+                    .choice(['j', 'k', 'p', 'd', 'f', 'c', 'm', 'l', 'G', 'r'])
+                    .unwrap(),
+            ));
+            assert!(driver.screen().contains("muster"), "seed {seed}");
+        }
+    }
+}

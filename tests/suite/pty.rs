@@ -159,3 +159,38 @@ fn a_missing_editor_is_reported() {
         .send("q")
         .ends_restored(0);
 }
+
+#[test]
+fn pasted_text_never_runs_as_keys() {
+    let sandbox = Sandbox::new();
+    sandbox.agent(
+        "a",
+        "hooks: {Stop: [{hooks: [{type: command, command: date}]}]}",
+    );
+    let mut terminal = Terminal::muster(&sandbox, &[]);
+    terminal.sees("▶ ✓ a");
+    assert!(terminal.parser.screen().bracketed_paste());
+    terminal
+        .send("\x1b[200~ray\x1b[201~")
+        .sees("Pasted text is ignored");
+    terminal.send("pi\x1b[200~Check it.\rgray will do\x1b[201~");
+    terminal
+        .sees("task: Check it. gray will do")
+        .send("\x03")
+        .ends_restored(0);
+    assert_eq!(sandbox.run("review").code, 1);
+}
+
+#[test]
+fn it_gives_the_terminal_back_while_suspended_and_then_takes_keys_again() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::muster(&sandbox, &["--demo"]);
+    terminal.sees("Sources").send("\x1a").is_suspended();
+    terminal.signal("CONT").sees("Sources");
+    terminal.signal("TSTP").is_suspended();
+    terminal
+        .signal("CONT")
+        .sees("Sources")
+        .send("q")
+        .ends_restored(0);
+}

@@ -1,5 +1,9 @@
 //! All that differs between operating systems.
 
+mod signals;
+
+pub use signals::{Signal, Signals, exit_on_hangup, stop, without_interruption};
+
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -72,90 +76,7 @@ pub fn private_file(path: &Path) -> io::Result<File> {
     options.write(true).create(true).truncate(false).open(path)
 }
 
-/// Gives `file` the owner and permissions of the file that it will replace.
-pub fn copy_access(original: &std::fs::Metadata, file: &File) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::MetadataExt;
-        // Only a privileged user can give a file away; for anyone else it becomes theirs, as in an editor.
-        let _ = std::os::unix::fs::fchown(file, Some(original.uid()), Some(original.gid()));
-    }
-    file.set_permissions(original.permissions())
-}
-
 /// The path with links resolved, without the `\\?\` that Windows adds and no harness stores.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
-    let real = path.canonicalize()?;
-    let plain = real
-        .to_str()
-        .and_then(|text| text.strip_prefix(r"\\?\"))
-        .filter(|text| !text.starts_with("UNC"));
-    Ok(plain.map_or_else(|| real.clone(), PathBuf::from))
-}
-
-/// Ends the program if its terminal goes away without a signal, when the input library would spin forever.
-pub fn exit_on_hangup() {
-    #[cfg(unix)]
-    std::thread::spawn(|| {
-        use rustix::event::{PollFd, PollFlags, poll};
-        let input = io::stdin();
-        let mut watched = [PollFd::new(&input, PollFlags::empty())];
-        while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
-        if watched[0].revents().contains(PollFlags::HUP) {
-            std::process::exit(0);
-        }
-    });
-}
-
-/// Requests to end the program.
-pub struct Signals {
-    #[cfg(unix)]
-    ending: [tokio::signal::unix::Signal; 2],
-    #[cfg(unix)]
-    interrupt: tokio::signal::unix::Signal,
-}
-
-#[cfg(unix)]
-impl Signals {
-    pub fn listen() -> io::Result<Self> {
-        use tokio::signal::unix::{SignalKind, signal};
-        let ending = [
-            signal(SignalKind::terminate())?,
-            signal(SignalKind::hangup())?,
-        ];
-        Ok(Self {
-            ending,
-            interrupt: signal(SignalKind::interrupt())?,
-        })
-    }
-
-    pub async fn received(&mut self) {
-        let [terminate, hangup] = &mut self.ending;
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = hangup.recv() => {}
-            _ = self.interrupt.recv() => {}
-        }
-    }
-
-    /// Forgets a Ctrl-C that was meant for the editor.
-    pub async fn forget_interrupts(&mut self) {
-        while tokio::time::timeout(std::time::Duration::from_millis(1), self.interrupt.recv())
-            .await
-            .is_ok()
-        {}
-    }
-}
-
-#[cfg(not(unix))]
-impl Signals {
-    pub fn listen() -> io::Result<Self> {
-        Ok(Self {})
-    }
-
-    pub async fn received(&mut self) {
-        let _ = tokio::signal::ctrl_c().await;
-    }
-
-    pub async fn forget_interrupts(&mut self) {}
+    dunce::canonicalize(path)
 }

@@ -57,7 +57,7 @@ impl Driver {
                     Effect::Run(Job::Highlight { .. }) if !self.highlights => {}
                     Effect::Run(job) => job.perform(&mut |message| _ = self.app.update(message)),
                     Effect::Copy(text) => self.copied = Some(text),
-                    Effect::Edit { .. } | Effect::Quit => {}
+                    Effect::Edit { .. } | Effect::Suspend | Effect::Quit => {}
                 }
             }
         }
@@ -74,6 +74,12 @@ impl Driver {
         self.app.update(message);
         self.draw();
         self
+    }
+
+    /// Reports an edit. The reload that it asks for runs with the next key.
+    pub fn file_changed(&mut self, path: std::path::PathBuf) -> &mut Self {
+        self.receive(Message::Watch(muster::fs::Notice::Changed(path)));
+        self.receive(Message::Settled)
     }
 
     pub fn press(&mut self, key: KeyCode) -> &mut Self {

@@ -125,6 +125,17 @@ impl Terminal {
         self
     }
 
+    /// Waits until the program has left its screen and stopped.
+    pub fn is_suspended(&mut self) {
+        self.until(|terminal| !terminal.parser.screen().alternate_screen());
+        let process = self.child.process_id().unwrap();
+        let process = rustix::process::Pid::from_raw(process.try_into().unwrap());
+        let (_, status) = rustix::process::waitpid(process, rustix::process::WaitOptions::UNTRACED)
+            .unwrap()
+            .unwrap();
+        assert!(status.stopped());
+    }
+
     /// Waits for the end, and checks that the terminal is as it was found.
     #[track_caller]
     pub fn ends_restored(&mut self, code: u32) {
