@@ -111,12 +111,16 @@ pub fn plan(
         .filter(|(_, judges)| judges.iter().any(|judge| judge.is_target))
         .collect();
     let mut plan = Plan::default();
+    let mut repaired = std::collections::HashSet::new();
     for (repair, advice, still_fails) in
         parallel::map(&files, parallel::MANY_FILES, |(file, judges)| {
             mend(file, judges)
         })
     {
-        plan.repairs.extend(repair);
+        // A file that is reached through several links is repaired once.
+        plan.repairs.extend(
+            repair.filter(|repair| repaired.insert(workspace.files.real_path(&repair.before.path))),
+        );
         plan.advice.extend(advice);
         plan.unrepaired += usize::from(still_fails);
     }

@@ -29,7 +29,9 @@ pub fn write(
     workspace: &Workspace,
     repair: &Repair,
 ) -> io::Result<()> {
-    let path = SafeText::of(&workspace.short(&repair.before.path));
+    // `git apply` refuses to go through a link, so the patch names the file that it leads to.
+    let real = workspace.files.real_path(&repair.before.path);
+    let path = SafeText::of(&workspace.short(real.as_deref().unwrap_or(&repair.before.path)));
     terminal.paint(
         out,
         Tone::Dim,

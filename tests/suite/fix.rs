@@ -192,3 +192,62 @@ fn a_file_that_changed_since_it_was_read_is_refused() {
     );
     assert_eq!(sandbox.read(FILE), "edited");
 }
+
+#[test]
+fn a_write_keeps_the_file_itself_and_leaves_nothing_beside_it() {
+    use std::os::unix::fs::MetadataExt;
+    let sandbox = Sandbox::new();
+    let path = sandbox.path(".claude/agents/a.md");
+    sandbox.write(".claude/agents/a.md", NEEDS_QUOTES);
+    std::fs::hard_link(&path, sandbox.path("twin.md")).unwrap();
+    // The owner, the group, ACLs and extended attributes all belong to the inode.
+    let inode = path.metadata().unwrap().ino();
+    sandbox
+        .run("fix --write --harness all")
+        .says(0, &["Repaired 1 file"]);
+    assert_eq!(path.metadata().unwrap().ino(), inode);
+    assert!(sandbox.read("twin.md").contains("\"Use when: asked\""));
+    assert_eq!(
+        sandbox.path(".claude/agents").read_dir().unwrap().count(),
+        1
+    );
+}
+
+#[test]
+fn a_file_that_may_not_be_written_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write(".claude/agents/a.md", NEEDS_QUOTES)
+        .set_mode(".claude/agents/a.md", 0o444);
+    sandbox
+        .run("fix --write --harness all")
+        .fails("a.md was not written");
+    assert_eq!(sandbox.read(".claude/agents/a.md"), NEEDS_QUOTES);
+}
+
+#[test]
+fn a_write_that_runs_out_of_room_leaves_the_file_whole() {
+    let sandbox = Sandbox::new();
+    let text = NEEDS_QUOTES.to_owned() + &"More.\n".repeat(1000);
+    sandbox.write(".claude/agents/a.md", &text);
+    let line = format!(
+        "ulimit -f 2; exec '{}' fix --write --harness all",
+        crate::support::sandbox::BINARY
+    );
+    crate::support::sandbox::Run::of(sandbox.program("/bin/sh").args(["-c", &line]))
+        .fails("a.md was not written");
+    assert_eq!(sandbox.read(".claude/agents/a.md"), text);
+}
+
+#[test]
+fn the_patch_applies_through_links_inside_the_workspace() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("agents/a.md", NEEDS_QUOTES)
+        .link(".claude/agents", "../agents");
+    sandbox.link(".mecatl/agents/b.md", "../../agents/a.md");
+    sandbox.git("init");
+    sandbox.write("/patch", sandbox.run("fix --harness all").out);
+    sandbox.git("apply ../patch");
+    assert!(sandbox.read("agents/a.md").contains("\"Use when: asked\""));
+}
