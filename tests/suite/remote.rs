@@ -182,7 +182,7 @@ fn review_shows_what_the_service_switches_on_without_its_secrets() {
     let served = serve(None, |_| {
         let headers = [(
             "Authorization".to_owned(),
-            "Bearer made-up-value".to_owned(),
+            "Bearer made-up-value-4410".to_owned(),
         )]
         .into();
         let server = AgentMcpServer {

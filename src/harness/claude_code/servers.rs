@@ -6,7 +6,6 @@ use crate::format::Node;
 use crate::harness::kit::headers_of;
 use crate::harness::kit::hooks::command_line;
 use crate::text::Untrusted;
-use crate::text::secret::{self, TextKind};
 
 /// An item of a definition's `mcpServers`.
 pub fn listed(item: &Node) -> Server {
@@ -74,24 +73,9 @@ pub fn configured(name: &str, config: &Node) -> Server {
 
 /// Each variable's line and `NAME=value`. Values stay visible unless secret, since they can change what a program does.
 pub fn environment(node: &Node) -> impl Iterator<Item = (usize, Untrusted)> {
-    node.entries().into_iter().filter_map(|(name, value)| {
-        let text = value.scalar()?;
-        let is_secret = {
-            let pair = format!("{name}: {text:?}");
-            // A secret within a longer value is masked where it stands.
-            secret::find(&pair, TextKind::Config)
-                .first()
-                .is_some_and(|hit| {
-                    hit.range.start == name.len() + 3 && hit.range.end + 1 == pair.len()
-                })
-        };
-        let shown = if is_secret {
-            "*".repeat(text.len())
-        } else {
-            text
-        };
-        Some((value.line, Untrusted::command(format!("{name}={shown}"))))
-    })
+    node.entries()
+        .into_iter()
+        .filter_map(|(name, value)| Some((value.line, Untrusted::variable(name, &value.scalar()?))))
 }
 
 /// A server's name as it stands in its tools' names.
