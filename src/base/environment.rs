@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use crate::base::error::{Error, Result};
 use crate::base::platform::Os;
 
+/// The variables, current folder and operating system that muster runs with.
 #[derive(Clone)]
 pub struct Environment {
     variables: HashMap<OsString, OsString>,
@@ -27,6 +28,7 @@ impl Environment {
         }
     }
 
+    /// The real surroundings of this process.
     pub fn of_process() -> Result<Self> {
         let current_dir =
             std::env::current_dir().map_err(Error::during("cannot find the current folder"))?;
@@ -41,6 +43,7 @@ impl Environment {
             .filter(|value| !value.is_empty())
     }
 
+    /// A variable that names a path, made absolute.
     pub fn path(&self, name: &str) -> Option<PathBuf> {
         let value = self
             .variables
@@ -65,14 +68,15 @@ impl Environment {
         base
     }
 
+    /// The user's home folder.
     pub fn home(&self) -> Option<PathBuf> {
-        self.path(if self.os == Os::Windows {
-            "USERPROFILE"
-        } else {
-            "HOME"
-        })
+        match self.os {
+            Os::Windows => self.path("USERPROFILE"),
+            Os::Linux | Os::MacOs => self.path("HOME"),
+        }
     }
 
+    /// `$XDG_CONFIG_HOME`, or `~/.config`.
     pub fn xdg_config(&self) -> Option<PathBuf> {
         self.path("XDG_CONFIG_HOME")
             .or_else(|| Some(self.home()?.join(".config")))

@@ -8,6 +8,7 @@ use crate::text::{SafeText, counted};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(String);
 
+/// The result of anything that can end a command.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {

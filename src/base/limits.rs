@@ -10,14 +10,17 @@ pub const STORE_BYTES: u64 = 256 * MIB;
 pub const TOTAL_BYTES: u64 = 256 * MIB;
 /// Files and folders under one source.
 pub const FILE_COUNT: usize = 50_000;
+/// Levels of folders under one source.
 pub const FOLDER_DEPTH: usize = 32;
 
+/// One YAML document or frontmatter.
 pub const YAML_BYTES: usize = MIB as usize;
 /// The YAML scanner's time grows with open brackets times length, so both are bounded before it starts.
 pub const YAML_BRACKETS: usize = 1_000;
 pub const YAML_BRACKETS_TIMES_BYTES: usize = 60_000_000;
 /// Values in one JSON or TOML file.
 pub const VALUES: usize = 500_000;
+/// Levels of lists and mappings inside one another.
 pub const NESTING: usize = 64;
 /// What aliases may add to a document, at [`NODE_BYTES`] a node plus its text.
 pub const EXPANSION_BYTES: usize = MIB as usize;

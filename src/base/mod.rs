@@ -2,6 +2,7 @@
 
 pub mod environment;
 pub mod error;
+pub mod hash;
 pub mod limits;
 pub mod parallel;
 pub mod platform;

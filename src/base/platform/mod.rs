@@ -18,6 +18,7 @@ pub enum Os {
 }
 
 impl Os {
+    /// The system that this build runs on.
     pub const HOST: Self = if cfg!(windows) {
         Self::Windows
     } else if cfg!(target_os = "macos") {
@@ -26,6 +27,7 @@ impl Os {
         Self::Linux
     };
 
+    /// The editor for a user who has set none.
     pub fn default_editor(self) -> &'static str {
         if self == Self::Windows {
             "notepad"
@@ -61,6 +63,15 @@ pub fn change_time(metadata: &std::fs::Metadata) -> Option<SystemTime> {
     metadata.modified().ok()
 }
 
+/// Whether anyone may run the file. Windows has no such permission, so there any file can be run.
+pub fn is_executable(metadata: &std::fs::Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::mode(metadata) & 0o111 != 0;
+    #[cfg(not(unix))]
+    metadata.is_file()
+}
+
+/// Creates a folder and its parents for this user alone.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
