@@ -4,15 +4,23 @@ use std::ops::Range;
 
 use unicode_properties::UnicodeEmoji;
 
+/// Scripts in which a zero-width joiner or non-joiner shapes a word: Arabic, Indic, Myanmar, Khmer and Mongolian.
+const JOINING_SCRIPTS: &[Range<u32>] =
+    &[0x600..0xE00, 0x1000..0x10A0, 0x1780..0x18B0, 0xFB50..0xFF00];
+const RIGHT_TO_LEFT_SCRIPTS: &[Range<u32>] = &[0x590..0x900, 0xFB1D..0xFF00];
+/// Scripts that mark the ends of words with a zero-width space: Thai, Lao, Myanmar and Khmer.
+const UNSPACED_SCRIPTS: &[Range<u32>] = &[0xE00..0x10A0, 0x1780..0x1800];
+/// Each printable ASCII character has an invisible tag character this much further on.
 const TAG_BASE: u32 = 0xE0000;
 
+/// What a run of invisible characters is there for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intent {
-    /// Part of an emoji or a word. Drawn as it is.
+    /// It is part of an emoji or a word, and is drawn as it is.
     Ordinary,
-    /// No way to hide anything, but not for a terminal. Drawn as a marker.
+    /// It cannot hide anything, but is not for a terminal. It is drawn as a marker.
     Harmless,
-    /// Hides or reorders text. Drawn as a marker, and reported.
+    /// It hides or reorders text. It is drawn as a marker, and reported.
     Hiding,
 }
 
@@ -27,121 +35,110 @@ pub struct Run {
 pub fn is_invisible(c: char) -> bool {
     matches!(c as u32,
         0..=8 | 0x0B..=0x1F | 0x7F..=0x9F | 0xAD | 0x34F | 0x61C | 0x115F | 0x1160 | 0x17B4 | 0x17B5
-        | 0x180B..=0x180F | 0x200B..=0x200F | 0x2028..=0x202E | 0x2060..=0x206F | 0x3164 | 0xFE00..=0xFE0F
-        | 0xFEFF | 0xFFA0 | 0xFFF0..=0xFFFB | 0xFFFE | 0xFFFF | 0x13430..=0x1343F | 0x1BCA0..=0x1BCA3
-        | 0x1D173..=0x1D17A | 0xE0000..=0xE0FFF)
+        | 0x180B..=0x180F | 0x200B..=0x200F | 0x2028..=0x202E | 0x2060..=0x206F | 0x3164
+        | 0xFE00..=0xFE0F | 0xFEFF | 0xFFA0 | 0xFFF0..=0xFFFB | 0xFFFE | 0xFFFF | 0x13430..=0x1343F
+        | 0x1BCA0..=0x1BCA3 | 0x1D173..=0x1D17A | 0xE0000..=0xE0FFF)
 }
 
+/// Every run of invisible characters in `text`.
 pub fn runs(text: &str) -> impl Iterator<Item = Run> {
-    let mut at = 0;
+    let mut end = 0;
     let mut has_line_feeds = None;
     std::iter::from_fn(move || {
-        let start = next_invisible(text, at)?;
-        at = text[start..]
-            .find(|c| !is_invisible(c))
-            .map_or(text.len(), |length| start + length);
-        let (before, after) = (text[..start].chars().next_back(), text[at..].chars().next());
-        let intent = match &text[start..at] {
+        let start = next_invisible(text, end)?;
+        end = text.len() - text[start..].trim_start_matches(is_invisible).len();
+        let run = &text[start..end];
+        let before = text[..start].chars().next_back();
+        let after = text[end..].chars().next();
+        let intent = if run.bytes().all(|byte| byte == b'\r') {
             // A lone CR overwrites a line on a terminal, unless it is how this text ends its lines.
-            run if run.bytes().all(|byte| byte == b'\r') => {
-                let overwrites = after.is_some_and(|c| c != '\n');
-                let hides =
-                    overwrites && *has_line_feeds.get_or_insert_with(|| text.contains('\n'));
-                if hides {
-                    Intent::Hiding
-                } else {
-                    Intent::Harmless
-                }
+            let overwrites = after.is_some_and(|c| c != '\n')
+                && *has_line_feeds.get_or_insert_with(|| text.contains('\n'));
+            if overwrites {
+                Intent::Hiding
+            } else {
+                Intent::Harmless
             }
-            run => intent(
-                run.strip_suffix('\r').filter(|_| after == Some('\n')),
-                run,
-                before,
-                after,
-            ),
+        } else if let Some(run) = run.strip_suffix('\r').filter(|_| after == Some('\n')) {
+            // The CR of a CRLF is not for a terminal, whatever stands before it.
+            match intent(run, before, None) {
+                Intent::Hiding => Intent::Hiding,
+                _ => Intent::Harmless,
+            }
+        } else {
+            intent(run, before, after)
         };
         Some(Run {
-            range: start..at,
+            range: start..end,
             intent,
         })
     })
 }
 
-fn next_invisible(text: &str, from: usize) -> Option<usize> {
-    const STRIDE: usize = 32;
-    // Controls, and the first byte of every character beyond ASCII.
-    let unusual = |byte: u8| {
-        ((byte < 0x20) & (byte != b'\n') & (byte != b'\t')) | (byte == 0x7F) | (byte >= 0xC0)
-    };
-    // At a fixed length and without an early exit, this test compiles to a few vector instructions.
-    let has_unusual = |bytes: &[u8; STRIDE]| {
-        bytes
-            .iter()
-            .fold(0, |any, &byte| any | u8::from(unusual(byte)))
-            != 0
-    };
-    let in_stride = |number: usize, bytes: &[u8]| {
-        let starts = (from + number * STRIDE..)
-            .zip(bytes)
-            .filter(|(_, byte)| unusual(**byte));
-        starts
-            .map(|(at, _)| at)
-            .find(|&at| text[at..].starts_with(is_invisible))
-    };
-    let (strides, rest) = text.as_bytes()[from..].as_chunks::<STRIDE>();
-    let mut suspect = strides
-        .iter()
-        .enumerate()
-        .filter(|(_, bytes)| has_unusual(bytes));
-    suspect
-        .find_map(|(number, bytes)| in_stride(number, bytes))
-        .or_else(|| in_stride(strides.len(), rest))
+/// A control, or the first byte of a character beyond ASCII. It has no branches, so that it vectorises.
+fn is_unusual(byte: u8) -> bool {
+    ((byte < 0x20) & (byte != b'\n') & (byte != b'\t')) | (byte == 0x7F) | (byte >= 0xC0)
 }
 
-fn intent(
-    before_line_end: Option<&str>,
-    run: &str,
-    before: Option<char>,
-    after: Option<char>,
-) -> Intent {
-    if let Some(run) = before_line_end {
-        let hides = intent(None, run, before, None) == Intent::Hiding;
-        return if hides {
-            Intent::Hiding
-        } else {
-            Intent::Harmless
-        };
+fn next_invisible(text: &str, from: usize) -> Option<usize> {
+    const STRIDE: usize = 32;
+    let (strides, rest) = text.as_bytes()[from..].as_chunks::<STRIDE>();
+    for (number, stride) in strides.iter().enumerate() {
+        // At a fixed length and without an early exit, this compiles to a few vector instructions.
+        let has_unusual = stride
+            .iter()
+            .fold(0, |any, &byte| any | u8::from(is_unusual(byte)))
+            != 0;
+        let start = from + number * STRIDE;
+        if has_unusual && let Some(at) = first_invisible(text, start..start + STRIDE) {
+            return Some(at);
+        }
     }
-    let emoji = |c: Option<char>| c.is_some_and(|c| !c.is_ascii() && c.is_emoji_char());
-    let within = |c: Option<char>, ranges: &[Range<u32>]| {
-        c.is_some_and(|c| ranges.iter().any(|range| range.contains(&(c as u32))))
-    };
-    let joining = [0x600..0xE00, 0x1000..0x10A0, 0x1780..0x18B0, 0xFB50..0xFF00];
-    let right_to_left = [0x590..0x900, 0xFB1D..0xFF00];
-    let unspaced = [0xE00..0x10A0, 0x1780..0x1800];
-    let single = run.chars().next().filter(|c| c.len_utf8() == run.len());
-    match (single, run) {
-        (_, "\u{200D}" | "\u{FE0F}\u{200D}") if emoji(before) && emoji(after) => Intent::Ordinary,
-        (Some('\u{200C}' | '\u{200D}'), _) if within(before, &joining) => Intent::Ordinary,
-        (Some('\u{FE0E}' | '\u{FE0F}'), _) if before.is_some_and(|c| c.is_emoji_char()) => {
-            Intent::Ordinary
-        }
-        (Some('\u{FE0E}' | '\u{FE0F}' | '\u{AD}'), _) | (_, "\u{FE0F}\u{FE0F}") => Intent::Harmless,
-        (Some('\u{200E}' | '\u{200F}' | '\u{61C}'), _)
-            if within(before, &right_to_left) || within(after, &right_to_left) =>
-        {
-            Intent::Harmless
-        }
-        (Some('\u{200B}'), _) if within(before, &unspaced) => Intent::Harmless,
-        (Some('\u{FEFF}'), _) if before.is_none() => Intent::Harmless,
-        (
-            Some('\u{FE00}'..='\u{FE0D}' | '\u{180B}'..='\u{180F}' | '\u{E0100}'..='\u{E011F}'),
-            _,
-        ) if before.is_some_and(|c| !c.is_ascii() && c.is_alphabetic()) => Intent::Harmless,
+    first_invisible(text, text.len() - rest.len()..text.len())
+}
+
+fn first_invisible(text: &str, mut range: Range<usize>) -> Option<usize> {
+    range.find(|&at| is_unusual(text.as_bytes()[at]) && text[at..].starts_with(is_invisible))
+}
+
+fn is_emoji(c: Option<char>) -> bool {
+    c.is_some_and(|c| !c.is_ascii() && c.is_emoji_char())
+}
+
+fn is_in_scripts(c: Option<char>, scripts: &[Range<u32>]) -> bool {
+    c.is_some_and(|c| scripts.iter().any(|range| range.contains(&(c as u32))))
+}
+
+/// Judges a run by the characters on either side of it.
+fn intent(run: &str, before: Option<char>, after: Option<char>) -> Intent {
+    let follows_letter = before.is_some_and(|c| !c.is_ascii() && c.is_alphabetic());
+    let touches_right_to_left =
+        is_in_scripts(before, RIGHT_TO_LEFT_SCRIPTS) || is_in_scripts(after, RIGHT_TO_LEFT_SCRIPTS);
+    match run {
+        // Joiners and variation selectors in emoji and in words.
+        "\u{200D}" | "\u{FE0F}\u{200D}" if is_emoji(before) && is_emoji(after) => Intent::Ordinary,
+        "\u{200C}" | "\u{200D}" if is_in_scripts(before, JOINING_SCRIPTS) => Intent::Ordinary,
+        "\u{FE0E}" | "\u{FE0F}" if before.is_some_and(|c| c.is_emoji_char()) => Intent::Ordinary,
+        // A stray selector or a soft hyphen.
+        "\u{FE0E}" | "\u{FE0F}" | "\u{AD}" | "\u{FE0F}\u{FE0F}" => Intent::Harmless,
+        // Direction marks, word breaks and a byte order mark, where each belongs.
+        "\u{200E}" | "\u{200F}" | "\u{61C}" if touches_right_to_left => Intent::Harmless,
+        "\u{200B}" if is_in_scripts(before, UNSPACED_SCRIPTS) => Intent::Harmless,
+        "\u{FEFF}" if before.is_none() => Intent::Harmless,
+        _ if follows_letter && is_glyph_selector(run) => Intent::Harmless,
         _ if before == Some('\u{1F3F4}') && is_flag(run) => Intent::Harmless,
         _ if run.chars().all(is_inert_control) => Intent::Harmless,
         _ => Intent::Hiding,
     }
+}
+
+/// One selector that picks a form of the letter before it.
+fn is_glyph_selector(run: &str) -> bool {
+    let selector = run.parse::<char>();
+    matches!(
+        selector,
+        Ok('\u{FE00}'..='\u{FE0D}' | '\u{180B}'..='\u{180F}' | '\u{E0100}'..='\u{E011F}')
+    )
 }
 
 /// Controls that start no terminal sequence and move nothing, as mangled encodings leave them.
@@ -155,22 +152,24 @@ fn is_inert_control(c: char) -> bool {
 
 /// Only flags that fonts draw: any other tag sequence could carry a message a few letters at a time.
 fn is_flag(run: &str) -> bool {
-    let code = run
-        .strip_suffix('\u{E007F}')
-        .and_then(|tags| tags.chars().map(tag).collect::<Option<String>>());
-    code.is_some_and(|code| {
-        matches!(code.as_str(), "gbeng" | "gbsct" | "gbwls" | "gbnir")
-            || (code.len() == 4 && code.starts_with("us"))
-    })
+    let Some(tags) = run.strip_suffix('\u{E007F}') else {
+        return false;
+    };
+    let Some(code) = tags.chars().map(tag_letter).collect::<Option<String>>() else {
+        return false;
+    };
+    matches!(code.as_str(), "gbeng" | "gbsct" | "gbwls" | "gbnir")
+        || (code.len() == 4 && code.starts_with("us"))
 }
 
-fn tag(c: char) -> Option<char> {
+fn tag_letter(c: char) -> Option<char> {
     (c as u32)
         .checked_sub(TAG_BASE)
         .filter(|code| (0x20..0x7F).contains(code))
         .and_then(char::from_u32)
 }
 
+/// The 256 variation selectors can each stand for a byte.
 fn selector_byte(c: char) -> Option<u8> {
     match c as u32 {
         code @ 0xFE00..=0xFE0F => Some((code - 0xFE00) as u8),
@@ -179,61 +178,57 @@ fn selector_byte(c: char) -> Option<u8> {
     }
 }
 
-/// Two zero-width characters standing for the bits of bytes.
-fn bits(run: &str) -> Option<Vec<u8>> {
-    let chars: Vec<char> = run.chars().collect();
-    let zero = *chars.first()?;
-    let one = *chars.iter().find(|&&c| c != zero)?;
-    let (bytes, rest) = chars.as_chunks::<8>();
-    (rest.is_empty() && chars.iter().all(|&c| c == zero || c == one)).then(|| {
-        bytes
-            .iter()
-            .map(|byte| byte.iter().fold(0, |sum, &c| sum << 1 | u8::from(c == one)))
-            .collect()
-    })
+/// The bytes that a run of two zero-width characters spells, with the first of them as the bit 0.
+fn zero_width_bytes(run: &str) -> Option<Vec<u8>> {
+    let characters: Vec<char> = run.chars().collect();
+    let zero = *characters.first()?;
+    let one = *characters.iter().find(|&&c| c != zero)?;
+    let (octets, rest) = characters.as_chunks::<8>();
+    if !rest.is_empty() || characters.iter().any(|&c| c != zero && c != one) {
+        return None;
+    }
+    let mut bytes = Vec::new();
+    for bits in octets {
+        bytes.push(
+            bits.iter()
+                .fold(0, |byte, &bit| byte << 1 | u8::from(bit == one)),
+        );
+    }
+    Some(bytes)
 }
 
 /// The text that a run spells in tag characters, variation selectors or zero-width bits.
 pub fn decode(run: &str) -> Option<String> {
-    let tags: String = run.chars().filter_map(tag).collect();
+    let tags: String = run.chars().filter_map(tag_letter).collect();
     if !tags.is_empty() {
         return Some(tags);
     }
-    let bytes = run
-        .chars()
-        .map(selector_byte)
-        .collect::<Option<Vec<u8>>>()
-        .or_else(|| bits(run))?;
+    let selectors: Option<Vec<u8>> = run.chars().map(selector_byte).collect();
+    let bytes = selectors.or_else(|| zero_width_bytes(run))?;
     let text = String::from_utf8(bytes).ok()?.replace(['\n', '\t'], " ");
     (text.len() > 1 && !text.contains(is_invisible)).then_some(text)
 }
 
 /// `U+202E`, or `U+200B ×12`, for the first few characters of a run.
 pub fn code_points(run: &str) -> String {
-    const MAX_SHOWN: usize = 4;
-    let chars: Vec<char> = run.chars().collect();
-    let mut groups = chars.chunk_by(|a, b| a == b).map(|group| {
-        let name = match group[0] {
+    const MAX_GROUPS: usize = 4;
+    let characters: Vec<char> = run.chars().collect();
+    let mut words = Vec::new();
+    for (number, group) in characters.chunk_by(|a, b| a == b).enumerate() {
+        if number == MAX_GROUPS {
+            words.push("…".to_owned());
+            break;
+        }
+        words.push(match group[0] {
             '\u{1B}' => "ESC".to_owned(),
             '\r' => "CR".to_owned(),
             c => format!("U+{:04X}", c as u32),
-        };
+        });
         if group.len() > 1 {
-            format!("{name} ×{}", group.len())
-        } else {
-            name
+            words.push(format!("×{}", group.len()));
         }
-    });
-    let first = groups
-        .by_ref()
-        .take(MAX_SHOWN)
-        .collect::<Vec<_>>()
-        .join(" ");
-    if groups.next().is_some() {
-        format!("{first} …")
-    } else {
-        first
     }
+    words.join(" ")
 }
 
 /// What stands on the screen in place of a run.

@@ -10,28 +10,41 @@ pub fn loose_key(name: &str) -> String {
 
 /// The closest of `known` to `written`, if it is close enough to be a slip.
 pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST_NAME: usize = 64;
-    if written.len() > LONGEST_NAME {
+    const MAX_NAME_BYTES: usize = 64;
+    if written.len() > MAX_NAME_BYTES {
         return None;
     }
     let key = loose_key(written);
-    let (max_edits, key_letters) = ((key.len() / 4).min(2), letters(written));
-    known
-        .into_iter()
+    let max_edits = (key.len() / 4).min(2);
+    let written_letters = letters(written);
+    let mut best = None;
+    for name in known {
         // An edit changes at most two letters of the set, which rules most names out cheaply.
-        .filter(|name| {
-            *name != written && (letters(name) ^ key_letters).count_ones() as usize <= 2 * max_edits
-        })
-        .map(|name| (strsim::osa_distance(&key, &loose_key(name)), name))
-        .filter(|(edits, _)| *edits <= max_edits)
-        .min()
-        .map(|(_, name)| name)
+        let differing_letters = (letters(name) ^ written_letters).count_ones() as usize;
+        if name == written || differing_letters > 2 * max_edits {
+            continue;
+        }
+        let candidate = (strsim::osa_distance(&key, &loose_key(name)), name);
+        if candidate.0 <= max_edits && best.is_none_or(|best| candidate < best) {
+            best = Some(candidate);
+        }
+    }
+    best.map(|(_, name)| name)
 }
 
+/// The set of ASCII letters in a name, as one bit for each.
 fn letters(name: &str) -> u32 {
     name.bytes()
         .filter(u8::is_ascii_alphabetic)
         .fold(0, |set, letter| set | 1 << (letter & 31))
+}
+
+/// ``; did you mean `guess`?`` to follow a sentence, or nothing without a guess.
+pub fn did_you_mean(guess: Option<&str>) -> String {
+    match guess {
+        Some(guess) => format!("; did you mean `{guess}`?"),
+        None => String::new(),
+    }
 }
 
 #[cfg(test)]
