@@ -4,56 +4,53 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use include_dir::{DirEntry, include_dir};
+use include_dir::{DirEntry as Embedded, include_dir};
 
-use super::{FileSystem, Kind};
+use super::{FileSystem, Kind, NameKind};
 
-static HOME: DirEntry = DirEntry::Dir(include_dir!("$CARGO_MANIFEST_DIR/assets/demo"));
+static HOME: Embedded = Embedded::Dir(include_dir!("$CARGO_MANIFEST_DIR/assets/demo"));
 
+/// The files of `--demo`.
 pub struct Demo;
 
 impl Demo {
     pub const HOME: &str = "/demo";
     pub const WORKSPACE: &str = "/demo/shop";
+}
 
-    fn entry(path: &Path) -> io::Result<&'static DirEntry<'static>> {
-        let steps = path.strip_prefix(Self::HOME).ok();
-        let child = |entry: &'static DirEntry, step| {
-            entry.children().iter().find(|child| name(child) == step)
-        };
-        steps
-            .and_then(|steps| steps.iter().try_fold(&HOME, child))
-            .ok_or_else(|| io::ErrorKind::NotFound.into())
+fn find(path: &Path) -> io::Result<&'static Embedded<'static>> {
+    let steps = path
+        .strip_prefix(Demo::HOME)
+        .or(Err(io::ErrorKind::NotFound))?;
+    let mut entry = &HOME;
+    for step in steps {
+        let child = entry.children().iter().find(|child| name(child) == step);
+        entry = child.ok_or(io::ErrorKind::NotFound)?;
     }
+    Ok(entry)
 }
 
 /// Dot folders are stored as `dot-name`, so that no harness takes the demo for this project's own settings.
-fn name(entry: &DirEntry) -> OsString {
-    entry
-        .path()
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .replace("dot-", ".")
-        .into()
+fn name(entry: &Embedded) -> OsString {
+    let stored = entry.path().file_name().unwrap_or_default();
+    stored.to_string_lossy().replace("dot-", ".").into()
 }
 
 impl FileSystem for Demo {
-    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
-        Ok(Self::entry(folder)?
-            .children()
-            .iter()
-            .map(|child| (name(child), false))
-            .collect())
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, NameKind)>> {
+        let children = find(folder)?.children().iter();
+        let names = children.map(|child| match child {
+            Embedded::Dir(_) => (name(child), NameKind::Folder),
+            Embedded::File(_) => (name(child), NameKind::Other),
+        });
+        Ok(names.collect())
     }
 
     fn kind(&self, path: &Path) -> io::Result<Kind> {
-        Ok(Self::entry(path)?
-            .as_file()
-            .map_or(Kind::Folder, |file| Kind::File {
-                size: file.contents().len() as u64,
-                changed: None,
-            }))
+        Ok(match find(path)? {
+            Embedded::Dir(_) => Kind::Folder,
+            Embedded::File(file) => Kind::file_of_size(file.contents().len() as u64),
+        })
     }
 
     fn link_target(&self, _: &Path) -> Option<PathBuf> {
@@ -61,14 +58,12 @@ impl FileSystem for Demo {
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        Self::entry(path).map(|_| path.components().collect())
+        find(path)?;
+        Ok(path.components().collect())
     }
 
     fn read(&self, path: &Path, _: u64, _: u64) -> io::Result<Vec<u8>> {
-        Ok(Self::entry(path)?
-            .as_file()
-            .ok_or(io::ErrorKind::IsADirectory)?
-            .contents()
-            .to_vec())
+        let file = find(path)?.as_file().ok_or(io::ErrorKind::IsADirectory)?;
+        Ok(file.contents().to_vec())
     }
 }

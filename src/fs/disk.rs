@@ -5,32 +5,39 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{FileSystem, Kind};
+use super::{FileSystem, Kind, NameKind};
 use crate::base::platform;
 
+/// The real file system.
 pub struct Disk;
 
 impl FileSystem for Disk {
-    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
-        let named = |entry: fs::DirEntry| {
-            (
-                entry.file_name(),
-                entry.file_type().is_ok_and(|kind| kind.is_symlink()),
-            )
-        };
-        fs::read_dir(folder)?
-            .map(|entry| entry.map(named))
-            .collect()
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, NameKind)>> {
+        let mut names = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            let kind = match entry.file_type() {
+                Ok(kind) if kind.is_symlink() => NameKind::Link,
+                Ok(kind) if kind.is_dir() => NameKind::Folder,
+                _ => NameKind::Other,
+            };
+            names.push((entry.file_name(), kind));
+        }
+        Ok(names)
     }
 
     fn kind(&self, path: &Path) -> io::Result<Kind> {
-        Ok(match fs::metadata(path)? {
-            metadata if metadata.is_file() => Kind::File {
+        let metadata = fs::metadata(path)?;
+        Ok(if metadata.is_file() {
+            Kind::File {
                 size: metadata.len(),
                 changed: platform::change_time(&metadata),
-            },
-            metadata if metadata.is_dir() => Kind::Folder,
-            _ => Kind::Special,
+                is_executable: platform::is_executable(&metadata),
+            }
+        } else if metadata.is_dir() {
+            Kind::Folder
+        } else {
+            Kind::Special
         })
     }
 

@@ -2,104 +2,16 @@
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
-use std::fmt;
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use super::{File, FileSystem, Kind};
-use crate::base::limits;
-use crate::base::parallel;
+use super::{DirEntry, File, FileSystem, Kind, NameKind, ReadError, without_dots};
+use crate::base::{limits, parallel};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ReadError {
-    Folder,
-    Special,
-    Dangling,
-    TooLarge,
-    OverTotal,
-    Io(String),
-}
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Folder => f.write_str("a folder, not a file"),
-            Self::Special => {
-                f.write_str("a named pipe, socket or device, which muster does not open")
-            }
-            Self::Dangling => f.write_str("a link that leads nowhere or in a circle"),
-            Self::TooLarge => write!(
-                f,
-                "larger than muster's limit of {} MiB a file",
-                limits::FILE_BYTES >> 20
-            ),
-            Self::OverTotal => write!(
-                f,
-                "past muster's limit of {} MiB for all files",
-                limits::TOTAL_BYTES >> 20
-            ),
-            Self::Io(cause) => write!(f, "cannot be read: {cause}"),
-        }
-    }
-}
-
-/// Something that exists at a path.
-#[derive(Debug)]
-pub struct DirEntry {
-    pub path: Arc<Path>,
-    pub kind: Kind,
-    pub is_link: bool,
-    /// Where links on the way lead, when that is out of the workspace.
-    pub outside: Option<PathBuf>,
-    reserved: OnceLock<bool>,
-    content: OnceLock<Result<Arc<File>, ReadError>>,
-}
-
-impl DirEntry {
-    pub fn name(&self) -> &OsStr {
-        self.path.file_name().unwrap_or_default()
-    }
-
-    pub fn is_file(&self) -> bool {
-        matches!(self.kind, Kind::File { .. })
-    }
-
-    /// Whether it is unchanged. A change just before `opened` could have been followed by another in the same tick.
-    fn is_still(&self, now: Kind, opened: SystemTime) -> bool {
-        const COARSEST_TICK: Duration = Duration::from_secs(2);
-        let is_settled = matches!(now, Kind::File { changed: Some(changed), .. } if changed + COARSEST_TICK < opened);
-        is_settled
-            && self.kind == now
-            && !self.is_link
-            && self.outside.is_none()
-            && matches!(self.content.get(), Some(Ok(_)))
-    }
-
-    fn held_bytes(&self) -> u64 {
-        self.content
-            .get()
-            .and_then(|read| read.as_ref().ok())
-            .map_or(0, |file| self.size() + extra_bytes(file))
-    }
-
-    pub fn size(&self) -> u64 {
-        if let Kind::File { size, .. } = self.kind {
-            size
-        } else {
-            0
-        }
-    }
-}
-
-/// Bytes that are not UTF-8 are kept beside their text, which is up to three times as long.
-fn extra_bytes(file: &File) -> u64 {
-    file.first_bad_byte().map_or(0, |_| file.raw().len() as u64)
-}
-
-/// A folder's entries in byte order of name.
+/// A folder's entries, in byte order of name.
 pub struct Listing {
     pub entries: Vec<Arc<DirEntry>>,
     /// How many more there were, past the limit.
@@ -107,136 +19,124 @@ pub struct Listing {
 }
 
 impl Listing {
+    /// The entry with exactly this name.
     pub fn named(&self, name: &OsStr) -> Option<&Arc<DirEntry>> {
-        self.entries
-            .binary_search_by(|found| found.name().cmp(name))
-            .ok()
-            .map(|at| &self.entries[at])
+        let index = self
+            .entries
+            .binary_search_by(|entry| entry.name().cmp(name));
+        index.ok().map(|index| &self.entries[index])
     }
 }
 
+/// What is known of one folder.
 #[derive(Default)]
 struct Folder {
-    listing: Option<Result<Arc<Listing>, io::ErrorKind>>,
+    listing: Option<Result<Arc<Listing>, ErrorKind>>,
+    /// Names that were asked for one by one. `None` is a name that is not there.
     probed: HashMap<OsString, Option<Arc<DirEntry>>>,
 }
 
+/// The view that this one replaced, from which unchanged files are taken over.
+struct Earlier {
+    listings: HashMap<PathBuf, Arc<Listing>>,
+    opened: SystemTime,
+}
+
+/// One view of a file system. What it has seen does not change while it lasts.
 pub struct Files {
-    tree: Arc<dyn FileSystem>,
+    system: Arc<dyn FileSystem>,
     workspace: PathBuf,
     folders: Mutex<HashMap<PathBuf, Folder>>,
     bytes_left: AtomicU64,
+    is_over_total: AtomicBool,
     opened: SystemTime,
-    /// The listings of the view before this one, and when that was opened.
-    earlier: Option<(HashMap<PathBuf, Arc<Listing>>, SystemTime)>,
+    earlier: Option<Earlier>,
 }
 
 impl Files {
-    pub fn new(tree: Arc<dyn FileSystem>, workspace: PathBuf) -> Self {
-        let bytes_left = AtomicU64::new(limits::TOTAL_BYTES);
+    /// A view that has read nothing yet. Links are judged by whether they leave `workspace`.
+    pub fn new(system: Arc<dyn FileSystem>, workspace: PathBuf) -> Self {
         Self {
-            tree,
+            system,
             workspace,
             folders: Mutex::default(),
-            bytes_left,
+            bytes_left: AtomicU64::new(limits::TOTAL_BYTES),
+            is_over_total: AtomicBool::new(false),
             opened: SystemTime::now(),
             earlier: None,
         }
     }
 
     /// A fresh view that does not read again what has not changed.
-    pub fn refreshed(&self, tree: Arc<dyn FileSystem>) -> Self {
-        let listings = self
-            .folders()
-            .iter()
-            .filter_map(|(path, folder)| Some((path.clone(), folder.listing.clone()?.ok()?)))
-            .collect();
+    pub fn refreshed(&self, system: Arc<dyn FileSystem>) -> Self {
+        let mut listings = HashMap::new();
+        for (path, folder) in self.folders().iter() {
+            if let Some(Ok(listing)) = &folder.listing {
+                listings.insert(path.clone(), listing.clone());
+            }
+        }
+        let earlier = Earlier {
+            listings,
+            opened: self.opened,
+        };
         Self {
-            earlier: Some((listings, self.opened)),
-            ..Self::new(tree, self.workspace.clone())
+            earlier: Some(earlier),
+            ..Self::new(system, self.workspace.clone())
         }
     }
 
-    pub fn tree(&self) -> &Arc<dyn FileSystem> {
-        &self.tree
+    /// The file system behind the view.
+    pub fn system(&self) -> &Arc<dyn FileSystem> {
+        &self.system
+    }
+
+    /// Whether some file was refused because of the limit on all files together.
+    pub fn is_over_total(&self) -> bool {
+        self.is_over_total.load(Ordering::Relaxed)
     }
 
     fn folders(&self) -> MutexGuard<'_, HashMap<PathBuf, Folder>> {
-        self.folders
-            .lock()
-            .unwrap_or_else(|poisoned| poisoned.into_inner())
+        self.folders.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// `path` with every link resolved, if something is there.
     pub fn real_path(&self, path: &Path) -> Option<PathBuf> {
-        self.tree.real_path(path).ok()
+        self.system.real_path(path).ok()
     }
 
-    /// What is at `path`, if anything.
-    pub fn find(&self, path: &Path) -> Option<Arc<DirEntry>> {
-        let (folder, name) = (
-            path.parent().unwrap_or(path),
-            path.file_name().unwrap_or_default(),
-        );
-        if let Some(known) = self.folders().get(folder) {
-            if let Some(found) = known.probed.get(name) {
-                return found.clone();
-            }
-            if let Some(Ok(listing)) = &known.listing
-                && let Some(found) = listing.named(name)
-            {
-                return Some(found.clone());
-            }
-        }
-        let (kind, is_link) = (self.tree.kind(path), self.tree.link_target(path).is_some());
-        let absent = |error: &io::Error| {
-            use io::ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
-            matches!(
-                error.kind(),
-                NotFound | NotADirectory | InvalidFilename | InvalidInput
-            )
-        };
-        let found = (is_link || !kind.as_ref().is_err_and(absent))
-            .then(|| self.found(path.into(), kind, is_link, true));
-        self.folders()
-            .entry(folder.to_owned())
-            .or_default()
-            .probed
-            .entry(name.to_owned())
-            .or_insert(found)
-            .clone()
-    }
-
+    /// Whether anything is at `path`, a dangling link included.
     pub fn exists(&self, path: &Path) -> bool {
         self.find(path).is_some()
     }
 
-    fn found(
-        &self,
-        path: Arc<Path>,
-        kind: io::Result<Kind>,
-        is_link: bool,
-        linked: bool,
-    ) -> Arc<DirEntry> {
-        let content = OnceLock::new();
-        let kind = kind.unwrap_or_else(|error| {
-            if is_link && error.kind() != io::ErrorKind::PermissionDenied {
-                return Kind::Dangling;
+    /// What is at `path`, if anything.
+    pub fn find(&self, path: &Path) -> Option<Arc<DirEntry>> {
+        let folder = path.parent().unwrap_or(path);
+        let name = path.file_name().unwrap_or_default();
+        if let Some(known) = self.folders().get(folder) {
+            if let Some(entry) = known.probed.get(name) {
+                return entry.clone();
             }
-            content.get_or_init(|| Err(ReadError::Io(error.to_string())));
-            Kind::File {
-                size: 0,
-                changed: None,
+            if let Some(Ok(listing)) = &known.listing
+                && let Some(entry) = listing.named(name)
+            {
+                return Some(entry.clone());
             }
-        });
-        let outside = (linked || is_link).then(|| self.escape(&path)).flatten();
-        Arc::new(DirEntry {
-            path,
-            kind,
-            is_link,
-            outside,
-            reserved: OnceLock::new(),
-            content,
-        })
+        }
+        let entry = self.probe(path);
+        // Another thread may have got there first, and its entry is then the one for all.
+        let mut folders = self.folders();
+        let probed = &mut folders.entry(folder.to_owned()).or_default().probed;
+        probed.entry(name.to_owned()).or_insert(entry).clone()
+    }
+
+    fn probe(&self, path: &Path) -> Option<Arc<DirEntry>> {
+        let kind = self.system.kind(path);
+        let is_link = self.system.link_target(path).is_some();
+        if !is_link && kind.as_ref().is_err_and(means_absent) {
+            return None;
+        }
+        Some(new_entry(path.into(), kind, is_link, self.escape(path)))
     }
 
     /// Where `path` really is, if that is out of the workspace, or of the folder above it that holds `path`.
@@ -245,18 +145,19 @@ impl Files {
             .workspace
             .ancestors()
             .find(|folder| path.starts_with(folder))?;
-        let real = self.real_path(path).or_else(|| {
+        let real = match self.real_path(path) {
+            Some(real) => real,
             // A link that dangles here may lead somewhere on the next machine.
-            Some(super::without_dots(
-                &self
-                    .real_path(path.parent()?)?
-                    .join(self.tree.link_target(path)?),
-            ))
-        })?;
+            None => {
+                let folder = self.real_path(path.parent()?)?;
+                without_dots(&folder.join(self.system.link_target(path)?))
+            }
+        };
         (!real.starts_with(boundary)).then_some(real)
     }
 
-    pub fn list(&self, folder: &Path) -> Result<Arc<Listing>, io::ErrorKind> {
+    /// The entries of a folder.
+    pub fn list(&self, folder: &Path) -> Result<Arc<Listing>, ErrorKind> {
         let probed = match self.folders().get(folder) {
             Some(Folder {
                 listing: Some(listing),
@@ -266,94 +167,108 @@ impl Files {
             None => HashMap::new(),
         };
         let listing = self
-            .tree
-            .list(folder)
-            .map_err(|error| error.kind())
-            .map(|mut names| {
-                names.sort_unstable();
-                let left_out = names.len().saturating_sub(limits::FILE_COUNT);
-                names.truncate(limits::FILE_COUNT);
-                let linked = self.escape(folder).is_some();
-                let earlier = self
-                    .earlier
-                    .as_ref()
-                    .and_then(|(listings, opened)| Some((listings.get(folder)?, *opened)));
-                let entries = parallel::map(&names, parallel::MANY_FILES, |(name, is_link)| {
-                    probed.get(name).cloned().flatten().unwrap_or_else(|| {
-                        let path = folder.join(name);
-                        let kind = self.tree.kind(&path);
-                        let before = earlier
-                            .filter(|_| !is_link && !linked)
-                            .and_then(|(listing, opened)| Some((listing.named(name)?, opened)));
-                        match before
-                            .filter(|(found, opened)| {
-                                kind.as_ref()
-                                    .is_ok_and(|kind| found.is_still(*kind, *opened))
-                            })
-                            .filter(|(found, _)| self.take(found.held_bytes()))
-                        {
-                            Some((found, _)) => found.clone(),
-                            None => self.found(path.into(), kind, *is_link, linked),
-                        }
-                    })
-                });
-                Arc::new(Listing { entries, left_out })
-            });
-        self.folders()
-            .entry(folder.to_owned())
-            .or_default()
-            .listing
-            .get_or_insert(listing)
-            .clone()
+            .read_folder(folder, &probed)
+            .map_err(|error| error.kind());
+        let mut folders = self.folders();
+        let known = folders.entry(folder.to_owned()).or_default();
+        known.listing.get_or_insert(listing).clone()
+    }
+
+    fn read_folder(
+        &self,
+        folder: &Path,
+        probed: &HashMap<OsString, Option<Arc<DirEntry>>>,
+    ) -> io::Result<Arc<Listing>> {
+        let mut names = self.system.list(folder)?;
+        names.sort_unstable();
+        let left_out = names.len().saturating_sub(limits::FILE_COUNT);
+        names.truncate(limits::FILE_COUNT);
+
+        let is_folder_outside = self.escape(folder).is_some();
+        let earlier = self
+            .earlier
+            .as_ref()
+            .and_then(|earlier| earlier.listings.get(folder));
+        let entries = parallel::map(&names, parallel::MANY_FILES, |(name, name_kind)| {
+            if let Some(Some(entry)) = probed.get(name) {
+                return entry.clone();
+            }
+            let path = folder.join(name);
+            let kind = self.system.kind(&path);
+            let is_link = *name_kind == NameKind::Link;
+            if is_link || is_folder_outside {
+                let outside = self.escape(&path);
+                return new_entry(path.into(), kind, is_link, outside);
+            }
+            match earlier.and_then(|listing| listing.named(name)) {
+                Some(entry) if self.can_keep(entry, &kind) => entry.clone(),
+                _ => new_entry(path.into(), kind, false, None),
+            }
+        });
+        Ok(Arc::new(Listing { entries, left_out }))
+    }
+
+    /// Whether an entry of the earlier view is unchanged, and fits into this one's total.
+    fn can_keep(&self, entry: &DirEntry, now: &io::Result<Kind>) -> bool {
+        // A change just before that view was opened could have been followed by another in the same tick.
+        const COARSEST_TICK: Duration = Duration::from_secs(2);
+        let (Some(earlier), Ok(now), Some(Ok(file))) = (&self.earlier, now, entry.content.get())
+        else {
+            return false;
+        };
+        let Kind::File {
+            changed: Some(changed),
+            ..
+        } = *now
+        else {
+            return false;
+        };
+        changed + COARSEST_TICK < earlier.opened
+            && entry.kind == *now
+            && !entry.is_link
+            && entry.outside.is_none()
+            && self.take(file.held_bytes())
     }
 
     /// The entries of a folder, or none if it cannot be listed.
     pub fn entries(&self, folder: &Path) -> Vec<Arc<DirEntry>> {
-        self.list(folder)
-            .map(|listing| listing.entries.clone())
-            .unwrap_or_default()
+        match self.list(folder) {
+            Ok(listing) => listing.entries.clone(),
+            Err(_) => Vec::new(),
+        }
     }
 
-    /// Counts a file against the total. Doing so in order, before reading in parallel, keeps results repeatable.
-    pub fn reserve(&self, found: &DirEntry) -> bool {
-        let size = if found.size() > limits::FILE_BYTES {
-            0
-        } else {
-            found.size()
-        };
-        *found.reserved.get_or_init(|| self.take(size))
-    }
-
+    /// Counts bytes against the total, and says whether they fit.
     fn take(&self, bytes: u64) -> bool {
-        self.bytes_left
+        let taken = self
+            .bytes_left
             .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| {
                 left.checked_sub(bytes)
-            })
-            .is_ok()
+            });
+        if taken.is_err() {
+            self.is_over_total.store(true, Ordering::Relaxed);
+        }
+        taken.is_ok()
     }
 
-    pub fn read(&self, found: &DirEntry) -> Result<Arc<File>, ReadError> {
-        let read = || {
-            if !self.reserve(found) {
-                return Err(ReadError::OverTotal);
-            }
-            let bytes = self.read_bytes(found, limits::FILE_BYTES)?;
-            let leads_to_secrets = found.is_link
-                && self
-                    .real_path(&found.path)
-                    .is_some_and(|real| super::is_private(&real));
-            let file = File::new(
-                found.path.clone(),
-                bytes,
-                found.outside.is_some() || leads_to_secrets,
-            );
-            if self.take(extra_bytes(&file)) {
-                Ok(Arc::new(file))
-            } else {
-                Err(ReadError::OverTotal)
-            }
-        };
-        found.content.get_or_init(read).clone()
+    /// The text of an entry. It is read once, and kept.
+    pub fn read(&self, entry: &DirEntry) -> Result<Arc<File>, ReadError> {
+        entry.content.get_or_init(|| self.read_anew(entry)).clone()
+    }
+
+    fn read_anew(&self, entry: &DirEntry) -> Result<Arc<File>, ReadError> {
+        if entry.size() <= limits::FILE_BYTES && !self.take(entry.size()) {
+            return Err(ReadError::OverTotal);
+        }
+        let mut file = File::new(
+            entry.path.clone(),
+            self.read_bytes(entry, limits::FILE_BYTES)?,
+        );
+        file.is_outside = entry.outside.is_some();
+        if !self.take(file.held_bytes().saturating_sub(entry.size())) {
+            return Err(ReadError::OverTotal);
+        }
+        Ok(Arc::new(file))
     }
 
     /// The file at `path`, or `None` if it is absent or cannot be read.
@@ -361,26 +276,26 @@ impl Files {
         self.read(&*self.find(path)?).ok()
     }
 
-    /// Reads without keeping the content or counting it against the total.
-    pub fn read_bytes(&self, found: &DirEntry, max: u64) -> Result<Vec<u8>, ReadError> {
-        if found.size() > max {
+    /// All of a file of at most `max` bytes, without keeping it or counting it against the total.
+    pub fn read_bytes(&self, entry: &DirEntry, max: u64) -> Result<Vec<u8>, ReadError> {
+        if entry.size() > max {
             return Err(ReadError::TooLarge);
         }
-        let bytes = self.read_start(found, max + 1)?;
+        // The file may have grown since its size was taken.
+        let bytes = self.read_start(entry, max + 1)?;
         if bytes.len() as u64 > max {
-            Err(ReadError::TooLarge)
-        } else {
-            Ok(bytes)
+            return Err(ReadError::TooLarge);
         }
+        Ok(bytes)
     }
 
-    /// The first `most` bytes.
-    pub fn read_start(&self, found: &DirEntry, max: u64) -> Result<Vec<u8>, ReadError> {
-        match found.kind {
+    /// The first `max` bytes of a file.
+    pub fn read_start(&self, entry: &DirEntry, max: u64) -> Result<Vec<u8>, ReadError> {
+        match entry.kind {
             Kind::File { size, .. } => self
-                .tree
-                .read(&found.path, size, max)
-                .map_err(|e| ReadError::Io(e.to_string())),
+                .system
+                .read(&entry.path, size, max)
+                .map_err(|error| ReadError::Io(error.to_string())),
             Kind::Folder => Err(ReadError::Folder),
             Kind::Special => Err(ReadError::Special),
             Kind::Dangling => Err(ReadError::Dangling),
@@ -388,21 +303,59 @@ impl Files {
     }
 }
 
+fn means_absent(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        ErrorKind::NotFound
+            | ErrorKind::NotADirectory
+            | ErrorKind::InvalidFilename
+            | ErrorKind::InvalidInput
+    )
+}
+
+fn new_entry(
+    path: Arc<Path>,
+    kind: io::Result<Kind>,
+    is_link: bool,
+    outside: Option<PathBuf>,
+) -> Arc<DirEntry> {
+    let mut content = OnceLock::new();
+    let kind = match kind {
+        Ok(kind) => kind,
+        Err(error) if is_link && error.kind() != ErrorKind::PermissionDenied => Kind::Dangling,
+        // Something is there that cannot be examined. Reading it gives the reason.
+        Err(error) => {
+            content = OnceLock::from(Err(ReadError::Io(error.to_string())));
+            Kind::file_of_size(0)
+        }
+    };
+    Arc::new(DirEntry {
+        path,
+        kind,
+        is_link,
+        outside,
+        content,
+    })
+}
+
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
     use crate::fs::Disk;
 
+    fn read_first(files: &Files, folder: &Path) -> Arc<File> {
+        files.read(&files.entries(folder)[0]).unwrap()
+    }
+
     #[test]
     fn a_file_kept_across_a_refresh_still_counts_against_the_total() {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("a.md"), b"caf\xE9").unwrap();
-        let read = |files: &Files| files.read(&files.entries(folder.path())[0]).unwrap();
         let mut before = Files::new(Arc::new(Disk), folder.path().canonicalize().unwrap());
         before.opened += Duration::from_secs(60);
-        let file = read(&before);
+        let file = read_first(&before, folder.path());
         let after = before.refreshed(Arc::new(Disk));
-        assert!(Arc::ptr_eq(&file, &read(&after)));
+        assert!(Arc::ptr_eq(&file, &read_first(&after, folder.path())));
         assert_eq!(
             after.bytes_left.into_inner(),
             before.bytes_left.into_inner()

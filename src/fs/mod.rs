@@ -1,19 +1,23 @@
-//! Bytes from a folder, a git revision or the embedded demo.
+//! Bytes from the disk, a git revision or the embedded demo.
 
 mod demo;
 mod disk;
+mod entry;
 mod file;
 mod files;
 mod revision;
+mod visibility;
 mod walk;
 mod watched;
 
 pub use demo::Demo;
 pub use disk::Disk;
-pub use file::{File, is_private, sha256};
-pub use files::{DirEntry, Files, ReadError};
+pub use entry::{DirEntry, ReadError};
+pub use file::File;
+pub use files::Files;
 pub use revision::Revision;
-pub use walk::{Links, Walk};
+pub use visibility::{Hidden, ShowAs, ShownFile};
+pub use walk::{Gap, Links};
 pub use watched::{Notice, Watched};
 
 use std::ffi::OsString;
@@ -21,41 +25,68 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
+/// What is at a path, through any links.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// `changed` is when its content or its place last changed, where that is known.
     File {
         size: u64,
+        /// When its content or its place last changed, where that is known.
         changed: Option<SystemTime>,
+        is_executable: bool,
     },
     Folder,
-    /// A named pipe, socket or device. Never opened.
+    /// A named pipe, socket or device. It is never opened.
     Special,
-    /// A link that leads nowhere or in a circle, or a file that vanished.
+    /// A link that leads nowhere or in a circle.
     Dangling,
+}
+
+impl Kind {
+    /// A file of which only the size is known.
+    const fn file_of_size(size: u64) -> Self {
+        Self::File {
+            size,
+            changed: None,
+            is_executable: false,
+        }
+    }
+}
+
+/// What a name in a folder is, before any link is followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum NameKind {
+    Folder,
+    Link,
+    Other,
+}
+
+/// A hierarchy of files, addressed by absolute path.
+pub trait FileSystem: Send + Sync {
+    /// The names in a folder, in any order.
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, NameKind)>>;
+
+    /// What is at `path`, through links.
+    fn kind(&self, path: &Path) -> io::Result<Kind>;
+
+    /// What `path` points to, if it is a link.
+    fn link_target(&self, path: &Path) -> Option<PathBuf>;
+
+    /// `path` with every link resolved.
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// At most `max` bytes of a regular file of about `size` bytes.
+    fn read(&self, path: &Path, size: u64, max: u64) -> io::Result<Vec<u8>>;
 }
 
 /// `path` with `.` and `..` worked out, without regard to links.
 pub fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
-    path.components().for_each(|step| {
+    for step in path.components() {
         if step == Component::ParentDir {
-            _ = plain.pop()
+            plain.pop();
         } else {
-            plain.push(step)
+            plain.push(step);
         }
-    });
+    }
     plain
-}
-
-/// A hierarchy of files, addressed by absolute path.
-pub trait FileSystem: Send + Sync {
-    /// Each name in a folder, and whether it is a link.
-    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>>;
-    /// What is at `path`, through links.
-    fn kind(&self, path: &Path) -> io::Result<Kind>;
-    fn link_target(&self, path: &Path) -> Option<PathBuf>;
-    fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
-    /// At most `most` bytes of a regular file of about `size` bytes.
-    fn read(&self, path: &Path, size: u64, max: u64) -> io::Result<Vec<u8>>;
 }

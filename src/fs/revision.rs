@@ -4,19 +4,27 @@ use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
 use gix::objs::tree::EntryKind;
 
-use super::{Disk, FileSystem, Kind};
+use super::{Disk, FileSystem, Kind, NameKind};
 use crate::base::error::{Error, Result};
 
 const MAX_LINKS: usize = 40;
 
-type Folder = BTreeMap<OsString, (EntryKind, ObjectId)>;
+/// One entry of a git tree.
+#[derive(Clone, Copy)]
+struct Object {
+    kind: EntryKind,
+    id: ObjectId,
+}
 
+type Folder = BTreeMap<OsString, Object>;
+
+/// The files of one revision inside its repository, and the disk everywhere else.
 pub struct Revision {
     root: PathBuf,
     tree: ObjectId,
@@ -57,6 +65,7 @@ impl Revision {
         self.failure.get().map(String::as_str)
     }
 
+    /// Runs `work` on the repository, and remembers its error for [`Revision::failure`].
     fn with_repository<T>(
         &self,
         work: impl FnOnce(&gix::Repository) -> io::Result<T>,
@@ -64,78 +73,74 @@ impl Revision {
         let repository = self
             .repository
             .lock()
-            .unwrap_or_else(|poisoned| poisoned.into_inner());
-        work(&repository).inspect_err(|error| _ = self.failure.set(error.to_string()))
+            .unwrap_or_else(PoisonError::into_inner);
+        let result = work(&repository);
+        if let Err(error) = &result {
+            self.failure.get_or_init(|| error.to_string());
+        }
+        result
     }
 
     fn bytes(&self, id: ObjectId) -> io::Result<Vec<u8>> {
         self.with_repository(|repository| {
-            Ok(repository
-                .find_object(id)
-                .map_err(unreadable)?
-                .detach()
-                .data)
+            let object = repository.find_object(id).map_err(unreadable)?;
+            Ok(object.detach().data)
         })
     }
 
-    fn folder(&self, (kind, id): (EntryKind, ObjectId)) -> io::Result<Arc<Folder>> {
-        match kind {
+    fn folder(&self, object: Object) -> io::Result<Arc<Folder>> {
+        match object.kind {
             EntryKind::Tree => {}
             // A submodule's files are not in this repository, so all of them count as added.
             EntryKind::Commit => return Ok(Arc::default()),
             _ => return Err(io::ErrorKind::NotADirectory.into()),
         }
-        let mut folders = self
-            .folders
-            .lock()
-            .unwrap_or_else(|poisoned| poisoned.into_inner());
-        if let Some(folder) = folders.get(&id) {
+        let mut folders = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(folder) = folders.get(&object.id) {
             return Ok(folder.clone());
         }
-        let folder = self.with_repository(|repository| {
-            let tree = repository.find_tree(id).map_err(unreadable)?;
-            let entries = tree.decode().map_err(unreadable)?.entries.into_iter();
-            let named = entries.map(|e| {
-                (
-                    e.filename.to_os_str_lossy().into_owned(),
-                    (e.mode.kind(), e.oid.to_owned()),
-                )
-            });
-            Ok(Arc::new(named.collect::<Folder>()))
-        })?;
-        folders.insert(id, folder.clone());
+        let folder = Arc::new(self.with_repository(|repository| read_tree(repository, object.id))?);
+        folders.insert(object.id, folder.clone());
         Ok(folder)
     }
 
     /// The object at a path whose folders are no links, or `None` for a path that only the disk knows.
-    fn object(&self, path: &Path) -> Option<io::Result<(EntryKind, ObjectId)>> {
-        let inside = path
-            .strip_prefix(&self.root)
-            .ok()
-            .filter(|inside| !inside.starts_with(".git"))?;
-        Some(
-            inside
-                .iter()
-                .try_fold((EntryKind::Tree, self.tree), |parent, name| {
-                    self.folder(parent)?
-                        .get(name)
-                        .copied()
-                        .ok_or_else(|| io::ErrorKind::NotFound.into())
-                }),
-        )
+    fn object(&self, path: &Path) -> io::Result<Option<Object>> {
+        let inside = match path.strip_prefix(&self.root) {
+            Ok(inside) if !inside.starts_with(".git") => inside,
+            _ => return Ok(None),
+        };
+        let mut object = Object {
+            kind: EntryKind::Tree,
+            id: self.tree,
+        };
+        for name in inside {
+            object = *self
+                .folder(object)?
+                .get(name)
+                .ok_or(io::ErrorKind::NotFound)?;
+        }
+        Ok(Some(object))
     }
 
+    /// What a link points to, for a path whose folders are no links.
     fn direct_target(&self, path: &Path) -> Option<PathBuf> {
-        match self.object(path) {
+        match self.object(path).ok()? {
             None => Disk.link_target(path),
-            Some(Ok((EntryKind::Link, id))) => {
-                Some(self.bytes(id).ok()?.to_path_lossy().into_owned())
-            }
+            Some(Object {
+                kind: EntryKind::Link,
+                id,
+            }) => Some(self.bytes(id).ok()?.to_path_lossy().into_owned()),
             Some(_) => None,
         }
     }
 
-    fn resolve(&self, path: &Path, links_left: &mut usize) -> io::Result<PathBuf> {
+    fn resolve_links(&self, path: &Path) -> io::Result<PathBuf> {
+        let mut links_left = MAX_LINKS;
+        self.resolve_within(path, &mut links_left)
+    }
+
+    fn resolve_within(&self, path: &Path, links_left: &mut usize) -> io::Result<PathBuf> {
         let mut real = PathBuf::new();
         for step in path.components() {
             if step == Component::ParentDir {
@@ -144,21 +149,29 @@ impl Revision {
             }
             real.push(step);
             if let Some(target) = self.direct_target(&real) {
-                *links_left = links_left
-                    .checked_sub(1)
-                    .ok_or_else(|| io::Error::other("too many links"))?;
+                if *links_left == 0 {
+                    return Err(io::Error::other("too many links"));
+                }
+                *links_left -= 1;
                 real.pop();
-                real = self.resolve(&real.join(target), links_left)?;
+                real = self.resolve_within(&real.join(target), links_left)?;
             }
         }
         Ok(real)
     }
+}
 
-    fn resolved(&self, path: &Path) -> io::Result<(PathBuf, Option<(EntryKind, ObjectId)>)> {
-        let real = self.resolve(path, &mut { MAX_LINKS })?;
-        let object = self.object(&real).transpose()?;
-        Ok((real, object))
+fn read_tree(repository: &gix::Repository, id: ObjectId) -> io::Result<Folder> {
+    let tree = repository.find_tree(id).map_err(unreadable)?;
+    let mut folder = Folder::new();
+    for entry in tree.decode().map_err(unreadable)?.entries {
+        let object = Object {
+            kind: entry.mode.kind(),
+            id: entry.oid.to_owned(),
+        };
+        folder.insert(entry.filename.to_os_str_lossy().into_owned(), object);
     }
+    Ok(folder)
 }
 
 fn unreadable(error: impl std::fmt::Display) -> io::Error {
@@ -166,50 +179,61 @@ fn unreadable(error: impl std::fmt::Display) -> io::Error {
 }
 
 impl FileSystem for Revision {
-    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
-        match self.resolved(folder)? {
-            (real, None) => Disk.list(&real),
-            (_, Some(object)) => Ok(self
-                .folder(object)?
-                .iter()
-                .map(|(name, (kind, _))| (name.clone(), *kind == EntryKind::Link))
-                .collect()),
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, NameKind)>> {
+        let real = self.resolve_links(folder)?;
+        let Some(object) = self.object(&real)? else {
+            return Disk.list(&real);
+        };
+        let mut names = Vec::new();
+        for (name, object) in self.folder(object)?.iter() {
+            let kind = match object.kind {
+                EntryKind::Tree | EntryKind::Commit => NameKind::Folder,
+                EntryKind::Link => NameKind::Link,
+                EntryKind::Blob | EntryKind::BlobExecutable => NameKind::Other,
+            };
+            names.push((name.clone(), kind));
         }
+        Ok(names)
     }
 
     fn kind(&self, path: &Path) -> io::Result<Kind> {
-        match self.resolved(path)? {
-            (real, None) => Disk.kind(&real),
-            (_, Some((EntryKind::Tree | EntryKind::Commit, _))) => Ok(Kind::Folder),
-            (_, Some((_, id))) => self.with_repository(|repository| {
-                Ok(Kind::File {
-                    size: repository.find_header(id).map_err(unreadable)?.size(),
-                    changed: None,
-                })
-            }),
+        let real = self.resolve_links(path)?;
+        let Some(object) = self.object(&real)? else {
+            return Disk.kind(&real);
+        };
+        if matches!(object.kind, EntryKind::Tree | EntryKind::Commit) {
+            return Ok(Kind::Folder);
         }
+        self.with_repository(|repository| {
+            Ok(Kind::File {
+                size: repository
+                    .find_header(object.id)
+                    .map_err(unreadable)?
+                    .size(),
+                changed: None,
+                is_executable: object.kind == EntryKind::BlobExecutable,
+            })
+        })
     }
 
     fn link_target(&self, path: &Path) -> Option<PathBuf> {
-        self.direct_target(
-            &self
-                .resolve(path.parent()?, &mut { MAX_LINKS })
-                .ok()?
-                .join(path.file_name()?),
-        )
+        let folder = self.resolve_links(path.parent()?).ok()?;
+        self.direct_target(&folder.join(path.file_name()?))
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        match self.resolved(path)? {
-            (real, None) => Disk.real_path(&real),
-            (real, Some(_)) => Ok(real),
+        let real = self.resolve_links(path)?;
+        match self.object(&real)? {
+            Some(_) => Ok(real),
+            None => Disk.real_path(&real),
         }
     }
 
     fn read(&self, path: &Path, size: u64, max: u64) -> io::Result<Vec<u8>> {
-        match self.resolved(path)? {
-            (real, None) => Disk.read(&real, size, max),
-            (_, Some((_, id))) => self.bytes(id),
+        let real = self.resolve_links(path)?;
+        match self.object(&real)? {
+            Some(object) => self.bytes(object.id),
+            None => Disk.read(&real, size, max),
         }
     }
 }

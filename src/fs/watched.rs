@@ -3,117 +3,135 @@
 //! Each folder is watched before it is read, so no edit can fall between reading and watching.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, RwLock};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::{Disk, FileSystem, Kind};
+use super::{Disk, FileSystem, Kind, NameKind};
 
+/// What the watcher has to say.
 pub enum Notice {
     Changed(PathBuf),
     /// Changes will be missed, for this reason.
     Blind(String),
 }
 
-/// For each folder, the names that matter in it. `None` is all of them.
-type Interests = HashMap<OsString, Option<HashSet<OsString>>>;
-
-pub struct Watched {
-    watcher: Mutex<Option<RecommendedWatcher>>,
-    interests: Arc<RwLock<Interests>>,
-    notify: Arc<dyn Fn(Notice) + Send + Sync>,
+/// The names in one folder whose changes matter.
+enum Interest {
+    Names(HashSet<OsString>),
+    /// The folder was listed, so any name does.
+    Everything,
 }
 
-fn matters(interests: &RwLock<Interests>, path: &Path) -> bool {
-    let (Some(folder), Some(name), Ok(interests)) =
-        (path.parent(), path.file_name(), interests.read())
-    else {
-        return true;
-    };
-    interests
-        .get(folder.as_os_str())
-        .is_some_and(|names| names.as_ref().is_none_or(|names| names.contains(name)))
+#[derive(Default)]
+struct Interests(RwLock<HashMap<PathBuf, Interest>>);
+
+impl Interests {
+    fn covers(&self, path: &Path) -> bool {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+            return true;
+        };
+        let interests = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        match interests.get(folder) {
+            None => false,
+            Some(Interest::Everything) => true,
+            Some(Interest::Names(names)) => names.contains(name),
+        }
+    }
+
+    /// Adds one name in `folder`, or all of them. Returns whether the folder is new.
+    fn add(&self, folder: &Path, name: Option<&OsStr>) -> bool {
+        let mut interests = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let is_new = !interests.contains_key(folder);
+        let interest = interests
+            .entry(folder.to_owned())
+            .or_insert_with(|| Interest::Names(HashSet::new()));
+        match (interest, name) {
+            (Interest::Names(names), Some(name)) => {
+                names.insert(name.to_owned());
+            }
+            (interest, None) => *interest = Interest::Everything,
+            (Interest::Everything, Some(_)) => {}
+        }
+        is_new
+    }
+}
+
+/// The disk, which reports changes to whatever has been looked at through it.
+pub struct Watched {
+    watcher: Option<Mutex<RecommendedWatcher>>,
+    interests: Arc<Interests>,
+    report: Arc<dyn Fn(Notice) + Send + Sync>,
 }
 
 impl Watched {
-    pub fn new(notify: impl Fn(Notice) + Send + Sync + 'static) -> Self {
-        let (interests, notify) = (Arc::<RwLock<Interests>>::default(), Arc::new(notify));
-        let (known, tell) = (interests.clone(), notify.clone());
-        let handler = move |event: notify::Result<notify::Event>| {
-            let Ok(event) = event else { return };
-            let path = event
-                .paths
-                .iter()
-                .rfind(|path| matters(&known, path))
-                .cloned();
-            path.or(event.need_rescan().then(PathBuf::new))
-                .into_iter()
-                .for_each(|path| tell(Notice::Changed(path)));
+    /// `report` is called on another thread.
+    pub fn new(report: impl Fn(Notice) + Send + Sync + 'static) -> Self {
+        let interests = Arc::<Interests>::default();
+        let report: Arc<dyn Fn(Notice) + Send + Sync> = Arc::new(report);
+        let watcher = match start_watcher(interests.clone(), report.clone()) {
+            Ok(watcher) => Some(Mutex::new(watcher)),
+            Err(error) => {
+                report(Notice::Blind(error.to_string()));
+                None
+            }
         };
-        let watcher = RecommendedWatcher::new(
-            handler,
-            Config::default().with_event_kinds(EventKindMask::CORE),
-        );
-        let watcher = watcher
-            .map_err(|error| notify(Notice::Blind(error.to_string())))
-            .ok();
         Self {
-            watcher: Mutex::new(watcher),
+            watcher,
             interests,
-            notify,
+            report,
         }
     }
 
     /// Watches for `path` itself, and for each folder on the way to it, which may appear or be renamed.
     fn watch(&self, path: &Path) {
-        if let Some((folder, name)) = path
-            .parent()
-            .zip(path.file_name())
-            .filter(|_| !matters(&self.interests, path))
+        if let Some(folder) = path.parent()
+            && !self.interests.covers(path)
         {
-            self.watch_in(folder, Some(name.to_owned()));
+            self.watch_in(folder, path.file_name());
         }
     }
 
-    fn watch_in(&self, folder: &Path, name: Option<OsString>) {
+    fn watch_in(&self, folder: &Path, name: Option<&OsStr>) {
         self.watch(folder);
-        let Ok(mut interests) = self.interests.write() else {
+        let is_new = self.interests.add(folder, name);
+        let Some(watcher) = self.watcher.as_ref().filter(|_| is_new && folder.is_dir()) else {
             return;
         };
-        let is_new = !interests.contains_key(folder.as_os_str());
-        match (
-            interests
-                .entry(folder.into())
-                .or_insert(Some(HashSet::new())),
-            name,
-        ) {
-            (Some(names), Some(name)) => _ = names.insert(name),
-            (names, None) => *names = None,
-            (None, _) => {}
-        }
-        drop(interests);
-        if is_new && folder.is_dir() {
-            let outcome = self.watcher.lock().ok().and_then(|mut watcher| {
-                Some(watcher.as_mut()?.watch(folder, RecursiveMode::NonRecursive))
-            });
-            if let Some(Err(
-                error @ notify::Error {
-                    kind: notify::ErrorKind::MaxFilesWatch,
-                    ..
-                },
-            )) = outcome
-            {
-                (self.notify)(Notice::Blind(error.set_paths(Vec::new()).to_string()));
-            }
+        let mut watcher = watcher.lock().unwrap_or_else(PoisonError::into_inner);
+        // Any other failure is about one folder, which then cannot be read either.
+        if let Err(error) = watcher.watch(folder, RecursiveMode::NonRecursive)
+            && matches!(error.kind, notify::ErrorKind::MaxFilesWatch)
+        {
+            (self.report)(Notice::Blind(error.set_paths(Vec::new()).to_string()));
         }
     }
 }
 
+fn start_watcher(
+    interests: Arc<Interests>,
+    report: Arc<dyn Fn(Notice) + Send + Sync>,
+) -> notify::Result<RecommendedWatcher> {
+    let config = Config::default().with_event_kinds(EventKindMask::CORE);
+    RecommendedWatcher::new(
+        move |event: notify::Result<notify::Event>| {
+            let Ok(event) = event else { return };
+            // A rename has two paths, and the last is the new one.
+            if let Some(path) = event.paths.iter().rfind(|path| interests.covers(path)) {
+                report(Notice::Changed(path.clone()));
+            } else if event.need_rescan() {
+                report(Notice::Changed(PathBuf::new()));
+            }
+        },
+        config,
+    )
+}
+
 impl FileSystem for Watched {
-    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, NameKind)>> {
         self.watch_in(folder, None);
         Disk.list(folder)
     }
@@ -128,9 +146,12 @@ impl FileSystem for Watched {
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        let real = Disk.real_path(path)?;
         // An edit to a link's target raises no event where the link is.
-        Disk.real_path(path)
-            .inspect(|real| _ = (real != path).then(|| self.watch(real)))
+        if real != path {
+            self.watch(&real);
+        }
+        Ok(real)
     }
 
     fn read(&self, path: &Path, size: u64, max: u64) -> io::Result<Vec<u8>> {
