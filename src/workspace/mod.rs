@@ -1,79 +1,53 @@
-//! What is being inspected, and with which settings.
+//! What is being inspected: the folder, the home, the repository and the options.
 
 mod fetched;
+mod flag;
+mod location;
+mod repository;
 
-use std::collections::BTreeMap;
-use std::ffi::OsString;
+pub use fetched::FetchedReply;
+pub use flag::{Flag, Flags, Takes};
+pub use location::Location;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::base::environment::Environment;
 use crate::base::error::{Error, Result};
+use crate::base::parallel;
 use crate::base::platform::Os;
 use crate::fs::{Demo, FileSystem, Files, Kind};
-pub use fetched::FetchedReply;
 
-/// The values of the harnesses' own flags, by flag name.
-#[derive(Clone, Default)]
-pub struct Flags(BTreeMap<String, Vec<OsString>>);
-
-impl Flags {
-    pub fn add(&mut self, name: &str, value: impl Into<OsString>) {
-        self.0
-            .entry(name.to_owned())
-            .or_default()
-            .push(value.into());
-    }
-
-    pub fn has(&self, name: &str) -> bool {
-        self.0.contains_key(name)
-    }
-
-    pub fn texts(&self, name: &str) -> impl Iterator<Item = &str> {
-        self.0
-            .get(name)
-            .into_iter()
-            .flatten()
-            .filter_map(|value| value.to_str())
-    }
-
-    pub fn text(&self, name: &str) -> Option<&str> {
-        self.texts(name).last()
-    }
-
-    pub fn boolean(&self, name: &str) -> Option<bool> {
-        self.text(name).map(|value| value == "true")
-    }
-}
-
+/// A folder in which a harness would be started, with all that surrounds it.
 #[derive(Clone)]
 pub struct Workspace {
     pub environment: Arc<Environment>,
-    /// Absolute, with links resolved, as a harness started there sees it.
+    /// The folder. It is absolute, with links resolved, as a harness started there sees it.
     pub root: PathBuf,
     pub files: Arc<Files>,
     /// Trust as a what-if. `None` follows each harness's own store.
     pub trust: Option<bool>,
     pub flags: Arc<Flags>,
     pub remote: Arc<FetchedReply>,
-    /// The files are embedded, so nothing can be written or watched.
+    /// Whether the files are embedded, so that nothing can be written or watched.
     pub is_demo: bool,
     home: Option<PathBuf>,
 }
 
 impl Workspace {
-    pub fn new(environment: Environment, tree: Arc<dyn FileSystem>, root: &Path) -> Result<Self> {
-        let unusable = format!("cannot open the workspace {}", root.display());
-        let root = tree
+    /// Opens the folder `root`, which may be relative to the current folder.
+    pub fn new(environment: Environment, system: Arc<dyn FileSystem>, root: &Path) -> Result<Self> {
+        let action = format!("cannot open the workspace {}", root.display());
+        let root = system
             .real_path(&environment.absolute(root))
-            .map_err(Error::during(&unusable))?;
-        if tree.kind(&root).ok() != Some(Kind::Folder) {
-            return Err(Error::new(format!("{unusable}: not a folder")));
+            .map_err(Error::during(&action))?;
+        if system.kind(&root).ok() != Some(Kind::Folder) {
+            return Err(Error::new(format!("{action}: it is not a folder")));
         }
         Ok(Self {
             home: environment.home(),
             environment: Arc::new(environment),
-            files: Arc::new(Files::new(tree, root.clone())),
+            files: Arc::new(Files::new(system, root.clone())),
             root,
             trust: None,
             flags: Arc::default(),
@@ -82,34 +56,37 @@ impl Workspace {
         })
     }
 
+    /// The built-in example.
     pub fn demo() -> Result<Self> {
-        let environment = Environment::new(
-            Os::Linux,
-            Demo::WORKSPACE.into(),
-            [("HOME".into(), Demo::HOME.into())],
-        );
-        Ok(Self {
-            is_demo: true,
-            ..Self::new(environment, Arc::new(Demo), Path::new(Demo::WORKSPACE))?
-        })
+        let variables = [("HOME".into(), Demo::HOME.into())];
+        let environment = Environment::new(Os::Linux, Demo::WORKSPACE.into(), variables);
+        let mut demo = Self::new(environment, Arc::new(Demo), Path::new(Demo::WORKSPACE))?;
+        demo.is_demo = true;
+        Ok(demo)
     }
 
-    /// The same settings over another tree, or over the same one with nothing remembered.
-    pub fn over(&self, tree: Arc<dyn FileSystem>) -> Self {
+    /// The same settings over another file system.
+    pub fn over(&self, system: Arc<dyn FileSystem>) -> Self {
         Self {
-            files: Arc::new(Files::new(tree, self.root.clone())),
+            files: Arc::new(Files::new(system, self.root.clone())),
             ..self.clone()
         }
     }
 
-    /// The same, keeping what has been read of files that have not changed.
-    pub fn refreshed(&self, tree: Arc<dyn FileSystem>) -> Self {
+    /// The same workspace, with nothing remembered of its files.
+    pub fn reopened(&self) -> Self {
+        self.over(self.files.system().clone())
+    }
+
+    /// The workspace as it is now, keeping what has been read of files that have not changed.
+    pub fn refreshed(&self, system: Arc<dyn FileSystem>) -> Self {
         Self {
-            files: Arc::new(self.files.refreshed(tree)),
+            files: Arc::new(self.files.refreshed(system)),
             ..self.clone()
         }
     }
 
+    /// The same workspace under another assumption about trust.
     pub fn with_trust(&self, trust: Option<bool>) -> Self {
         Self {
             trust,
@@ -117,72 +94,92 @@ impl Workspace {
         }
     }
 
-    pub fn with_flags(self, flags: Flags) -> Self {
-        Self {
-            flags: Arc::new(flags),
-            ..self
+    /// Runs `work` so that its result never depends on the timing of threads.
+    ///
+    /// Files are read in parallel, and once they pass the limit on their total size, which of them are
+    /// refused is a race. Whether the limit is passed is not. In that rare case the work is done again,
+    /// in order, on one thread.
+    pub fn repeatably<T>(&self, work: impl Fn(&Self) -> T) -> T {
+        let result = work(self);
+        if !self.files.is_over_total() {
+            return result;
         }
+        drop(result);
+        parallel::serially(|| work(&self.reopened()))
     }
 
-    pub fn with_remote(self, remote: &Arc<FetchedReply>) -> Self {
-        Self {
-            remote: remote.clone(),
-            ..self
-        }
-    }
-
-    /// The workspace as people write it.
-    pub fn title(&self) -> String {
-        let from_home = self
-            .home()
-            .and_then(|home| self.root.strip_prefix(home).ok());
-        from_home
-            .map_or_else(|| self.root.clone(), |inside| Path::new("~").join(inside))
-            .display()
-            .to_string()
-    }
-
+    /// The user's home folder, if it is known.
     pub fn home(&self) -> Option<&Path> {
         self.home.as_deref()
     }
 
-    pub fn flag_paths(&self, name: &str) -> Vec<PathBuf> {
-        let values = self.flags.0.get(name).into_iter().flatten();
-        values
-            .map(|value| self.environment.absolute(Path::new(value)))
-            .collect()
+    /// Whether `path`, as a store of a harness names it, is this workspace once links are resolved.
+    pub fn is(&self, path: &str) -> bool {
+        let real = self
+            .files
+            .real_path(&self.environment.absolute(Path::new(path)));
+        !path.is_empty() && real.as_ref() == Some(&self.root)
     }
 
-    /// The nearest folder, from `start` up, that has a `.git` entry.
-    pub fn repository_root<'a>(&self, start: &'a Path) -> Option<&'a Path> {
-        start
-            .ancestors()
-            .find(|folder| self.files.exists(&folder.join(".git")))
+    /// A path that the user typed, as a harness would reach it.
+    ///
+    /// Links that lead to the workspace or the home are resolved, as they are in [`Workspace::root`].
+    /// Links inside them are kept, because a harness knows a file by the link's own path.
+    pub fn locate(&self, typed: &Path) -> PathBuf {
+        let mut path = self.environment.absolute(typed);
+        if !self.files.exists(&path) && self.files.exists(&self.root.join(typed)) {
+            path = self.root.join(typed).components().collect();
+        }
+        for base in [Some(self.root.as_path()), self.home()]
+            .into_iter()
+            .flatten()
+        {
+            if path.starts_with(base) && base == self.root {
+                return path;
+            }
+            let real_base = self.files.real_path(base);
+            let mut folders: Vec<&Path> = path.ancestors().collect();
+            folders.reverse();
+            for folder in folders {
+                if let Some(real) = self.files.real_path(folder)
+                    && let Some(below) = real_base
+                        .as_ref()
+                        .and_then(|base| real.strip_prefix(base).ok())
+                    && let Ok(rest) = path.strip_prefix(folder)
+                {
+                    return base.join(below).join(rest).components().collect();
+                }
+            }
+        }
+        path
     }
 
-    /// The git folder of the repository at `root`, and the one that it shares with its main checkout.
-    pub fn git_folders(&self, root: &Path) -> (PathBuf, PathBuf) {
-        let pointer = |file: PathBuf, prefix: &str| {
-            let target =
-                file.with_file_name(self.files.text(&file)?.raw().strip_prefix(prefix)?.trim());
-            self.files.real_path(&target)
-        };
-        let own = pointer(root.join(".git"), "gitdir:").unwrap_or_else(|| root.join(".git"));
-        let common = pointer(own.join("commondir"), "").unwrap_or_else(|| own.clone());
-        (own, common)
+    /// The workspace's folder as people write it.
+    pub fn title(&self) -> String {
+        match self
+            .home()
+            .and_then(|home| self.root.strip_prefix(home).ok())
+        {
+            Some(inside) => Path::new("~").join(inside).display().to_string(),
+            None => self.root.display().to_string(),
+        }
     }
 
     /// A path as people write it: from the workspace, or from `~`.
     pub fn short(&self, path: &Path) -> String {
         let text = path.to_string_lossy();
-        let below = |base: &Path| {
-            text.strip_prefix(&*base.to_string_lossy())?
-                .strip_prefix(std::path::is_separator)
-        };
-        match (below(&self.root), self.home().and_then(below)) {
-            (Some(inside), _) => inside.to_owned(),
-            (None, Some(inside)) => format!("~/{inside}"),
-            (None, None) => text.into_owned(),
+        if let Some(inside) = below(&text, &self.root) {
+            return inside.to_owned();
+        }
+        match self.home().and_then(|home| below(&text, home)) {
+            Some(inside) => format!("~/{inside}"),
+            None => text.into_owned(),
         }
     }
+}
+
+/// The part of `path` under `base`. Comparing text is much faster than comparing components.
+fn below<'a>(path: &'a str, base: &Path) -> Option<&'a str> {
+    path.strip_prefix(&*base.to_string_lossy())?
+        .strip_prefix(std::path::is_separator)
 }

@@ -1,0 +1,31 @@
+//! Where the git repository around a folder is.
+
+use std::path::{Path, PathBuf};
+
+use super::Workspace;
+
+impl Workspace {
+    /// The nearest folder, from `start` up, that has a `.git` entry.
+    pub fn repository_root<'a>(&self, start: &'a Path) -> Option<&'a Path> {
+        start
+            .ancestors()
+            .find(|folder| self.files.exists(&folder.join(".git")))
+    }
+
+    /// The git folder of the repository at `root`, and the one that it shares with its main checkout.
+    ///
+    /// The two differ only for a linked worktree.
+    pub fn git_folders(&self, root: &Path) -> (PathBuf, PathBuf) {
+        let dot_git = root.join(".git");
+        let own = self.follow_pointer(&dot_git, "gitdir:").unwrap_or(dot_git);
+        let common = self.follow_pointer(&own.join("commondir"), "");
+        (own.clone(), common.unwrap_or(own))
+    }
+
+    /// The folder that one of git's one-line files names after `prefix`.
+    fn follow_pointer(&self, pointer: &Path, prefix: &str) -> Option<PathBuf> {
+        let file = self.files.text(pointer)?;
+        let target = file.raw().strip_prefix(prefix)?.trim();
+        self.files.real_path(&pointer.with_file_name(target))
+    }
+}
