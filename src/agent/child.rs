@@ -1,25 +1,30 @@
 //! A definition resolved for one call: what the child gets, and why it does not get the rest.
 
 use std::borrow::Cow;
-use std::fmt;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::Deserialize;
+use strum::IntoStaticStr;
 
-use super::{Body, Effect, Hook, Key, Outcome, Refusal, Remark, Server, Verdict};
-use crate::text::{Message, Untrusted, counted, listed};
+use super::{
+    Abilities, Body, Effect, Hook, Key, ModelChoice, Outcome, Refusal, Remark, Role, Server, Tool,
+    Verdict,
+};
+use crate::text::{Message, Untrusted, counted, joined};
 
+/// What one call to one agent gives.
 #[derive(Default)]
 pub struct Child<'a> {
+    /// Why the harness turns the call down. The rest then says what it would have given.
     pub refusal: Option<Refusal>,
     pub tools: Vec<Tool<'a>>,
     /// `None` where the harness has no such mode.
     pub read_only: Option<bool>,
+    /// The folder that it works in, in words.
     pub works_in: &'static str,
     pub model: ModelChoice,
-    /// The mode, and what decided it.
-    pub permission_mode: Option<(&'static str, Message)>,
+    pub permission_mode: Option<PermissionMode>,
     pub max_turns: Option<u64>,
     pub max_tool_calls: Option<u64>,
     pub servers: Vec<(Cow<'a, Server>, Verdict)>,
@@ -27,9 +32,73 @@ pub struct Child<'a> {
     pub skills: Vec<Skill<'a>>,
     pub memory: Option<Memory>,
     /// Keys whose effect depends on the call or the settings.
-    pub effects: Vec<(&'static str, Effect)>,
+    pub effects: Vec<(Role, Effect)>,
     pub remarks: Vec<Remark>,
+    /// What the prediction takes for granted, each as a sentence.
     pub assumptions: Vec<Message>,
+}
+
+/// How far a child may act without asking.
+#[derive(Clone, Debug)]
+pub struct PermissionMode {
+    /// As the harness spells it.
+    pub name: &'static str,
+    /// What decided it.
+    pub reason: Message,
+}
+
+/// A skill that a definition asks to have preloaded.
+pub struct Skill<'a> {
+    pub name: &'a str,
+    pub verdict: Verdict,
+    pub body: Body,
+    /// Commands that run while it loads, with their lines.
+    pub commands: Arc<[(usize, Untrusted)]>,
+}
+
+impl<'a> Skill<'a> {
+    /// A skill that has no text.
+    pub fn new(name: &'a str, verdict: Verdict) -> Self {
+        Self {
+            name,
+            verdict,
+            body: Body::default(),
+            commands: Arc::default(),
+        }
+    }
+}
+
+/// Whose memory an agent keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum MemoryScope {
+    User,
+    Project,
+    /// The project's, kept out of version control.
+    Local,
+}
+
+impl MemoryScope {
+    /// The word for it in definitions and in JSON.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+/// The memory file that a definition asks for.
+pub struct Memory {
+    pub scope: MemoryScope,
+    pub path: Option<PathBuf>,
+    pub verdict: Verdict,
+    pub body: Body,
+}
+
+/// One hook, server, skill or memory that a definition asks for.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    pub role: Role,
+    pub name: &'a str,
+    pub verdict: &'a Verdict,
 }
 
 /// What a preview shows of a child besides what its definition asks for.
@@ -62,17 +131,23 @@ impl Unexamined {
     }
 }
 
-fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut seen = std::collections::HashSet::new();
-    names.filter(|name| seen.insert(*name)).collect()
-}
-
 impl Child<'_> {
+    /// Records something that the prediction takes for granted.
+    pub fn assume(&mut self, assumption: impl Into<Message>) {
+        self.assumptions.push(assumption.into());
+    }
+
+    /// The tools that the child gets.
     pub fn granted(&self) -> impl Iterator<Item = &Tool<'_>> {
         self.tools.iter().filter(|tool| tool.verdict.takes_effect())
     }
 
-    /// The final tool names, each once.
+    /// Whether the child gets the tool of this name.
+    pub fn has_tool(&self, name: &str) -> bool {
+        self.granted().any(|tool| tool.name == name)
+    }
+
+    /// The names of the tools that it gets, each once.
     pub fn tool_names(&self) -> Vec<&str> {
         distinct(
             self.granted()
@@ -81,291 +156,89 @@ impl Child<'_> {
         )
     }
 
+    /// What its tools let it do.
     pub fn abilities(&self) -> Abilities {
-        self.granted()
-            .fold(Abilities::NONE, |all, tool| all.with(tool.abilities))
+        self.granted().map(|tool| tool.abilities).collect()
     }
 
+    /// The servers that are started or contacted for it.
     pub fn server_names(&self) -> Vec<&str> {
-        distinct(
-            self.servers
-                .iter()
-                .filter(|(_, verdict)| verdict.takes_effect())
-                .map(|(server, _)| &*server.name),
-        )
-    }
-
-    pub fn skill_names(&self) -> Vec<&str> {
-        self.skills
+        let attached = self
+            .servers
             .iter()
-            .filter(|skill| skill.verdict.takes_effect())
-            .map(|skill| skill.name)
-            .collect()
+            .filter(|(_, verdict)| verdict.takes_effect());
+        distinct(attached.map(|(server, _)| server.name.as_str()))
     }
 
-    /// The events whose hooks are known to fire.
+    /// The skills that are preloaded.
+    pub fn skill_names(&self) -> Vec<&str> {
+        let loaded = self
+            .skills
+            .iter()
+            .filter(|skill| skill.verdict.takes_effect());
+        loaded.map(|skill| skill.name).collect()
+    }
+
+    /// The events for which the definition has a hook that is known to fire.
     pub fn hook_events(&self) -> Vec<&str> {
         let firing = self
             .hooks
             .iter()
             .filter(|(_, verdict)| verdict.outcome == Outcome::Applies);
-        distinct(firing.map(|(hook, _)| &*hook.event))
+        distinct(firing.map(|(hook, _)| hook.event.as_str()))
     }
 
-    /// Each hook, server, skill and memory: the key that asks for it, its name and its verdict.
-    pub fn parts(&self) -> impl Iterator<Item = (&'static str, &str, &Verdict)> {
-        let hooks = self
-            .hooks
-            .iter()
-            .map(|(hook, verdict)| ("hooks", &*hook.event, verdict));
-        let servers = self
-            .servers
-            .iter()
-            .map(|(server, verdict)| ("mcpServers", &*server.name, verdict));
-        let skills = self
-            .skills
-            .iter()
-            .map(|skill| ("skills", skill.name, &skill.verdict));
-        hooks.chain(servers).chain(skills).chain(
-            self.memory
-                .iter()
-                .map(|memory| ("memory", memory.tier, &memory.verdict)),
-        )
+    /// The memory that is put into its prompt.
+    pub fn memory_scope(&self) -> Option<MemoryScope> {
+        let memory = self.memory.as_ref()?;
+        memory.verdict.takes_effect().then_some(memory.scope)
+    }
+
+    /// Every hook, server, skill and memory, whether or not it takes effect.
+    pub fn parts(&self) -> impl Iterator<Item = Part<'_>> {
+        let hooks = self.hooks.iter().map(|(hook, verdict)| Part {
+            role: Role::Hooks,
+            name: &hook.event,
+            verdict,
+        });
+        let servers = self.servers.iter().map(|(server, verdict)| Part {
+            role: Role::Servers,
+            name: &server.name,
+            verdict,
+        });
+        let skills = self.skills.iter().map(|skill| Part {
+            role: Role::Skills,
+            name: skill.name,
+            verdict: &skill.verdict,
+        });
+        let memory = self.memory.iter().map(|memory| Part {
+            role: Role::Memory,
+            name: memory.scope.name(),
+            verdict: &memory.verdict,
+        });
+        hooks.chain(servers).chain(skills).chain(memory)
     }
 
     /// What a written key does in this call.
     pub fn effect<'k>(&'k self, key: &'k Key) -> &'k Effect {
-        self.effects
+        let in_this_call = self
+            .effects
             .iter()
-            .find(|(name, _)| *name == key.name)
-            .map_or(&key.effect, |(_, effect)| effect)
+            .find(|(role, _)| key.role == Some(*role));
+        in_this_call.map_or(&key.effect, |(_, effect)| effect)
     }
 
-    /// `8 turns, 40 tool calls`.
+    /// `8 turns, 40 tool calls`, or `none`.
     pub fn limits(&self) -> String {
-        let limits = [(self.max_turns, "turn"), (self.max_tool_calls, "tool call")];
-        listed(
-            limits
-                .into_iter()
-                .filter_map(|(limit, unit)| Some(counted(limit? as usize, unit))),
-            2,
-        )
-    }
-
-    pub fn memory_tier(&self) -> Option<&'static str> {
-        self.memory
-            .as_ref()
-            .filter(|memory| memory.verdict.takes_effect())
-            .map(|memory| memory.tier)
+        let turns = self.max_turns.map(|max| counted(max as usize, "turn"));
+        let tool_calls = self
+            .max_tool_calls
+            .map(|max| counted(max as usize, "tool call"));
+        joined(turns.into_iter().chain(tool_calls))
     }
 }
 
-/// One row of the tool mapping. A written name that becomes several tools has a row for each.
-#[derive(Clone, Debug)]
-pub struct Tool<'a> {
-    pub origin: ToolOrigin<'a>,
-    pub name: Cow<'a, str>,
-    pub verdict: Verdict,
-    pub abilities: Abilities,
-    /// False for a row that stands for a server's tools, whose names are not known.
-    pub is_named: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ToolOrigin<'a> {
-    Written(&'a str),
-    /// In the set that a definition with no list gets.
-    Default,
-    /// Added without being written.
-    Implied,
-    /// An entry of `disallowedTools` that removes nothing. The row is named for the tool that it was aimed at.
-    Disallowed(&'a str),
-}
-
-impl<'a> Tool<'a> {
-    pub fn new(
-        origin: ToolOrigin<'a>,
-        name: impl Into<Cow<'a, str>>,
-        abilities: Abilities,
-        verdict: Verdict,
-    ) -> Self {
-        Self {
-            origin,
-            name: name.into(),
-            verdict,
-            abilities,
-            is_named: true,
-        }
-    }
-
-    pub fn of_server(origin: ToolOrigin<'a>, server: &str) -> Self {
-        let verdict = Outcome::Unverified.because("its tools are known only once it runs");
-        Self {
-            is_named: false,
-            ..Self::new(
-                origin,
-                format!("mcp__{server}__*"),
-                Abilities::SERVER,
-                verdict,
-            )
-        }
-    }
-}
-
-/// What tools let a child do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "Vec<&str>")]
-pub struct Abilities(u8);
-
-impl Abilities {
-    const NAMES: [(&str, &str); 6] = [
-        ("read", "read"),
-        ("write", "write"),
-        ("run", "run commands"),
-        ("network", "reach the network"),
-        ("delegate", "delegate"),
-        ("mcp", "use MCP tools"),
-    ];
-    pub const NONE: Self = Self(0);
-    pub const WRITE: Self = Self(1 << 1);
-    pub const RUN: Self = Self(1 << 2);
-    pub const SERVER: Self = Self(1 << 5);
-
-    pub fn with(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-
-    pub fn has(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    fn present(self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        Self::NAMES
-            .into_iter()
-            .enumerate()
-            .filter(move |(bit, _)| self.0 & (1 << bit) != 0)
-            .map(|(_, names)| names)
-    }
-
-    pub fn names(self) -> Vec<&'static str> {
-        self.present().map(|(name, _)| name).collect()
-    }
-}
-
-impl TryFrom<Vec<&str>> for Abilities {
-    type Error = &'static str;
-
-    fn try_from(names: Vec<&str>) -> Result<Self, Self::Error> {
-        let bit = |name: &str| {
-            Self::NAMES
-                .iter()
-                .position(|(known, _)| *known == name)
-                .ok_or("unknown ability")
-        };
-        names
-            .into_iter()
-            .try_fold(Self::NONE, |all, name| Ok(all.with(Self(1 << bit(name)?))))
-    }
-}
-
-impl fmt::Display for Abilities {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let phrases: Vec<_> = self.present().map(|(_, phrase)| phrase).collect();
-        if phrases.is_empty() {
-            f.write_str("only answer")
-        } else {
-            f.write_str(&phrases.join(", "))
-        }
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct ModelChoice {
-    /// An id, an alias, or `inherit` for a parent's model that is not known.
-    pub model: String,
-    pub provider: Option<String>,
-    /// Every input that had a say, strongest first.
-    pub inputs: Vec<ModelInput>,
-    /// Why the file's own model or provider is not used, and the key that names it.
-    pub fallback: Option<(&'static str, Verdict)>,
-    /// Whether something may choose another model at run time, and among what.
-    pub router: Option<String>,
-}
-
-impl ModelChoice {
-    pub const INHERIT: &str = "inherit";
-
-    /// The model in words, with its provider where that is known.
-    pub fn label(&self) -> String {
-        let model = if self.model == Self::INHERIT {
-            "the parent's"
-        } else {
-            &self.model
-        };
-        let provider = self
-            .provider
-            .as_ref()
-            .filter(|provider| *provider != Self::INHERIT);
-        provider.map_or_else(
-            || model.to_owned(),
-            |provider| format!("{model} on {provider}"),
-        )
-    }
-
-    pub fn decided_by(&mut self, from: &'static str, value: &str, note: impl Into<Message>) {
-        self.inputs.push(ModelInput {
-            from,
-            value: value.to_owned(),
-            decided: true,
-            note: note.into(),
-        });
-    }
-
-    pub fn passed_over(&mut self, from: &'static str, value: &str, note: impl Into<Message>) {
-        self.inputs.push(ModelInput {
-            from,
-            value: value.to_owned(),
-            decided: false,
-            note: note.into(),
-        });
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct ModelInput {
-    /// `call`, `file`, `environment`, `settings`, `alias`, `parent` or `fallback`.
-    pub from: &'static str,
-    pub value: String,
-    pub decided: bool,
-    pub note: Message,
-}
-
-pub struct Skill<'a> {
-    pub name: &'a str,
-    pub verdict: Verdict,
-    pub body: Body,
-    /// Commands that run while it loads, with their lines.
-    pub commands: Arc<[(usize, Untrusted)]>,
-}
-
-impl<'a> Skill<'a> {
-    pub fn new(name: &'a str, verdict: Verdict) -> Self {
-        Self {
-            name,
-            verdict,
-            body: Body::default(),
-            commands: Arc::default(),
-        }
-    }
-}
-
-pub struct Memory {
-    pub tier: &'static str,
-    pub path: Option<PathBuf>,
-    pub verdict: Verdict,
-    pub body: Body,
+fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut seen = HashSet::new();
+    names.filter(|name| seen.insert(*name)).collect()
 }

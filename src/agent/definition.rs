@@ -1,155 +1,118 @@
-//! A file as one harness reads it.
+//! One agent as one harness reads it.
 
-use std::ops::Range;
-use std::path::Path;
+use std::any::Any;
+use std::fmt::Debug;
 use std::sync::Arc;
 
-use super::{Fault, Hook, Remark, Server};
-use crate::fs::File;
-use crate::text::{Message, Position, Untrusted, range_in};
+use super::{Body, Effect, Fault, Hook, Key, MemoryScope, Remark, Role, Server};
+use crate::text::Untrusted;
 
+/// A definition, or why its text gives none.
+pub type Parsed = Result<Arc<Definition>, Box<Fault>>;
+
+/// What a harness makes of the text of one agent, before any call.
 #[derive(Clone, Debug, Default)]
 pub struct Definition {
+    /// It may come from the file's path. No key has [`Role::Name`] then.
     pub name: Untrusted,
     pub description: Untrusted,
     pub body: Body,
-    /// The top-level keys as written.
+    /// Where it stands in a file that holds several, such as `agents.reviewer`.
+    pub key_path: Option<Box<str>>,
+    /// Its keys as written, in order.
     pub keys: Vec<Key>,
-    /// `None` when the harness finds no list and falls back to its default set.
+    /// `None` when the harness finds no list, and falls back to its default set.
     pub tools: Option<Vec<String>>,
-    pub disallowed_tools: Vec<String>,
+    pub denied_tools: Vec<String>,
     pub model: Option<String>,
     pub provider: Option<String>,
     pub permission_mode: Option<String>,
     pub max_turns: Option<u64>,
     pub max_tool_calls: Option<u64>,
     pub skills: Vec<String>,
-    pub memory: Option<&'static str>,
+    pub memory: Option<MemoryScope>,
     pub hooks: Vec<Hook>,
     pub servers: Vec<Server>,
-    /// Settings that only this harness has.
-    pub switches: Vec<&'static str>,
+    /// What only this harness has, in a type of its own.
+    pub extras: Option<Arc<dyn Extras>>,
     pub remarks: Vec<Remark>,
 }
 
+/// A harness's own part of a definition. Any type that can be compared is one.
+pub trait Extras: Any + Debug + Send + Sync {
+    /// Whether `other` is of the same type, and equal.
+    fn equals(&self, other: &dyn Extras) -> bool;
+}
+
+impl<T: Any + Debug + PartialEq + Send + Sync> Extras for T {
+    fn equals(&self, other: &dyn Extras) -> bool {
+        (other as &dyn Any).downcast_ref() == Some(self)
+    }
+}
+
 impl Definition {
-    pub fn key(&self, name: &str) -> Option<&Key> {
-        self.keys.iter().rev().find(|key| key.name == name)
+    /// The harness's own part, if the definition has one of this type.
+    pub fn extras<T: Extras>(&self) -> Option<&T> {
+        (self.extras.as_deref()? as &dyn Any).downcast_ref()
     }
 
-    pub fn line_of(&self, name: &str) -> usize {
-        self.key(name).map_or(1, |key| key.line)
+    /// The key that has a role. Of several, the last counts.
+    pub fn key(&self, role: Role) -> Option<&Key> {
+        self.keys.iter().rfind(|key| key.role == Some(role))
     }
 
-    pub fn has(&self, switch: &str) -> bool {
-        self.switches.contains(&switch)
+    /// The key of a role, unless it was lent by another file.
+    pub fn own_key(&self, role: Role) -> Option<&Key> {
+        self.key(role).filter(|key| key.lent_by.is_none())
     }
 
-    /// Changes what a written key is said to do.
-    pub fn mark(&mut self, name: &str, effect: Effect) {
-        if let Some(key) = self.keys.iter_mut().rev().find(|key| key.name == name) {
+    /// The line of the key that has a role, or else the line on which the definition starts.
+    pub fn line_of(&self, role: Role) -> usize {
+        match (self.own_key(role), &self.key_path) {
+            (Some(key), _) => key.line,
+            (None, Some(_)) => self.keys.first().map_or(1, |key| key.line),
+            (None, None) => 1,
+        }
+    }
+
+    /// Changes what the key of a role is said to do, if it is written.
+    pub fn mark(&mut self, role: Role, effect: Effect) {
+        if let Some(key) = self.keys.iter_mut().rfind(|key| key.role == Some(role)) {
             key.effect = effect;
         }
     }
 
-    /// Without spare capacity or a second copy of the description, since thousands are kept.
+    /// As [`Definition::mark`], for a key that has no role.
+    pub fn mark_named(&mut self, name: &str, effect: Effect) {
+        if let Some(key) = self.keys.iter_mut().rfind(|key| key.name == name) {
+            key.effect = effect;
+        }
+    }
+
+    /// Makes the definition as small as it can be, since a catalog may keep thousands.
     pub fn finish(mut self) -> Parsed {
-        let line = self.line_of("description");
-        self.body
-            .file
-            .iter()
-            .for_each(|file| file.share(&mut self.description, line));
+        let line = self.line_of(Role::Description);
+        if let Some(file) = self.body.file() {
+            file.share(&mut self.description, line);
+        }
         self.keys.shrink_to_fit();
-        self.tools.iter_mut().for_each(Vec::shrink_to_fit);
         self.remarks.shrink_to_fit();
+        if let Some(tools) = &mut self.tools {
+            tools.shrink_to_fit();
+        }
         Ok(Arc::new(self))
     }
 
     /// The length of its longest list.
     pub fn longest_list(&self) -> usize {
-        let lists = [
+        let lengths = [
             self.keys.len(),
-            self.disallowed_tools.len(),
+            self.tools.as_ref().map_or(0, Vec::len),
+            self.denied_tools.len(),
             self.skills.len(),
             self.hooks.len(),
             self.servers.len(),
         ];
-        lists
-            .into_iter()
-            .fold(self.tools.as_ref().map_or(0, Vec::len), usize::max)
+        lengths.into_iter().max().unwrap_or(0)
     }
 }
-
-/// A stretch of a file, which is shown from the file's masked text.
-#[derive(Clone, Debug, Default)]
-pub struct Body {
-    file: Option<Arc<File>>,
-    range: Range<usize>,
-}
-
-impl Body {
-    /// `part` must be a slice of the file's text.
-    pub fn of(file: &Arc<File>, part: &str) -> Self {
-        Self {
-            file: Some(file.clone()),
-            range: range_in(file.raw(), part).unwrap_or_default(),
-        }
-    }
-
-    /// Text that came from no file.
-    pub fn given(text: String) -> Self {
-        let range = 0..text.len();
-        Self {
-            file: Some(Arc::new(File::new(
-                Path::new("given.md").into(),
-                text.into_bytes(),
-                false,
-            ))),
-            range,
-        }
-    }
-
-    pub fn file(&self) -> Option<&Arc<File>> {
-        self.file.as_ref()
-    }
-
-    pub(crate) fn raw(&self) -> &str {
-        self.file
-            .as_ref()
-            .map_or("", |file| &file.raw()[self.range.clone()])
-    }
-
-    pub(crate) fn masked(&self) -> &str {
-        self.file
-            .as_ref()
-            .map_or("", |file| &file.masked()[self.range.clone()])
-    }
-
-    /// The place in the file of an offset in the body.
-    pub fn position(&self, offset: usize) -> Position {
-        self.file.as_ref().map_or(Position::START, |file| {
-            Position::of(file.raw(), self.range.start + offset)
-        })
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Key {
-    pub name: Message,
-    pub line: usize,
-    pub effect: Effect,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Effect {
-    Applied,
-    /// Accepted and harmless, but nothing that a child receives.
-    Cosmetic,
-    Ignored(Message),
-    /// Not a key of this harness.
-    Unrecognised,
-    /// The harness reads it, and what it then does is not known.
-    Unknown(Message),
-}
-
-pub type Parsed = Result<Arc<Definition>, Box<Fault>>;

@@ -4,8 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Body, Call};
+use crate::fs::ShowAs;
 use crate::text::{Message, Untrusted};
 
+/// Which message a block is part of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
     SystemPrompt,
@@ -15,6 +17,7 @@ pub enum Place {
 }
 
 impl Place {
+    /// The words for it in text and JSON.
     pub fn name(self) -> &'static str {
         match self {
             Self::SystemPrompt => "system prompt",
@@ -23,7 +26,7 @@ impl Place {
         }
     }
 
-    /// The harness's own prose, of about this many bytes if that is known.
+    /// A block of the harness's own prose, of about this many bytes if that is known.
     pub fn fixed(self, label: impl Into<Message>, about_bytes: Option<usize>) -> Block {
         Block {
             place: self,
@@ -33,6 +36,7 @@ impl Place {
         }
     }
 
+    /// A block of the user's own text.
     pub fn text(self, label: impl Into<Message>, source: Option<&Path>, passage: Passage) -> Block {
         Block {
             place: self,
@@ -42,33 +46,27 @@ impl Place {
         }
     }
 
-    /// Text that a definition pulls in. A link out of the workspace could lead to any private file.
+    /// A block from another file than the definition's. Its text is left out if that file may not be shown.
     pub fn pulled(self, label: impl Into<Message>, body: &Body, passage: Passage) -> Block {
-        let block = self.text(label, body.file().map(|file| &*file.path), passage);
-        match &block.content {
-            Content::Text(passage) if body.file().is_some_and(|file| file.outside) => Block {
-                content: Content::Outside {
-                    bytes: passage.text.len(),
-                },
-                ..block
-            },
-            _ => block,
+        let file = body.file();
+        let bytes = passage.text.len();
+        let mut block = self.text(label, file.map(|file| &*file.path), passage);
+        if file.is_some_and(|file| file.show(ShowAs::Text).is_err()) {
+            block.content = Content::Hidden { bytes };
         }
+        block
     }
 
     /// The call's task, or a placeholder until one is given.
     pub fn task(self, label: &'static str, call: &Call) -> Block {
         match &call.prompt {
-            Some(prompt) => self.text(
-                label,
-                None,
-                Passage::whole(Untrusted::prose(prompt).masked()),
-            ),
+            Some(task) => self.text(label, None, Passage::whole(Untrusted::prose(task).masked())),
             None => self.fixed(format!("{label} (none given yet)"), None),
         }
     }
 }
 
+/// One stretch of the prompt.
 #[derive(Clone, Debug)]
 pub struct Block {
     pub place: Place,
@@ -77,15 +75,16 @@ pub struct Block {
     pub content: Content,
 }
 
+/// What muster can say of a block's text.
 #[derive(Clone, Debug)]
 pub enum Content {
     Text(Passage),
-    /// Described by the label, never reproduced.
+    /// The label describes it, and muster does not have it.
     Fixed {
         about_bytes: Option<usize>,
     },
-    /// The child gets it, but it comes from outside the workspace and is not shown.
-    Outside {
+    /// The child gets it, but its file may not be shown.
+    Hidden {
         bytes: usize,
     },
 }
@@ -95,7 +94,7 @@ impl Content {
     pub fn bytes(&self) -> Option<usize> {
         match self {
             Self::Text(passage) => Some(passage.text.len()),
-            Self::Outside { bytes } => Some(*bytes),
+            Self::Hidden { bytes } => Some(*bytes),
             Self::Fixed { .. } => None,
         }
     }
@@ -110,6 +109,7 @@ pub struct Passage {
 }
 
 impl Passage {
+    /// Text that was not cut.
     pub fn whole(text: impl Into<String>) -> Self {
         Self {
             text: text.into(),
@@ -118,7 +118,7 @@ impl Passage {
     }
 }
 
-/// A rough count. No harness's tokenizer is public.
+/// A rough count, since no harness's tokenizer is public.
 pub fn estimate_tokens(bytes: usize) -> usize {
     bytes.div_ceil(4)
 }

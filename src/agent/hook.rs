@@ -1,0 +1,61 @@
+//! Hooks: what a harness does by itself when an event occurs.
+
+use strum::IntoStaticStr;
+
+use super::Verdict;
+use crate::text::{Secret, Untrusted};
+
+/// What a hook does with its action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum HookKind {
+    /// It runs the action in a shell.
+    Command,
+    /// It sends the event to the action, which is an address.
+    Request,
+    /// It gives the action to a model as a prompt.
+    Prompt,
+    /// It starts an agent with the action as its task.
+    Agent,
+    /// It calls the MCP tool that the action names.
+    ToolCall,
+}
+
+/// One handler for one event.
+#[derive(Clone, Debug)]
+pub struct Hook {
+    /// As the harness spells it.
+    pub event: String,
+    /// What narrows the event, usually to some tools. `None` is every occurrence.
+    pub matcher: Option<String>,
+    pub kind: HookKind,
+    pub action: Untrusted,
+    /// The headers of a [`HookKind::Request`].
+    pub headers: Vec<(String, Secret)>,
+    pub line: usize,
+    /// Whether the harness ever fires it, before trust and settings are considered.
+    pub verdict: Verdict,
+}
+
+impl Hook {
+    /// A hook that runs `command` on every occurrence of `event`.
+    pub fn command(event: &str, command: &str, line: usize, verdict: Verdict) -> Self {
+        Self {
+            event: event.to_owned(),
+            matcher: None,
+            kind: HookKind::Command,
+            action: Untrusted::command(command),
+            headers: Vec::new(),
+            line,
+            verdict,
+        }
+    }
+
+    /// The event with its matcher: `PreToolUse (Bash)`.
+    pub fn trigger(&self) -> String {
+        match &self.matcher {
+            Some(matcher) => format!("{} ({matcher})", self.event),
+            None => self.event.clone(),
+        }
+    }
+}
