@@ -2,23 +2,34 @@
 
 use crate::agent::{Fault, FaultKind};
 use crate::format::Node;
+use crate::format::frontmatter::{self, FenceError, FenceRules, Split};
 use crate::fs::File;
 use crate::text::{Message, Position, nearest, without_bom};
 
-/// Why the file does not open with a fence that the harness accepts.
-pub fn no_opening_fence(file: &File) -> Box<Fault> {
+/// Cuts a file at its fences, or says what is wrong with them.
+pub fn split(file: &File, rules: FenceRules) -> Result<Split<'_>, Box<Fault>> {
+    frontmatter::split(file.raw(), rules).map_err(|error| match error {
+        FenceError::NoOpening => no_opening_fence(file),
+        // With no line feed at all, the real cause is the file's line ends.
+        FenceError::NoClosing if !file.raw().contains('\n') => no_opening_fence(file),
+        FenceError::NoClosing => no_closing_fence(file),
+    })
+}
+
+fn no_opening_fence(file: &File) -> Box<Fault> {
     const NEAR_TOP: usize = 20;
     let text = without_bom(file.raw());
     let first = text.lines().next().unwrap_or_default();
-    let declares = text
+    let has_fields = text
         .lines()
         .take(2 * NEAR_TOP)
         .any(|line| line.starts_with("name:") || line.starts_with("description:"));
-    let fence = text
+    let has_later_fence = text
         .lines()
         .take(NEAR_TOP)
         .take_while(|line| !line.starts_with("```"))
-        .position(|line| line.trim() == "---");
+        .any(|line| line.trim() == "---");
+
     let (cause, fix) = if first.contains('\0') {
         (
             "the file is not UTF-8 text; it looks like UTF-16",
@@ -30,48 +41,48 @@ pub fn no_opening_fence(file: &File) -> Box<Fault> {
             "save it with LF or CRLF line ends",
         )
     } else if first.starts_with("---") {
-        let position = Position { line: 1, column: 4 };
         let what = if first.trim_end() == "---" {
             "white space"
         } else {
             "text"
         };
         return Fault::at(
-            position,
+            Position { line: 1, column: 4 },
             format!("{what} follows the opening `---` on its line"),
             "leave exactly `---` on the first line",
         );
-    } else if declares && fence.is_some() {
+    } else if has_fields && has_later_fence {
         (
             "text or white space stands before the opening `---`",
             "make `---` the very start of the file",
         )
-    } else if declares && !text.contains("```") {
+    } else if has_fields && !text.contains("```") {
         (
             "the fields have no opening `---` above them",
             "put a `---` line above the fields and one below",
         )
+    } else if text.trim().is_empty() {
+        return documentation("the file is empty");
     } else {
-        let cause = if text.trim().is_empty() {
-            "the file is empty"
-        } else {
-            "no frontmatter; looks like documentation"
-        };
-        return Fault::at(
-            Position::START,
-            cause,
-            "if it is an agent, add frontmatter; if not, move it out of this folder",
-        )
-        .of_kind(FaultKind::Documentation);
+        return documentation("the file has no frontmatter, and looks like documentation");
     };
     Fault::at(Position::START, cause, fix)
 }
 
-pub fn no_closing_fence(file: &File) -> Box<Fault> {
-    let almost = |line: &str| line.trim_start().starts_with("---") || line.trim() == "...";
-    match file.raw().lines().skip(1).position(almost) {
-        Some(line) => Fault::at(
-            Position::line(line + 2),
+fn documentation(cause: &'static str) -> Box<Fault> {
+    let fix = "if it is an agent, give it frontmatter with `name` and `description`; if not, move it out of this folder";
+    Fault::at(Position::START, cause, fix).of_kind(FaultKind::Documentation)
+}
+
+fn no_closing_fence(file: &File) -> Box<Fault> {
+    let almost_a_fence = file
+        .raw()
+        .lines()
+        .skip(1)
+        .position(|line| line.trim_start().starts_with("---") || line.trim() == "...");
+    match almost_a_fence {
+        Some(index) => Fault::at(
+            Position::line(index + 2),
             "the closing fence is not exactly `---`",
             "leave exactly `---` on this line",
         ),
@@ -83,84 +94,66 @@ pub fn no_closing_fence(file: &File) -> Box<Fault> {
     }
 }
 
-/// A required key that is absent or empty, given the keys that are there.
-pub fn missing<'a>(
-    key: &str,
-    present: impl Iterator<Item = (&'a str, usize)> + Clone,
-) -> Box<Fault> {
-    let line_of = |name: &str| {
-        present
-            .clone()
-            .filter(|(written, _)| *written == name)
-            .last()
-            .map(|(_, line)| line)
-    };
-    if let Some(line) = line_of(key) {
+/// A required key that is absent or empty, given each key that is there and its line.
+pub fn missing(key: &str, present: &[(&str, usize)]) -> Box<Fault> {
+    if let Some(line) = line_of(key, present) {
         return Fault::at(
             Position::line(line),
             format!("`{key}` is empty"),
             format!("give `{key}` a value on the same line"),
         );
     }
-    let cause = format!("`{key}` is missing");
-    let names = present.clone().map(|(name, _)| name);
-    let is_disguised =
-        |name: &&str| name.contains(key) && (!name.is_ascii() || name.contains(char::is_control));
-    if let Some(line) = names.clone().find(is_disguised).and_then(line_of) {
+    let disguised = present.iter().find(|(name, _)| {
+        name.contains(key) && (!name.is_ascii() || name.contains(char::is_control))
+    });
+    if let Some((_, line)) = disguised {
         return Fault::at(
-            Position::line(line),
+            Position::line(*line),
             format!("the key `{key}` has hidden characters around it"),
             "retype the key",
         );
     }
-    match nearest(key, names) {
-        Some(slip) => Fault::at(
-            Position::line(line_of(slip).unwrap_or(1)),
+    let cause = format!("`{key}` is missing");
+    if let Some(slip) = nearest(key, present.iter().map(|(name, _)| *name)) {
+        let line = line_of(slip, present).unwrap_or(1);
+        return Fault::at(
+            Position::line(line),
             cause,
             format!("rename `{slip}` to `{key}`"),
-        ),
-        None if ["name", "description", "tools", "model"]
-            .iter()
-            .all(|known| line_of(known).is_none()) =>
-        {
-            Fault::at(
-                Position::START,
-                "the frontmatter has no agent fields; looks like documentation",
-                "add `name` and `description`",
-            )
-            .of_kind(FaultKind::Documentation)
-        }
-        None => Fault::at(
+        );
+    }
+    let is_agent = ["name", "description", "tools", "model"]
+        .iter()
+        .any(|usual| line_of(usual, present).is_some());
+    if is_agent {
+        Fault::at(
             Position::START,
             cause,
-            format!("add `{key}: …` to the frontmatter"),
-        ),
+            format!("add `{key}` to the definition"),
+        )
+    } else {
+        documentation("the file has none of an agent's fields, and looks like documentation")
     }
 }
 
-pub fn missing_in(key: &str, header: &Node) -> Box<Fault> {
-    missing(
-        key,
-        header
-            .pairs()
-            .iter()
-            .filter_map(|(name, _)| Some((name.text()?, name.line))),
-    )
+fn line_of(key: &str, present: &[(&str, usize)]) -> Option<usize> {
+    let found = present.iter().rfind(|(name, _)| *name == key);
+    found.map(|(_, line)| *line)
 }
 
+/// For frontmatter that is a list, a single value or nothing.
 pub fn not_a_mapping(header: &Node) -> Box<Fault> {
-    let cause = format!(
-        "the frontmatter is {}, not `key: value` lines",
-        header.shape()
-    );
     Fault::at(
         Position::line(2),
-        cause,
+        format!(
+            "the frontmatter is {}, not `key: value` lines",
+            header.shape()
+        ),
         "write each field as `key: value`, with a plain space after the colon",
     )
 }
 
-/// A fault in the value of a key.
+/// A fault in the value of the key on `line`.
 pub fn in_value(
     file: &File,
     line: usize,
@@ -171,15 +164,17 @@ pub fn in_value(
         .lines()
         .next()
         .unwrap_or_default();
-    let value = text
-        .split_once(':')
-        .map(|(_, value)| value.trim_start())
-        .filter(|value| !value.is_empty());
-    let column = Position::of(text, text.len() - value.unwrap_or(text.trim_start()).len()).column;
+    let from_value = match text.split_once([':', '=']) {
+        Some((_, value)) if !value.trim().is_empty() => value.trim_start(),
+        _ => text.trim_start(),
+    };
+    let column = Position::of(text, text.len() - from_value.len()).column;
     Fault::at(Position { line, column }, cause, fix)
 }
 
+/// For a value that should be text.
 pub fn not_text(file: &File, key: &str, node: &Node) -> Box<Fault> {
+    // What serde_yaml left as text and the harness's parser does not is a number to that parser.
     let shape = if node.text().is_some() {
         "a number"
     } else {

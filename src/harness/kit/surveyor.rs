@@ -1,107 +1,114 @@
-//! Collects a [`Survey`]. Whatever cannot be examined on the way is recorded, never passed.
+//! Collects a [`Survey`]. Whatever cannot be examined on the way is recorded, and never passed.
 
 use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 
-use crate::agent::{Capability, Survey, TrustRequirement, WorkspaceCapability};
+use crate::agent::{Capability, Guard, Survey, TrustRequirement, WorkspaceCapability};
 use crate::base::limits;
-use crate::format::{self, Node};
+use crate::format::{Format, Node};
 use crate::fs::{Kind, Links};
 use crate::text::{Message, Untrusted};
 use crate::workspace::Workspace;
 
+/// Builds the survey of one harness.
 pub struct Surveyor<'a> {
     workspace: &'a Workspace,
     pub survey: Survey,
-    /// Whether what is found from here on needs trust.
-    pub gate: TrustRequirement,
+    /// What everything that is found from here on waits for.
+    pub requirement: TrustRequirement,
+    /// The plugin's folder, while a plugin is surveyed.
     pub base: Option<PathBuf>,
-    /// How many grants came before the latest in its file.
+    /// How many capabilities came before the latest in its file.
     in_file: usize,
 }
 
 impl<'a> Surveyor<'a> {
-    pub fn new(workspace: &'a Workspace, gate: TrustRequirement) -> Self {
+    pub fn new(workspace: &'a Workspace, requirement: TrustRequirement) -> Self {
         Self {
             workspace,
             survey: Survey::default(),
-            gate,
+            requirement,
             base: None,
             in_file: 0,
         }
     }
 
-    pub fn grant(&mut self, path: &Path, power: Capability, when: impl Into<Message>) {
-        let in_same_file = self
-            .survey
-            .grants
-            .last()
-            .is_some_and(|last| last.path.as_os_str() == path.as_os_str());
-        self.in_file = if in_same_file { self.in_file + 1 } else { 0 };
-        let power = match self.in_file.cmp(&limits::LIST_ITEMS) {
-            Ordering::Less => power,
+    /// Records a capability. `when` follows the harness's name: "starts it without asking".
+    pub fn add(&mut self, path: &Path, capability: Capability, when: impl Into<Message>) {
+        let latest = self.survey.capabilities.last();
+        let is_same_file = latest.is_some_and(|latest| latest.path.as_os_str() == path.as_os_str());
+        self.in_file = if is_same_file { self.in_file + 1 } else { 0 };
+        let capability = match self.in_file.cmp(&limits::LIST_ITEMS) {
+            Ordering::Less => capability,
             Ordering::Equal => Capability::Unexamined(format!(
-                "more hooks, servers and rules than muster's limit of {}",
+                "the file has more hooks, servers and rules than muster's limit of {}",
                 limits::LIST_ITEMS
             )),
             Ordering::Greater => return,
         };
-        let grant = WorkspaceCapability {
-            power,
+        self.survey.capabilities.push(WorkspaceCapability {
+            capability,
             path: path.into(),
-            gate: self.gate,
+            requirement: self.requirement,
             when: when.into(),
             base: self.base.clone(),
-        };
-        self.survey.grants.push(grant);
+        });
     }
 
-    /// A settings file, as JSON or YAML by its name.
-    pub fn settings(&mut self, path: &Path) -> Option<Node> {
-        let found = self.workspace.files.find(path)?;
-        self.survey.files.push((found.clone(), self.gate));
-        let file = self
-            .workspace
-            .files
-            .read(&found)
-            .ok()
-            .filter(|file| !file.raw().trim().is_empty())?;
-        let is_yaml = path
-            .extension()
-            .is_some_and(|extension| extension == "yaml");
-        let parsed = if is_yaml {
-            format::yaml::document(file.raw())
-        } else {
-            format::json::parse(file.raw())
-        };
-        parsed
-            .map_err(|error| {
-                self.grant(
-                    path,
-                    Capability::Unexamined(error.to_string()),
-                    "may read it",
-                )
-            })
-            .ok()
+    /// Records that muster could not examine something that the harness may read.
+    pub fn unexamined(&mut self, path: &Path, cause: impl ToString) {
+        self.add(
+            path,
+            Capability::Unexamined(cause.to_string()),
+            "may read it",
+        );
     }
 
-    /// Notes the deny and ask rules in a `permissions` mapping.
-    pub fn guards(&mut self, path: &Path, permissions: &Node) {
-        for kind in ["deny", "ask"] {
-            let rules = permissions.at(&[kind]).texts().take(limits::LIST_ITEMS);
-            self.survey.guards.extend(
-                rules.map(|rule| (path.into(), Untrusted::command(format!("{kind} {rule}")))),
-            );
+    /// The tree of a settings file, which is recorded as read.
+    pub fn settings(&mut self, path: &Path, format: Format) -> Option<Node> {
+        let entry = self.workspace.files.find(path)?;
+        self.survey.files.push((entry.clone(), self.requirement));
+        // The `unchecked` rule reports every recorded file that cannot be read.
+        let file = self.workspace.files.read(&entry).ok()?;
+        if file.raw().trim().is_empty() {
+            return None;
+        }
+        match format.parse(file.raw()) {
+            Ok(root) => Some(root),
+            Err(error) => {
+                self.unexamined(path, error);
+                None
+            }
         }
     }
 
-    /// A file of prompt text, or a folder of such files.
+    /// Records rules that restrict. `kind` is the key that they stand under, such as `deny`.
+    pub fn guards<'r>(
+        &mut self,
+        path: &Path,
+        kind: &str,
+        rules: impl IntoIterator<Item = &'r str>,
+    ) {
+        for (count, rule) in rules.into_iter().enumerate() {
+            if count == limits::LIST_ITEMS {
+                let cause =
+                    format!("the file has more `{kind}` rules than muster's limit of {count}");
+                return self.unexamined(path, cause);
+            }
+            self.survey.guards.push(Guard {
+                path: path.into(),
+                rule: Untrusted::command(format!("{kind} {rule}")),
+            });
+        }
+    }
+
+    /// Records a file of prompt text, or every such file under a folder.
     pub fn prompt_text(&mut self, path: &Path) {
         let Some(top) = self.workspace.files.find(path) else {
             return;
         };
         if top.kind != Kind::Folder || top.outside.is_some() {
-            self.survey.files.push((top.clone(), self.gate));
+            self.survey.files.push((top.clone(), self.requirement));
         }
         if top.kind != Kind::Folder {
             return;
@@ -109,28 +116,28 @@ impl<'a> Surveyor<'a> {
         let walk = match self.workspace.files.walk(path, Links::Follow) {
             Ok(walk) => walk,
             Err(cause) => {
-                return self.grant(
-                    path,
-                    Capability::Unexamined(format!("cannot be listed: {cause}")),
-                    "may read it",
-                );
+                return self.unexamined(path, format!("the folder cannot be listed: {cause}"));
             }
         };
-        let is_text = |path: &Path| {
-            path.extension().is_some_and(|found| {
-                ["md", "mdc", "txt"]
-                    .iter()
-                    .any(|text| found.eq_ignore_ascii_case(text))
-            })
-        };
-        let wanted = walk.found.into_iter().filter(|(found, _)| {
-            is_text(&found.path) || (found.is_link && found.outside.is_some())
-        });
-        self.survey
-            .files
-            .extend(wanted.map(|(found, _)| (found, self.gate)));
-        for (folder, cause, _) in walk.gaps {
-            self.grant(&folder, Capability::Unexamined(cause), "may read it");
+        for (entry, _) in walk.found {
+            if is_prompt_text(&entry.path) || entry.is_link_out() {
+                self.survey.files.push((entry, self.requirement));
+            }
+        }
+        for gap in walk.gaps {
+            self.unexamined(&gap.path, gap.cause);
         }
     }
+
+    /// Records the prompt text at each of `names` under `folder`.
+    pub fn prompt_texts(&mut self, folder: &Path, names: &[&str]) {
+        for name in names {
+            self.prompt_text(&folder.join(name));
+        }
+    }
+}
+
+fn is_prompt_text(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    Format::of_path(path) == Format::Markdown || extension.eq_ignore_ascii_case("txt")
 }
