@@ -1,184 +1,137 @@
-//! A file's fields, with Agent V's caps and name rule.
+//! Turns a file into a definition, or into the fault for which Agent V skips it.
 
 use std::sync::Arc;
 
-use super::lines::{self, Field};
-use super::{TABLE, tools};
-use crate::agent::{Body, Definition, Fault, FaultKind, Parsed, RemarkKind};
-use crate::format::frontmatter::{self, Closing, FenceError, FenceRules, Opening};
+use super::data::DATA;
+use super::lines::{Field, Header};
+use super::{remarks, tool_list, tool_names};
+use crate::agent::{Body, Definition, Fault, FaultKind, Key, Parsed};
+use crate::format::frontmatter::{Closing, FenceRules, Opening};
 use crate::fs::File;
 use crate::harness::kit::faults;
-use crate::text::{Untrusted, count_lines, is_js_space, js_trim, range_in};
+use crate::harness::kit::fields::Checked;
+use crate::text::{Untrusted, is_js_space, js_trim};
 
+/// Neither fence has to be alone on its line.
 const FENCES: FenceRules = FenceRules {
     opening: Opening::Prefix,
     closing: Closing::LineStart,
 };
 
+const MAX_NAME_CHARACTERS: usize = 64;
+const MAX_DESCRIPTION_CHARACTERS: usize = 2000;
+const MAX_MODEL_CHARACTERS: usize = 200;
+
+/// The type that a file defines.
 pub fn definition(file: &Arc<File>) -> Parsed {
-    let split = match frontmatter::split(file.raw(), FENCES) {
-        Ok(split) => split,
-        Err(FenceError::NoClosing) if file.raw().contains('\n') => {
-            return Err(faults::no_closing_fence(file));
-        }
-        // With no LF at all, the fault to name is the file's line ends.
-        Err(_) => return Err(faults::no_opening_fence(file)),
-    };
-    let header = js_trim(split.header);
-    let padding = range_in(split.header, header).unwrap_or_default().start;
-    let first_line = split.first_line + count_lines(&split.header[..padding]);
-    let fields = lines::fields(header, first_line);
-    let last = |key: &str| fields.iter().rev().find(|field| field.key == key);
-    let filled = |key: &str| last(key).filter(|field| !field.value.is_empty());
-    let required = |key| {
-        filled(key)
-            .ok_or_else(|| faults::missing(key, fields.iter().map(|field| (field.key, field.line))))
-    };
-    let (name, description, model) = (required("name")?, required("description")?, filled("model"));
-    if name.value.starts_with(['-', '_'])
-        || !name
-            .value
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'))
-    {
-        let cause =
-            "the name is not ASCII letters, digits, `-` and `_`, starting with a letter or digit";
-        return Err(faults::in_value(
-            file,
-            name.line,
-            cause,
-            "use a name such as `code-reviewer`; Agent V's documentation states a looser rule",
-        ));
+    let split = faults::split(file, FENCES)?;
+    let header = Header::parse(&split);
+    let name = required(&header, "name")?;
+    let description = required(&header, "description")?;
+    let model = header.filled("model");
+
+    check_name(file, name)?;
+    check_length(file, name, MAX_NAME_CHARACTERS)?;
+    check_length(file, description, MAX_DESCRIPTION_CHARACTERS)?;
+    if let Some(model) = model {
+        check_length(file, model, MAX_MODEL_CHARACTERS)?;
     }
-    for (field, max) in [(Some(name), 64), (Some(description), 2000), (model, 200)] {
-        if let Some(field) =
-            field.filter(|field| field.value.len() > max && field.value.chars().count() > max)
-        {
-            return Err(faults::in_value(
-                file,
-                field.line,
-                format!("`{}` is over {max} characters", field.key),
-                "shorten it; Agent V rejects rather than cuts",
-            ));
-        }
-    }
-    let entries = lines::tool_entries(header, last("tools").map_or("", |field| &field.value));
-    let tools_line = last("tools").map_or(1, |field| field.line);
-    if entries
-        .iter()
-        .flatten()
-        .any(|entry| tools::crashes_the_loader(entry))
-    {
-        let cause = "the tool name `constructor` crashes Agent V's loader, so no type loads";
-        return Err(
-            Fault::at(file.locate(tools_line, "constructor"), cause, "remove it")
-                .of_kind(FaultKind::Fatal),
-        );
-    }
-    if entries
-        .as_ref()
-        .is_some_and(|entries| !entries.iter().any(|entry| tools::is_usable(entry)))
-    {
-        let fix = "list known tools, separated by commas, or remove the key to allow all";
-        return Err(faults::in_value(
-            file,
-            tools_line,
-            "`tools` holds no name that Agent V can use",
-            fix,
-        ));
-    }
-    let words = description
-        .value
-        .split(is_js_space)
-        .filter(|word| !word.is_empty());
-    let counts = |field: &&Field| !field.is_nested || TABLE.keys.contains(&field.key);
+
     let mut definition = Definition {
         name: Untrusted::prose(name.value.clone()),
-        description: Untrusted::command(words.collect::<Vec<_>>().join(" ")),
+        description: Untrusted::command(with_single_spaces(&description.value)),
         body: Body::of(file, js_trim(split.body)),
-        keys: fields
-            .iter()
-            .filter(counts)
-            .map(|field| TABLE.key(field.key, field.line))
-            .collect(),
-        tools: entries.map(|entries| entries.into_iter().map(str::to_owned).collect()),
+        keys: keys(&header),
+        tools: tools(file, &header)?,
         model: model.map(|field| field.value.to_string()),
         ..Definition::default()
     };
-    add_remarks(&mut definition, header, first_line, &fields);
+    definition.remarks = remarks::about(&definition, &header);
     definition.finish()
 }
 
-fn add_remarks(definition: &mut Definition, header: &str, first_line: usize, fields: &[Field]) {
-    let mut remarks = Vec::new();
-    if definition.tools.is_none() && definition.key("tools").is_some() {
-        let remark = RemarkKind::Widens.at(
-            definition.line_of("tools"),
-            "tools",
-            "the list under `tools` is empty or not in a form that is read",
-        );
-        remarks.push(
-            remark
-                .consequence("finds no list, so the instance gets every tool")
-                .fix("write `tools: Read, Grep` on one line"),
-        );
+fn required<'h>(header: &'h Header<'_>, key: &str) -> Checked<&'h Field<'h>> {
+    if let Some(field) = header.filled(key) {
+        return Ok(field);
     }
-    for key in &TABLE.keys {
-        if let Some(field) = fields
-            .iter()
-            .rev()
-            .find(|field| field.key == *key)
-            .filter(|field| field.is_nested)
-        {
-            let kind = if *key == "tools" {
-                RemarkKind::Widens
-            } else {
-                RemarkKind::Note
-            };
-            let remark = kind.at(
-                field.line,
-                *key,
-                format!("`{key}` also stands nested under another key"),
-            );
-            remarks.push(
-                remark
-                    .consequence("ignores indentation and uses this one")
-                    .fix("rename the nested key"),
-            );
+    let fields = header.fields.iter();
+    let present: Vec<(&str, usize)> = fields.map(|field| (field.key, field.line)).collect();
+    Err(faults::missing(key, &present))
+}
+
+fn check_name(file: &File, name: &Field<'_>) -> Checked<()> {
+    let starts_well = name.value.starts_with(|c: char| c.is_ascii_alphanumeric());
+    if starts_well && name.value.chars().all(is_name_character) {
+        return Ok(());
+    }
+    Err(faults::in_value(
+        file,
+        name.line,
+        "the name must start with a letter or digit, and hold only ASCII letters, digits, `-` and `_`",
+        "use a name such as `code-reviewer`; Agent V's documentation states a looser rule",
+    ))
+}
+
+fn is_name_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '-' || c == '_'
+}
+
+fn check_length(file: &File, field: &Field<'_>, max_characters: usize) -> Checked<()> {
+    if field.value.chars().count() <= max_characters {
+        return Ok(());
+    }
+    Err(faults::in_value(
+        file,
+        field.line,
+        format!("`{}` is over {max_characters} characters", field.key),
+        "shorten it; Agent V skips the file instead of cutting the value",
+    ))
+}
+
+fn with_single_spaces(text: &str) -> String {
+    let pieces = text.split(is_js_space);
+    let words: Vec<&str> = pieces.filter(|piece| !piece.is_empty()).collect();
+    words.join(" ")
+}
+
+/// The top-level keys, and the nested ones that Agent V takes for its own.
+fn keys(header: &Header<'_>) -> Vec<Key> {
+    let mut keys = Vec::new();
+    for field in &header.fields {
+        if !field.is_nested || DATA.table.keys.contains_key(field.key) {
+            keys.push(DATA.table.key(field.key, field.line));
         }
     }
-    let line = definition.line_of("description");
-    let mut from_description = header.lines().skip(line.saturating_sub(first_line));
-    let is_block = from_description
-        .next()
-        .is_some_and(|text| js_trim(text).trim_end_matches('-').ends_with(['|', '>']));
-    if !is_block
-        && from_description.next().is_some_and(|next| {
-            next.starts_with(' ') && !matches!(js_trim(next).chars().next(), None | Some('#'))
-        })
+    keys
+}
+
+/// The entries of `tools` as they are written, or `None` if Agent V finds no list.
+fn tools(file: &File, header: &Header<'_>) -> Checked<Option<Vec<String>>> {
+    let field = header.last("tools");
+    let value = field.map_or("", |field| &field.value);
+    let line = field.map_or(1, |field| field.line);
+    let Some(entries) = tool_list::entries(value, header.text) else {
+        return Ok(None);
+    };
+
+    if entries
+        .iter()
+        .any(|entry| tool_names::crashes_the_loader(entry))
     {
-        let remark = RemarkKind::Cut.at(
+        let fault = Fault::at(
+            file.locate(line, "constructor"),
+            "the tool name `constructor` crashes Agent V's loader, so no agent loads",
+            "remove it from the list",
+        );
+        return Err(fault.of_kind(FaultKind::Fatal));
+    }
+    if tool_names::declared(&entries).is_empty() {
+        return Err(faults::in_value(
+            file,
             line,
-            "description",
-            "the description continues on further lines",
-        );
-        remarks.push(
-            remark
-                .consequence("reads only its first line")
-                .fix("write it on one line, or as a `>-` block"),
-        );
+            "`tools` holds no name that Agent V can use",
+            "list tools that it knows, separated by commas, or remove the key to allow all tools",
+        ));
     }
-    if let Some(at) = super::prompt::cut_point(definition.body.raw()) {
-        let remark = RemarkKind::Cut.at(
-            definition.body.position(at).line,
-            "",
-            "the instructions are too long",
-        );
-        remarks.push(
-            remark
-                .consequence("cuts them to 32,000 UTF-16 code units")
-                .fix("shorten them"),
-        );
-    }
-    definition.remarks = remarks;
+    Ok(Some(entries.into_iter().map(str::to_owned).collect()))
 }
