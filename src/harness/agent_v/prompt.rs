@@ -1,127 +1,78 @@
-//! The instance's first message.
+//! The instance's prompt. A type's instructions go into the first message, after the brief.
 
-use super::{TABLE, path_scope};
+use super::call::path_scope;
+use super::instructions;
 use crate::agent::Place::{FirstMessage, SystemPrompt};
-use crate::agent::{Agent, Block, Body, Call, Passage};
-use crate::text::{is_js_space, js_trim};
+use crate::agent::{Agent, Block, Call};
 
-const BODY_UNITS: usize = 32_000;
+/// The size of `<agent_type>` with the fixed line under it.
+const OPENING_BYTES: usize = 135;
+const CLOSING_BYTES: usize = "</agent_type>".len();
 
-/// The byte offset at which a body passes the cap.
-pub fn cut_point(body: &str) -> Option<usize> {
-    utf16_cut(body, BODY_UNITS)
-}
-
-/// The byte offset at which `text` passes `max` UTF-16 code units.
-pub fn utf16_cut(text: &str, max: usize) -> Option<usize> {
-    if text.len() <= max {
-        return None;
-    }
-    let mut units = 0;
-    for (at, c) in text.char_indices() {
-        units += c.len_utf16();
-        if units > max {
-            return Some(at);
-        }
-    }
-    None
-}
-
-pub fn instructions(body: &Body) -> Passage {
-    let (masked, cut) = (body.masked(), cut_point(body.raw()));
-    let text = js_trim(&masked[..cut.unwrap_or(masked.len())])
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
-    let mut pieces = text.split('<');
-    let mut escaped = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        escaped.extend([
-            if opens_reserved_tag(piece) {
-                "&lt;"
-            } else {
-                "<"
-            },
-            piece,
-        ]);
-    }
-    Passage {
-        text: escaped,
-        cut: cut.map(|_| {
-            format!(
-                "cut from {} bytes to 32,000 UTF-16 code units",
-                masked.len()
-            )
-        }),
-    }
-}
-
-fn opens_reserved_tag(after: &str) -> bool {
-    let after = after.trim_start_matches(is_js_space);
-    let after = after
-        .strip_prefix('/')
-        .unwrap_or(after)
-        .trim_start_matches(is_js_space);
-    let name = after
-        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-        .next()
-        .unwrap_or(after);
-    TABLE
-        .list("reserved_tags")
-        .iter()
-        .any(|tag| tag.eq_ignore_ascii_case(name))
-}
-
+/// The blocks of the prompt, in order.
 pub fn blocks(agent: Agent<'_>, call: &Call) -> Vec<Block> {
-    let with_brief = Call {
+    let call_with_brief = Call {
         prompt: call.prompt.as_deref().map(|goal| brief(goal, call)),
         ..Call::default()
     };
     let mut blocks = vec![
         SystemPrompt.fixed(
-            "the instance's usual system prompt, to which the type adds nothing",
+            "Agent V's usual system prompt, to which the agent adds nothing",
             None,
         ),
-        FirstMessage.task("brief", &with_brief),
+        FirstMessage.task("brief", &call_with_brief),
     ];
-    if call.agent.is_some() {
-        blocks.push(FirstMessage.fixed(
-            "an opening agent_type tag and a line that names the type",
-            Some(135),
-        ));
-        blocks.extend((!agent.definition.body.raw().is_empty()).then(|| {
-            FirstMessage.text(
-                "instructions",
-                agent.path,
-                instructions(&agent.definition.body),
-            )
-        }));
-        blocks.push(FirstMessage.fixed("the closing tag", Some(13)));
+    // A call that names no type starts the general helper, which gets only the brief.
+    if call.agent.is_none() {
+        return blocks;
     }
+
+    blocks.push(FirstMessage.fixed(
+        "an opening agent_type tag, and a line that names the agent",
+        Some(OPENING_BYTES),
+    ));
+    let body = &agent.definition.body;
+    if !body.raw().is_empty() {
+        let passage = instructions::as_delivered(body);
+        blocks.push(FirstMessage.text("instructions", agent.path, passage));
+    }
+    blocks.push(FirstMessage.fixed("the closing agent_type tag", Some(CLOSING_BYTES)));
     blocks
 }
 
-/// What a call leaves out is copied from its goal.
+/// The text that Agent V makes of the call's arguments. What a call leaves out is copied from its goal.
+///
+/// A call with only the goal `Fix it` gives:
+///
+/// ```text
+/// Outcome: Fix it
+///
+/// Sub-tasks:
+/// 1. Fix it
+///
+/// Done when: Fix it
+/// ```
 fn brief(goal: &str, call: &Call) -> String {
-    let (outcome, done_when) = (
-        call.text("outcome").unwrap_or(goal),
-        call.text("done_when").unwrap_or(goal),
-    );
-    let sub_tasks = Some(call.texts("sub_tasks"))
-        .filter(|tasks| !tasks.is_empty())
-        .unwrap_or_else(|| vec![goal]);
+    let outcome = call.text("outcome").unwrap_or(goal);
+    let done_when = call.text("done_when").unwrap_or(goal);
+    let mut sub_tasks = call.texts("sub_tasks");
+    if sub_tasks.is_empty() {
+        sub_tasks.push(goal);
+    }
+
     let mut lines = vec![format!("Outcome: {outcome}\n\nSub-tasks:")];
-    lines.extend(
-        sub_tasks
-            .iter()
-            .zip(1..)
-            .map(|(task, number)| format!("{number}. {task}")),
-    );
+    for (index, sub_task) in sub_tasks.iter().enumerate() {
+        lines.push(format!("{}. {sub_task}", index + 1));
+    }
     lines.push(format!("\nDone when: {done_when}"));
-    let paths = path_scope::entries(call);
-    lines.extend((!paths.is_empty()).then(|| format!("Paths: {}", paths.join(", "))));
-    lines.extend(
-        (goal != outcome && goal != done_when && !sub_tasks.contains(&goal))
-            .then(|| goal.to_owned()),
-    );
+
+    let paths = path_scope(call);
+    if !paths.is_empty() {
+        lines.push(format!("Paths: {}", paths.join(", ")));
+    }
+    let is_goal_said = goal == outcome || goal == done_when || sub_tasks.contains(&goal);
+    if !is_goal_said {
+        lines.push(goal.to_owned());
+    }
     lines.join("\n")
 }

@@ -1,49 +1,60 @@
 //! The list of types in the task's system prompt. Its lengths are in UTF-16 code units.
 
-use super::prompt::utf16_cut;
-use super::tools;
+use super::tool_names;
 use crate::agent::{Agent, Definition, Passage};
+use crate::harness::kit::cap::{Cap, Unit};
 use crate::text::Untrusted;
 
-pub const MAX_UNITS: usize = 6000;
+const MAX_LIST_UNITS: usize = 6000;
 /// The fixed line above the types, with its line end.
 const INTRODUCTION_UNITS: usize = 178;
-const DESCRIPTION_UNITS: usize = 300;
+const DESCRIPTION_CAP: Cap = Cap {
+    limit: 300,
+    unit: Unit::Utf16,
+    has_ellipsis: true,
+};
 
 /// Each type's line. The first that does not fit, and all after it, have none.
 pub fn advertise(roster: &[Agent<'_>]) -> Vec<Option<Passage>> {
     let mut passages = Vec::with_capacity(roster.len());
-    let mut used = INTRODUCTION_UNITS;
+    let mut used_units = INTRODUCTION_UNITS;
     for agent in roster {
-        let definition = agent.definition;
-        // Agent V measures the real text, whatever muster masks in it.
-        let description = definition.description.raw();
-        used += line(definition, description).encode_utf16().count() + 1;
-        if used > MAX_UNITS {
+        used_units += units_of(agent.definition);
+        if used_units > MAX_LIST_UNITS {
             break;
         }
-        let shown = Untrusted::prose(line(definition, &definition.description.masked()));
-        passages.push(Some(Passage {
-            text: shown.masked().into_owned(),
-            cut: utf16_cut(description, DESCRIPTION_UNITS)
-                .map(|_| "cut to 300 characters".to_owned()),
-        }));
+        passages.push(Some(masked_line(agent.definition)));
     }
-    passages.resize_with(roster.len(), || None);
+    passages.resize(roster.len(), None);
     passages
 }
 
+/// The room that a type's line takes, with its line end. Agent V measures the text with nothing masked.
+fn units_of(definition: &Definition) -> usize {
+    let raw = definition.description.raw();
+    let description = DESCRIPTION_CAP.apply(raw, raw);
+    line(definition, &description.text).encode_utf16().count() + 1
+}
+
+fn masked_line(definition: &Definition) -> Passage {
+    let whole = &definition.description;
+    let description = DESCRIPTION_CAP.apply(whole.raw(), &whole.masked());
+    // The name and the MCP entries come from the file too, so the whole line is masked again.
+    let line = Untrusted::prose(line(definition, &description.text));
+    Passage {
+        text: line.masked().into_owned(),
+        cut: description.cut,
+    }
+}
+
+/// `- **reviewer**: Reviews a change. (tools: read, grep)`
 fn line(definition: &Definition, description: &str) -> String {
-    let mut line = format!("- **{}**: ", definition.name.raw());
-    if utf16_cut(description, DESCRIPTION_UNITS).is_some() {
-        let end = utf16_cut(description, DESCRIPTION_UNITS - 1).unwrap_or(description.len());
-        line.push_str(&description[..end]);
-        line.push('…');
-    } else {
-        line.push_str(description);
+    let name = definition.name.raw();
+    match &definition.tools {
+        Some(entries) => {
+            let tools = tool_names::declared(entries).join(", ");
+            format!("- **{name}**: {description} (tools: {tools})")
+        }
+        None => format!("- **{name}**: {description}"),
     }
-    if let Some(entries) = &definition.tools {
-        line += &format!(" (tools: {})", tools::declared(entries).join(", "));
-    }
-    line
 }
