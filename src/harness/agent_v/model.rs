@@ -1,173 +1,225 @@
-//! An instance's model. One that cannot run never refuses a spawn: it falls back.
+//! An instance's model. One that cannot run never makes Agent V refuse the call: it falls back.
 
-use super::settings::Model;
-use super::{AgentV, TABLE};
-use crate::agent::{Call, Child, Definition, Outcome};
-use crate::text::{js_trim, listed, nearest};
+use super::data::DATA;
+use super::providers::{Model, listed_models};
+use super::settings::Settings;
+use crate::agent::{Call, Child, Definition, ModelChoice, ModelSource, Outcome, Role, Verdict};
+use crate::harness::kit::model::{ModelChooser, Resolution};
+use crate::text::{joined, js_trim, nearest};
 
-struct Chooser<'a> {
-    harness: &'a AgentV,
-    task: Model,
-    fallback: Model,
-}
+const INHERIT: &str = "inherit";
 
-pub fn choose(harness: &AgentV, definition: &Definition, call: &Call, child: &mut Child) {
-    let settings = &harness.settings;
-    let parent = call.parent_model.as_deref();
-    let task = parent.map_or(settings.task.clone(), |text| {
-        Model::parse(text).unwrap_or_else(|| Model::new(&settings.task.provider, text))
-    });
-    let chooser = Chooser {
-        harness,
-        fallback: settings.helper.clone().unwrap_or(task.clone()),
-        task,
+/// Fills in the child's model, and what that choice takes for granted.
+pub fn choose(definition: &Definition, call: &Call, settings: &Settings, child: &mut Child<'_>) {
+    let task = task_model(call, settings);
+    let finder = Finder {
+        settings,
+        task: &task,
+        fallback: settings.helper_model.as_ref().unwrap_or(&task),
     };
-    let asked = call
-        .model
-        .as_deref()
-        .map(js_trim)
-        .filter(|model| !model.is_empty())
-        .map(|model| ("call", model))
-        .or(definition.model.as_deref().map(|model| ("file", model)));
-    let choice = &mut child.model;
-    let found = asked.and_then(|(from, value)| match chooser.find(value, from == "call") {
-        Ok((model, note)) => {
-            choice.decided_by(from, value, note);
-            Some(model)
-        }
-        Err(why) => {
-            choice.passed_over(from, value, format!("{why}; the task is told"));
-            let verdict = Outcome::Dropped.because(format!(
-                "`{value}` cannot run: {why}; uses {}",
-                chooser.fallback
-            ));
-            choice.fallback = (from == "file").then_some(("model", verdict));
-            None
-        }
+    let in_call = call.model.as_deref().map(js_trim);
+    let in_call = in_call.filter(|name| !name.is_empty());
+    let in_file = definition.model.as_deref();
+
+    let mut chooser = ModelChooser::default();
+    chooser.offer(ModelSource::Call, in_call, |name, choice| {
+        finder.resolve(ModelSource::Call, name, choice)
     });
-    if let Some(written) = definition.model.as_deref().filter(|_| call.model.is_some()) {
-        choice.passed_over("file", written, "the call's model replaces it");
-    }
-    let fallback_note = if settings.helper.is_some() {
-        "the helper model in settings"
-    } else {
-        "the task's model, as no helper model is set"
-    };
-    match found {
-        Some(_) => choice.passed_over("fallback", &chooser.fallback.to_string(), fallback_note),
-        None => choice.decided_by("fallback", &chooser.fallback.to_string(), fallback_note),
-    }
-    let model = found.unwrap_or(chooser.fallback);
-    if let Some(guess) = nearest(
-        &model.id,
-        TABLE.list("families").iter().copied().chain(["inherit"]),
-    )
-    .filter(|_| call.model.is_none())
+    chooser.offer(ModelSource::File, in_file, |name, choice| {
+        finder.resolve(ModelSource::File, name, choice)
+    });
+    child.model = finder.or_fallback(chooser);
+    if in_call.is_none()
+        && child.model.fallback.is_none()
+        && let Some(verdict) = misspelt_keyword(&child.model)
     {
-        let verdict = Outcome::Dropped.because(format!(
-            "`{}` is sent to {} as a model id, unchecked",
-            model.id, model.provider
+        child.model.fallback = Some((Role::Model, verdict));
+    }
+
+    if in_call.is_some() || in_file.is_some() {
+        child.assume(saved_keys_assumption(&settings.providers.with_saved_key));
+    }
+    if call.parent_model.is_none() {
+        child.assume(format!(
+            "the parent runs on {task}, the default in settings"
         ));
-        choice
-            .fallback
-            .get_or_insert(("model", verdict.suggesting(Some(guess))));
     }
-    (choice.model, choice.provider) = (model.id, Some(model.provider));
-    if asked.is_some() {
-        let keyed = listed(harness.workspace.flags.texts("has-key"), usize::MAX);
-        child
-            .assumptions
-            .push(format!("providers with a saved key: {keyed}; name them with --has-key").into());
-    }
-    child.assumptions.extend(
-        parent
-            .is_none()
-            .then(|| format!("the task runs on {}, the default in settings", chooser.task).into()),
-    );
 }
 
-impl Chooser<'_> {
+/// The parent's model. A `--parent-model` with no provider is on the default one.
+fn task_model(call: &Call, settings: &Settings) -> Model {
+    let Some(name) = &call.parent_model else {
+        return settings.default_model.clone();
+    };
+    Model::parse(name).unwrap_or_else(|| Model::new(&settings.default_model.provider, name))
+}
+
+fn saved_keys_assumption(providers: &[String]) -> String {
+    if providers.is_empty() {
+        return "no provider has a saved key; name any that has with --has-key".to_owned();
+    }
+    format!(
+        "only these providers have a saved key: {}; name others with --has-key",
+        joined(providers)
+    )
+}
+
+/// The verdict on an id such as `sonet`, which Agent V sends to the provider as it stands.
+fn misspelt_keyword(choice: &ModelChoice) -> Option<Verdict> {
+    let keywords = DATA.model_families.iter().copied().chain([INHERIT]);
+    let guess = nearest(&choice.model, keywords)?;
+    let why = format!(
+        "Agent V sends `{}` to {} as a model id, without checking it",
+        choice.model,
+        choice.provider.as_deref()?
+    );
+    Some(Outcome::Dropped.because(why).suggesting(Some(guess)))
+}
+
+/// What Agent V finds for one name.
+enum Lookup {
+    /// This model, with a note on how it was found.
+    Found(Model, &'static str),
+    /// Nothing that can run, for this reason.
+    Unusable(String),
+}
+
+/// Finds the model that a name stands for.
+struct Finder<'a> {
+    settings: &'a Settings,
+    task: &'a Model,
+    /// The model of an instance that names none, or none that can run.
+    fallback: &'a Model,
+}
+
+impl Finder<'_> {
+    /// Looks up the name from one source. If it cannot run, Agent V tries no other source.
+    fn resolve(&self, source: ModelSource, name: &str, choice: &mut ModelChoice) -> Resolution {
+        match self.look_up(source, name) {
+            Lookup::Found(model, note) => {
+                choice.provider = Some(model.provider);
+                Resolution::Use {
+                    model: model.id,
+                    note: note.into(),
+                }
+            }
+            Lookup::Unusable(why) => {
+                if source == ModelSource::File {
+                    let verdict = Outcome::Dropped.because(format!(
+                        "`{name}` cannot run because {why}, so the child uses {}",
+                        self.fallback
+                    ));
+                    choice.fallback = Some((Role::Model, verdict));
+                }
+                Resolution::GiveUp(format!("{why}, and Agent V tells the parent so").into())
+            }
+        }
+    }
+
+    /// Ends the choice with the fallback, which is used if no name gave a model.
+    fn or_fallback(&self, chooser: ModelChooser) -> ModelChoice {
+        let note = match self.settings.helper_model {
+            Some(_) => "the helper model in settings",
+            None => "the parent's model, as settings name no helper model",
+        };
+        let uses_fallback = !chooser.has_chosen();
+        let mut choice =
+            chooser.or_default(ModelSource::Fallback, &self.fallback.to_string(), note);
+        // The trace shows `provider:id`, but the result keeps the two apart.
+        if uses_fallback {
+            choice.model = self.fallback.id.clone();
+            choice.provider = Some(self.fallback.provider.clone());
+        }
+        choice
+    }
+
+    /// Tries each form that a name can have. The first that matches decides.
+    fn look_up(&self, source: ModelSource, name: &str) -> Lookup {
+        let keyword = name.to_lowercase();
+        // In a file, `fast` is an id like any other.
+        if keyword == "fast" && source == ModelSource::Call {
+            return self.utility_model();
+        }
+        if keyword == INHERIT {
+            return Lookup::Found(self.task.clone(), "it asks for the parent's model");
+        }
+        if DATA.model_families.contains(&keyword.as_str()) {
+            return self.first_of_family(&keyword);
+        }
+        match Model::parse(name) {
+            Some(model) if self.is_usable(&model.provider) => Lookup::Found(model, ""),
+            Some(model) => Lookup::Unusable(format!("{} has no saved key", model.provider)),
+            None => self.bare_id(name),
+        }
+    }
+
+    fn utility_model(&self) -> Lookup {
+        match &self.settings.utility_model {
+            Some(model) if self.is_usable(&model.provider) => {
+                Lookup::Found(model.clone(), "it asks for the utility model in settings")
+            }
+            _ => Lookup::Unusable("settings name no usable utility model".to_owned()),
+        }
+    }
+
+    /// Finds a model for a word such as `sonnet`.
+    ///
+    /// With the task on `ollama` and a key for `anthropic`, `ollama` is tried first and has no such id.
+    /// The result is then the first id in `anthropic`'s list that contains the word.
+    fn first_of_family(&self, family: &str) -> Lookup {
+        for provider in self.candidate_providers() {
+            if let Some(model) = self.family_member_on(provider, family) {
+                return Lookup::Found(model, "the first usable provider with that family runs it");
+            }
+        }
+        Lookup::Unusable("no provider with a key offers that family".to_owned())
+    }
+
+    /// A model that is already in use goes before the provider's list.
+    fn family_member_on(&self, provider: &str, family: &str) -> Option<Model> {
+        for model in self.models_in_use() {
+            if model.provider == provider && model.id.to_lowercase().contains(family) {
+                return Some(model.clone());
+            }
+        }
+        let mut listed = listed_models(provider).iter();
+        let id = listed.find(|id| id.contains(family))?;
+        Some(Model::new(provider, id))
+    }
+
+    /// Finds a provider for an id that names none.
+    fn bare_id(&self, id: &str) -> Lookup {
+        for provider in self.candidate_providers() {
+            if listed_models(provider).contains(&id) {
+                let note = "the first usable provider that lists it runs it";
+                return Lookup::Found(Model::new(provider, id), note);
+            }
+        }
+        if self.is_usable(&self.fallback.provider) {
+            let note =
+                "no usable provider lists it, so it goes unchecked to the fallback's provider";
+            return Lookup::Found(Model::new(&self.fallback.provider, id), note);
+        }
+        Lookup::Unusable("no usable provider lists it".to_owned())
+    }
+
+    /// The only providers that Agent V searches, in order. A key for any other makes no difference.
+    fn candidate_providers(&self) -> Vec<&str> {
+        let mut providers = Vec::new();
+        for model in self.models_in_use() {
+            providers.push(model.provider.as_str());
+        }
+        providers.push("anthropic");
+        providers.retain(|provider| self.is_usable(provider));
+        providers
+    }
+
+    /// The task's model, and then the helper model if one is set.
+    fn models_in_use(&self) -> impl Iterator<Item = &Model> {
+        std::iter::once(self.task).chain(&self.settings.helper_model)
+    }
+
     fn is_usable(&self, provider: &str) -> bool {
-        self.harness.settings.needs_no_key(provider)
-            || self
-                .harness
-                .workspace
-                .flags
-                .texts("has-key")
-                .any(|keyed| keyed == provider)
-    }
-
-    fn candidates(&self) -> impl Iterator<Item = &str> {
-        let helper = self
-            .harness
-            .settings
-            .helper
-            .as_ref()
-            .map(|helper| helper.provider.as_str());
-        [Some(self.task.provider.as_str()), helper, Some("anthropic")]
-            .into_iter()
-            .flatten()
-            .filter(|provider| self.is_usable(provider))
-    }
-
-    fn find(&self, value: &str, in_call: bool) -> Result<(Model, &'static str), String> {
-        let settings = &self.harness.settings;
-        let listed_by =
-            |provider: &str| TABLE.lookup("models", provider.split(':').next().unwrap_or(provider));
-        let word = value.to_lowercase();
-        if in_call && word == "fast" {
-            let utility = settings
-                .utility
-                .clone()
-                .filter(|model| self.is_usable(&model.provider));
-            return utility
-                .map(|model| (model, "the utility model"))
-                .ok_or_else(|| "no usable utility model is set".to_owned());
-        }
-        if word == "inherit" {
-            return Ok((self.task.clone(), "the task's model"));
-        }
-        if TABLE.list("families").contains(&word.as_str()) {
-            let in_family = |provider: &str| {
-                let mut in_use = [Some(&self.task), settings.helper.as_ref()]
-                    .into_iter()
-                    .flatten();
-                let current = in_use.find(|model| {
-                    model.provider == provider && model.id.to_lowercase().contains(&word)
-                });
-                current.cloned().or_else(|| {
-                    Some(Model::new(
-                        provider,
-                        listed_by(provider).iter().find(|id| id.contains(&word))?,
-                    ))
-                })
-            };
-            let found = self
-                .candidates()
-                .find_map(in_family)
-                .map(|model| (model, "the first of that family on a usable provider"));
-            return found.ok_or_else(|| "no provider with a key offers that family".to_owned());
-        }
-        if let Some(model) = Model::parse(value) {
-            return if self.is_usable(&model.provider) {
-                Ok((model, ""))
-            } else {
-                Err(format!("no key for {}", model.provider))
-            };
-        }
-        match self
-            .candidates()
-            .find(|provider| listed_by(provider).contains(&value))
-        {
-            Some(provider) => Ok((
-                Model::new(provider, value),
-                "the first usable provider that lists it",
-            )),
-            None if self.is_usable(&self.fallback.provider) => Ok((
-                Model::new(&self.fallback.provider, value),
-                "listed nowhere; sent unchecked to the fallback's provider",
-            )),
-            None => Err("no usable provider lists it".to_owned()),
-        }
+        self.settings.providers.is_usable(provider)
     }
 }
