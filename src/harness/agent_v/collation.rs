@@ -12,53 +12,73 @@ const ACCENTS: &str = "\u{301}\u{300}\u{306}\u{302}\u{30c}\u{30a}\u{308}\u{30b}\
 /// So `ea` < `éa` < `Éa` < `eb`. Scripts other than Latin go last by code point, which is an approximation.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SortKey {
+    // The derived order compares these fields from top to bottom.
     letters: Vec<Weight>,
     /// Zero for each letter, and a rank from one for each accent.
     accents: Vec<usize>,
     capitals: Vec<bool>,
 }
 
+/// The place of a character that is no accent. The variants are in sorting order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Weight {
+    /// Its offset in [`PUNCTUATION`].
     Punctuation(usize),
     Symbol(char),
     Alphanumeric(char),
 }
 
+impl Weight {
+    fn of(c: char) -> Self {
+        if c.is_alphanumeric() {
+            return Self::Alphanumeric(c);
+        }
+        match PUNCTUATION.find(c) {
+            Some(rank) => Self::Punctuation(rank),
+            None => Self::Symbol(c),
+        }
+    }
+}
+
 impl SortKey {
+    /// The key of a file name.
     pub fn of(name: &str) -> Self {
         let mut key = Self::default();
+        // Decomposing turns `é` into `e` and a combining accent.
         for written in decompose(name.into()).chars() {
             key.capitals.push(written.is_uppercase());
             for lower in written.to_lowercase() {
-                match spelt_out(lower) {
-                    Some(parts) => {
-                        for part in parts.chars() {
-                            key.push(part);
-                        }
-                    }
-                    None => key.push(lower),
-                }
+                key.push_spelt_out(lower);
             }
         }
         key
     }
 
+    fn push_spelt_out(&mut self, c: char) {
+        match spelt_out(c) {
+            Some(parts) => {
+                for part in parts.chars() {
+                    self.push(part);
+                }
+            }
+            None => self.push(c),
+        }
+    }
+
     fn push(&mut self, c: char) {
-        if ('\u{300}'..='\u{36f}').contains(&c) {
+        if is_combining_accent(c) {
+            // Every code point of an accent is larger than any offset in `ACCENTS`.
             let rank = ACCENTS.find(c).unwrap_or(c as usize);
             self.accents.push(1 + rank);
-            return;
-        }
-        self.accents.push(0);
-        self.letters.push(if c.is_alphanumeric() {
-            Weight::Alphanumeric(c)
         } else {
-            PUNCTUATION
-                .find(c)
-                .map_or(Weight::Symbol(c), Weight::Punctuation)
-        });
+            self.accents.push(0);
+            self.letters.push(Weight::of(c));
+        }
     }
+}
+
+fn is_combining_accent(c: char) -> bool {
+    ('\u{300}'..='\u{36f}').contains(&c)
 }
 
 /// Letters that sort as base letters and an accent, although Unicode does not decompose them.
