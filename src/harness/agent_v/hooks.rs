@@ -1,120 +1,147 @@
 //! The commands in a workspace's hooks file, and the parts of it that Agent V skips.
+//!
+//! The file has the usual nested form, but Agent V knows only commands and skips each faulty part alone.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::TABLE;
-use crate::agent::{ConfigEffect, ConfigProblem, Hook, Outcome};
+use super::data::DATA;
+use crate::agent::{Hook, Verdict};
 use crate::base::limits;
-use crate::format::{Format, Node};
+use crate::format::{Format, Node, ParseError};
 use crate::harness::kit::config::{ConfigReader, OnError};
 use crate::text::Position;
+use crate::workspace::Workspace;
 
+/// Where the hooks file is in a workspace.
 pub const FILE: &str = ".vyotiq/hooks.json";
-const VOIDED: &str = "Agent V ignores the whole file, so none of its hooks run";
+
+/// The absolute path of the hooks file.
+pub fn path(workspace: &Workspace) -> PathBuf {
+    workspace.root.join(FILE)
+}
 
 /// What a hooks file holds.
 #[derive(Default)]
 pub struct Hooks {
     /// A command with a bad matcher or timeout is kept, so that neither can hide it from a review.
     pub commands: Vec<Hook>,
-    skipped: Vec<Skipped>,
+    skipped: Vec<SkippedPart>,
 }
 
-struct Skipped {
+/// An event, group or hook that Agent V leaves out.
+struct SkippedPart {
     line: usize,
     cause: &'static str,
 }
 
 impl Hooks {
+    /// Reads `{"hooks": {"Stop": [{"matcher": "*", "hooks": [{"type": "command", "command": "./check"}]}]}}`.
     pub fn of(root: &Node) -> Self {
         let mut hooks = Self::default();
         for (event, groups) in root.at(&["hooks"]).entries() {
-            if !TABLE.list("hook_events").contains(&event) {
-                hooks.skip(groups, "Agent V has no hook event of this name");
-            } else if !groups.is_list() {
-                hooks.skip(groups, "the value under this event is not a list");
-            } else {
-                for group in groups.items() {
-                    hooks.add_group(event, group);
-                }
-            }
+            hooks.add_event(event, groups);
         }
         hooks
     }
 
-    fn skip(&mut self, node: &Node, cause: &'static str) {
-        let line = node.line;
-        self.skipped.push(Skipped { line, cause });
+    fn add_event(&mut self, event: &str, groups: &Node) {
+        if !DATA.hook_events.contains(&event) {
+            self.skip(groups, "Agent V has no hook event of this name");
+            return;
+        }
+        if !groups.is_list() {
+            self.skip(groups, "the value under this event is not a list");
+            return;
+        }
+        for group in groups.items() {
+            self.add_group(event, group);
+        }
     }
 
     fn add_group(&mut self, event: &str, group: &Node) {
-        let entries = group.at(&["hooks"]);
-        if !entries.is_list() {
-            return self.skip(group, "this group has no `hooks` list");
+        let handlers = group.at(&["hooks"]);
+        if !handlers.is_list() {
+            self.skip(group, "this group has no `hooks` list");
+            return;
         }
         let matcher = group.get("matcher");
         if matcher.is_some_and(|matcher| matcher.text().is_none()) {
             self.skip(group, "this group's `matcher` is not text");
         }
+        // A blank matcher or `*` matches everything, as no matcher does.
         let matcher = matcher
             .and_then(Node::text)
             .filter(|matcher| !matches!(matcher.trim(), "" | "*"));
-        for entry in entries.items() {
-            self.add_entry(event, matcher, entry);
+        for handler in handlers.items() {
+            self.add_handler(event, matcher, handler);
         }
     }
 
-    fn add_entry(&mut self, event: &str, matcher: Option<&str>, entry: &Node) {
-        if entry.at(&["type"]).text() != Some("command") {
-            return self.skip(entry, "this hook's `type` is not `command`");
+    fn add_handler(&mut self, event: &str, matcher: Option<&str>, handler: &Node) {
+        if handler.at(&["type"]).text() != Some("command") {
+            self.skip(handler, "this hook's `type` is not `command`");
+            return;
         }
-        let command = entry.at(&["command"]);
-        let Some(text) = command.text().filter(|text| !text.trim().is_empty()) else {
-            return self.skip(entry, "this hook has no command");
-        };
-        if let Some(timeout) = entry.get("timeout")
+        let command = handler.at(&["command"]);
+        let command_text = command.text().unwrap_or_default();
+        if command_text.trim().is_empty() {
+            self.skip(handler, "this hook has no command");
+            return;
+        }
+        if let Some(timeout) = handler.get("timeout")
             && timeout.number().is_none_or(|seconds| seconds <= 0.0)
         {
             self.skip(timeout, "this hook's `timeout` is not a positive number");
         }
-        self.commands.push(Hook {
-            matcher: matcher.map(str::to_owned),
-            ..Hook::command(event, text, command.line, Outcome::Applies.because(""))
+        let mut hook = Hook::command(event, command_text, command.line, Verdict::APPLIES);
+        hook.matcher = matcher.map(str::to_owned);
+        self.commands.push(hook);
+    }
+
+    fn skip(&mut self, part: &Node, cause: &'static str) {
+        self.skipped.push(SkippedPart {
+            line: part.line,
+            cause,
         });
     }
 }
 
-/// Records whatever keeps the hooks file at `path`, or a part of it, from taking effect.
-pub fn check(path: &Path, reader: &mut ConfigReader) {
-    let Some(root) = reader.read(path, Format::Json, &OnError::drops_file(VOIDED)) else {
+/// Records whatever keeps the workspace's hooks file, or a part of it, from taking effect.
+pub fn check(workspace: &Workspace, reader: &mut ConfigReader) {
+    let path = path(workspace);
+    let drops_file =
+        OnError::drops_file("Agent V ignores the whole file, so none of its hooks run");
+    let Some(root) = reader.read(&path, Format::Json, &drops_file) else {
         return;
     };
-    if !root.at(&["hooks"]).is_map() {
-        reader.problems.push(ConfigProblem {
-            path: path.into(),
-            position: Some(Position::line(root.at(&["hooks"]).line)),
-            effect: ConfigEffect::DropsFile,
-            cause: "the file has no `hooks` object".into(),
-            consequence: VOIDED.into(),
-            fix: "put the events in an object under a top-level `hooks` key".into(),
-        });
+    let events = root.at(&["hooks"]);
+    if !events.is_map() {
+        let error = ParseError::syntax(
+            Position::line(events.line),
+            "the file has no `hooks` object",
+            "put the events in an object under a top-level `hooks` key",
+        );
+        reader.reject(&path, error, &drops_file);
         return;
     }
-    let skipped = Hooks::of(&root).skipped;
-    for (part, number) in skipped.iter().zip(1..=limits::TEXT_FINDINGS) {
-        let unlisted = skipped.len() - number;
-        let consequence = if number == limits::TEXT_FINDINGS && unlisted > 0 {
-            format!("Agent V skips it, and {unlisted} more faulty parts of this file").into()
+    report_skipped(&path, &Hooks::of(&root).skipped, reader);
+}
+
+/// Reports the first few parts. The last report counts the rest, so that one file cannot flood the output.
+fn report_skipped(path: &Path, skipped: &[SkippedPart], reader: &mut ConfigReader) {
+    let listed = skipped.len().min(limits::TEXT_FINDINGS);
+    let unlisted = skipped.len() - listed;
+    for (index, part) in skipped[..listed].iter().enumerate() {
+        let is_last = index + 1 == listed;
+        let on_error = if is_last && unlisted > 0 {
+            OnError::drops_value(format!(
+                "Agent V skips it, and {unlisted} more faulty parts of this file"
+            ))
         } else {
-            "Agent V skips it and keeps the file's other hooks".into()
+            OnError::drops_value("Agent V skips it and keeps the file's other hooks")
         };
-        reader.problems.push(ConfigProblem {
-            path: path.into(),
-            position: Some(Position::line(part.line)),
-            effect: ConfigEffect::DropsValue,
-            cause: part.cause.into(),
-            consequence,
-            fix: "correct it or remove it".into(),
-        });
+        let position = Position::line(part.line);
+        let error = ParseError::syntax(position, part.cause, "correct it or remove it");
+        reader.reject(path, error, &on_error);
     }
 }

@@ -2,9 +2,11 @@
 
 use super::hooks::{self, Hooks};
 use crate::agent::{Capability, ConfigEffect, ConfigProblem, Survey, TrustRequirement};
+use crate::format::Format;
 use crate::harness::kit::surveyor::Surveyor;
 use crate::workspace::Workspace;
 
+/// Files and folders whose text Agent V gives to the model without asking.
 const PROMPT_TEXT: &[&str] = &[
     "AGENTS.md",
     "CLAUDE.md",
@@ -15,28 +17,28 @@ const PROMPT_TEXT: &[&str] = &[
     ".cursor/skills",
 ];
 
+/// Surveys the workspace. `problems` are those that were found in Agent V's configuration.
 pub fn survey(workspace: &Workspace, problems: &[ConfigProblem]) -> Survey {
-    let mut surveyor = Surveyor::new(workspace, TrustRequirement::NeedsTrust);
-    let path = workspace.root.join(hooks::FILE);
-    if let Some(root) = surveyor.settings(&path) {
+    // Agent V records the hash of the hooks file, and asks again when it changes.
+    let mut surveyor = Surveyor::new(workspace, TrustRequirement::Content);
+    let hooks_path = hooks::path(workspace);
+    if let Some(root) = surveyor.settings(&hooks_path, Format::Json) {
         for hook in Hooks::of(&root).commands {
-            surveyor.grant(
-                &path,
+            surveyor.add(
+                &hooks_path,
                 Capability::Hook(hook),
-                "once you allow the file; a changed script does not ask again",
+                "runs it once you allow the hooks file, and does not ask again when a script changes",
             );
         }
     }
-    surveyor.gate = TrustRequirement::AppliesAlready;
+
+    surveyor.requirement = TrustRequirement::None;
     for problem in problems {
         // The surveyor has already reported the hooks file if it could not be examined.
-        if problem.effect == ConfigEffect::Unknown && *problem.path != *path {
-            let cause = Capability::Unexamined(problem.cause.to_string());
-            surveyor.grant(&problem.path, cause, "may read it");
+        if problem.effect == ConfigEffect::Unknown && *problem.path != *hooks_path {
+            surveyor.unexamined(&problem.path, &problem.cause);
         }
     }
-    for path in PROMPT_TEXT {
-        surveyor.prompt_text(&workspace.root.join(path));
-    }
+    surveyor.prompt_texts(&workspace.root, PROMPT_TEXT);
     surveyor.survey
 }

@@ -1,28 +1,31 @@
-//! The user's recorded answer for a workspace's hooks file. Agent types need none.
+//! The user's recorded answer for a workspace's hooks file. Agent types load without one.
 
 use std::path::Path;
 
-use super::{hooks, settings};
+use super::hooks;
 use crate::agent::{ConfigEffect, ConfigProblem, Trust, TrustState};
+use crate::base::hash::sha256;
 use crate::base::platform::Os;
-use crate::format::{Format, Node};
-use crate::fs::sha256;
+use crate::format::{Format, Node, ParseError};
 use crate::harness::kit::config::{ConfigReader, OnError};
 use crate::text::Position;
-use crate::workspace::Workspace;
+use crate::workspace::{Location, Workspace};
 
-const FORGOTTEN: &str =
+/// It holds `{"version": 1, "workspaces": {"<path>": {"hash": "...", "decision": "allow"}}}`.
+const STORE: Location = Location::AppData("vyotiq/hook-trust.json");
+const FORGETS_ANSWERS: &str =
     "Agent V forgets your answers, and asks again before it runs a workspace's hooks";
 
+/// Agent V's trust in the workspace. The state is always "ungated", and the reason tells of the hooks file.
 pub fn load(workspace: &Workspace, reader: &mut ConfigReader) -> Trust {
-    let mut reason = "a workspace's agent types load at once".to_owned();
     let records = read_records(workspace, reader);
-    if let Some(found) = workspace.files.find(&workspace.root.join(hooks::FILE)) {
-        let state = match (workspace.files.read(&found), records) {
-            (Ok(file), Some(records)) => answer(workspace, &records, &sha256(file.raw())),
-            _ => "allowed or not; muster cannot tell",
+    let mut reason = "Agent V loads a workspace's agents without asking".to_owned();
+    if let Some(entry) = workspace.files.find(&hooks::path(workspace)) {
+        let approval = match (workspace.files.read(&entry), records) {
+            (Ok(file), Some(records)) => approval(workspace, &records, &sha256(file.raw())),
+            _ => Approval::Unknown,
         };
-        reason += &format!("; {} is {state}", hooks::FILE);
+        reason = format!("{reason}; {} {}", hooks::FILE, approval.describe());
     }
     Trust {
         stored: TrustState::Ungated,
@@ -31,47 +34,80 @@ pub fn load(workspace: &Workspace, reader: &mut ConfigReader) -> Trust {
     }
 }
 
-/// The answers by workspace path, or `None` if muster could not examine them.
-fn read_records(workspace: &Workspace, reader: &mut ConfigReader) -> Option<Node> {
-    let Some(folder) = settings::folder(workspace) else {
-        return Some(Node::default());
-    };
-    let path = folder.join("hook-trust.json");
-    let earlier = reader.problems.len();
-    let Some(root) = reader.read(&path, Format::Json, &OnError::drops_file(FORGOTTEN)) else {
-        let is_unknown = reader.problems[earlier..]
-            .iter()
-            .any(|problem| problem.effect == ConfigEffect::Unknown);
-        return (!is_unknown).then(Node::default);
-    };
-    let records = root.at(&["workspaces"]);
-    if root.at(&["version"]).number() != Some(1.0) || !records.is_map() {
-        reader.problems.push(ConfigProblem {
-            path: path.into(),
-            position: None,
-            effect: ConfigEffect::DropsFile,
-            cause: "the file does not hold `\"version\": 1` and a `workspaces` object".into(),
-            consequence: FORGOTTEN.into(),
-            fix: "remove the file, and answer again in Agent V".into(),
-        });
-        return Some(Node::default());
-    }
-    if let Some(record) = records.get(&record_key(workspace))
-        && !is_answer(record)
-    {
-        reader.problems.push(ConfigProblem {
-            path: path.into(),
-            position: Some(Position::line(record.line)),
-            effect: ConfigEffect::DropsValue,
-            cause: "this workspace's record lacks a `hash`, or a `decision` of `allow` or `deny`"
-                .into(),
-            consequence: "Agent V does not take it as permission to run the hooks".into(),
-            fix: "remove the record, and answer again in Agent V".into(),
-        });
-    }
-    Some(records.clone())
+/// What the store says of the hooks file as it is now.
+#[derive(Clone, Copy)]
+enum Approval {
+    Allowed,
+    Denied,
+    ChangedSinceAnswer,
+    AllowedThroughLink,
+    NotAsked,
+    Unknown,
 }
 
+impl Approval {
+    /// Words that follow the file's name.
+    fn describe(self) -> &'static str {
+        match self {
+            Self::Allowed => "is allowed",
+            Self::Denied => "is denied",
+            Self::ChangedSinceAnswer => "has changed since you answered",
+            Self::AllowedThroughLink => {
+                "is allowed only when Agent V opens this folder through the link that you used before"
+            }
+            Self::NotAsked => "is not yet allowed",
+            Self::Unknown => "may or may not be allowed, which muster could not find out",
+        }
+    }
+}
+
+/// The user's answer for one content of one workspace's hooks file.
+struct Answer<'a> {
+    hash: &'a str,
+    allows: bool,
+}
+
+impl<'a> Answer<'a> {
+    /// The answer in a record, unless the record has the wrong shape.
+    fn of(record: &'a Node) -> Option<Self> {
+        let allows = match record.at(&["decision"]).text()? {
+            "allow" => true,
+            "deny" => false,
+            _ => return None,
+        };
+        let hash = record.at(&["hash"]).text()?;
+        Some(Self { hash, allows })
+    }
+}
+
+/// What `records` say of a hooks file that has this hash.
+fn approval(workspace: &Workspace, records: &Node, hash: &str) -> Approval {
+    if let Some(answer) = records.get(&record_key(workspace)).and_then(Answer::of) {
+        return if answer.hash != hash {
+            Approval::ChangedSinceAnswer
+        } else if answer.allows {
+            Approval::Allowed
+        } else {
+            Approval::Denied
+        };
+    }
+    // Agent V does not resolve links, so an answer holds only for the path by which the folder was opened.
+    for (path, record) in records.entries() {
+        let allows_content =
+            Answer::of(record).is_some_and(|answer| answer.allows && answer.hash == hash);
+        if allows_content && is_link_to_workspace(workspace, path) {
+            return Approval::AllowedThroughLink;
+        }
+    }
+    Approval::NotAsked
+}
+
+fn is_link_to_workspace(workspace: &Workspace, recorded: &str) -> bool {
+    let path = Path::new(recorded);
+    path.is_absolute() && path != workspace.root && workspace.is(recorded)
+}
+
+/// The workspace's path as the store spells it.
 fn record_key(workspace: &Workspace) -> String {
     let path = workspace.root.to_string_lossy();
     match workspace.environment.os {
@@ -80,38 +116,52 @@ fn record_key(workspace: &Workspace) -> String {
     }
 }
 
-fn is_answer(record: &Node) -> bool {
-    record.at(&["hash"]).text().is_some()
-        && matches!(record.at(&["decision"]).text(), Some("allow" | "deny"))
-}
-
-fn answer(workspace: &Workspace, records: &Node, hash: &str) -> &'static str {
-    if let Some(record) = records.get(&record_key(workspace))
-        && is_answer(record)
-    {
-        return if record.at(&["hash"]).text() != Some(hash) {
-            "changed since you answered"
-        } else if allows(record, hash) {
-            "allowed"
-        } else {
-            "denied"
-        };
-    }
-    // Agent V does not resolve links, so an answer holds only for the path by which the folder was opened.
-    for (path, record) in records.entries() {
-        if allows(record, hash) && is_link_to(workspace, Path::new(path)) {
-            return "allowed only when Agent V opens this folder through the link that you used before";
+/// The records by workspace path. They are null if Agent V has none, and `None` if muster could not examine them.
+fn read_records(workspace: &Workspace, reader: &mut ConfigReader) -> Option<Node> {
+    let Some(path) = STORE.resolve(workspace) else {
+        return Some(Node::default());
+    };
+    let Some(root) = reader.read(&path, Format::Json, &OnError::drops_file(FORGETS_ANSWERS)) else {
+        let is_unexamined = reader
+            .problems
+            .iter()
+            .any(|problem| *problem.path == *path && problem.effect == ConfigEffect::Unknown);
+        if is_unexamined {
+            return None;
         }
+        return Some(Node::default());
+    };
+
+    let records = root.at(&["workspaces"]);
+    if root.at(&["version"]).number() != Some(1.0) || !records.is_map() {
+        reader.problems.push(misshapen_store(&path));
+        return Some(Node::default());
     }
-    "not yet allowed"
+    if let Some(record) = records.get(&record_key(workspace))
+        && Answer::of(record).is_none()
+    {
+        report_misshapen_record(&path, record, reader);
+    }
+    Some(records.clone())
 }
 
-fn allows(record: &Node, hash: &str) -> bool {
-    record.at(&["hash"]).text() == Some(hash) && record.at(&["decision"]).text() == Some("allow")
+fn misshapen_store(path: &Path) -> ConfigProblem {
+    ConfigProblem {
+        path: path.into(),
+        position: None,
+        effect: ConfigEffect::DropsFile,
+        cause: "the file does not hold `\"version\": 1` and a `workspaces` object".into(),
+        consequence: FORGETS_ANSWERS.into(),
+        fix: "remove the file, and answer again in Agent V".into(),
+    }
 }
 
-fn is_link_to(workspace: &Workspace, path: &Path) -> bool {
-    path.is_absolute()
-        && path != workspace.root
-        && workspace.files.real_path(path).as_ref() == Some(&workspace.root)
+fn report_misshapen_record(path: &Path, record: &Node, reader: &mut ConfigReader) {
+    let error = ParseError::syntax(
+        Position::line(record.line),
+        "this workspace's record lacks a `hash`, or a `decision` of `allow` or `deny`",
+        "remove the record, and answer again in Agent V",
+    );
+    let on_error = OnError::drops_value("Agent V does not take it as permission to run the hooks");
+    reader.reject(path, error, &on_error);
 }
