@@ -1,114 +1,107 @@
-//! Agent V: a line parser in place of YAML, its own tool names, and no trust gate.
+//! Agent V, which reads frontmatter line by line instead of as YAML, has tool names of its own, and
+//! loads a workspace's agents without asking.
+//!
+//! In its words, a definition is an *agent type*, the parent is the *task*, and a child is an *instance*.
 
+mod call;
 mod child;
 mod collation;
+mod data;
 mod discover;
 mod hooks;
+mod instructions;
 mod lines;
 mod model;
 mod parse;
-mod path_scope;
+mod placement;
 mod prompt;
+mod providers;
+mod remarks;
 mod roster;
 mod settings;
+mod settings_schema;
 mod survey;
+mod tool_list;
+mod tool_names;
 mod tools;
 mod trust;
 
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
-use super::kit::HAS_KEY;
 use super::kit::config::ConfigReader;
-use super::{Behaviour, DuplicateNameRule, GitUse, Harness, Table};
+use super::kit::flags::HAS_KEY;
+use super::kit::select::{self, Fallback};
+use super::{Behaviour, CallOptions, DuplicateNameRule, GitUse, Harness, Winner};
 use crate::agent::{
     Agent, Block, Call, Child, ConfigProblem, Definition, Discovered, Parsed, Passage, Refusal,
-    Scope, Source, Survey, Trust, TrustRequirement,
+    Source, Survey, Trust, TrustRequirement,
 };
 use crate::base::error::Result;
 use crate::fs::File;
 use crate::text::{Untrusted, js_trim};
-use crate::workspace::Workspace;
+use crate::workspace::{Location, Workspace};
+use data::DATA;
 use settings::Settings;
 
-static TABLE: LazyLock<Table> =
-    LazyLock::new(|| Table::parse(include_str!("../../../assets/harnesses/agent-v.json")));
-
-const ASK: &str = "ask";
-
+/// The facts about Agent V that need no workspace.
 pub static HARNESS: Harness = Harness {
     id: "agent-v",
     title: "Agent V",
-    table: &TABLE,
-    flags: &[HAS_KEY],
-    max_file_bytes: Some(65_536),
-    max_roster_bytes: Some(roster::MAX_UNITS),
+    table: || &DATA.table,
+    flags: &[&HAS_KEY],
+    borrowed_flags: &[],
+    markers: &[Location::Workspace(".vyotiq"), Location::AppData("vyotiq")],
+    files: discover::FILES,
     duplicate_names: DuplicateNameRule {
-        last_wins: false,
-        rule: "in one folder, the file name that sorts first wins; names ignore case",
+        winner: Winner::First,
+        explanation: "in one folder, Agent V uses the file whose name sorts first, and it compares agent names in any letter case",
     },
-    needs_every_source: false,
-    modes: &["agent", ASK],
-    roles: &[],
-    fullest_mode: None,
-    validates_mode_itself: false,
-    has_background: false,
+    calls: CallOptions {
+        modes: &[call::AGENT_MODE, call::ASK_MODE],
+        complete: call::complete,
+        ..CallOptions::PLAIN
+    },
     runs_git: GitUse {
-        when: "makes a worktree for an instance",
-        programs: TrustRequirement::NeedsTrust,
-        installed_helpers: TrustRequirement::AppliesAlready,
-        hooks: TrustRequirement::AppliesAlready,
+        when: "runs git to make a worktree for a child",
+        programs: TrustRequirement::Content,
+        installed_helpers: TrustRequirement::None,
+        hooks: TrustRequirement::None,
     },
-    after_edit: "Agent V rereads the file at its next step",
-    how_to_trust: "agent types load at once; it asks only before running .vyotiq/hooks.json",
-    in_use: |workspace| {
-        workspace.files.exists(&workspace.root.join(".vyotiq"))
-            || settings::folder(workspace).is_some_and(|folder| workspace.files.exists(&folder))
-    },
-    open: |workspace| {
-        let in_repository = workspace.repository_root(&workspace.root).is_some();
-        let mut reader = ConfigReader::new(workspace);
-        let settings = Settings::load(workspace, &mut reader);
-        let trust = trust::load(workspace, &mut reader);
-        hooks::check(&workspace.root.join(hooks::FILE), &mut reader);
-        Ok(Box::new(AgentV {
-            workspace: workspace.clone(),
-            settings,
-            in_repository,
-            trust,
-            problems: reader.problems,
-        }))
-    },
-    read_call: |call| {
-        let text = |key| call.text(key).map(str::to_owned);
-        *call = Call {
-            agent: text("agent_type").or(call.agent.clone()),
-            prompt: Some(text("goal").unwrap_or_default()),
-            mode: call.is_set("read_only").then(|| ASK.to_owned()),
-            model: text("model"),
-            ..call.clone()
-        };
-        Ok(())
-    },
+    after_edit: "Agent V reads the file again at its next step",
+    how_to_trust: "allow .vyotiq/hooks.json when Agent V asks; it loads agents without asking",
+    open,
 };
 
-static GENERAL_HELPER: LazyLock<(Definition, Source)> = LazyLock::new(|| {
-    let definition = Definition {
+/// The instance that a call with no `agent_type` starts.
+static GENERAL_HELPER: LazyLock<Fallback> = LazyLock::new(|| {
+    Fallback::new(Definition {
         name: Untrusted::prose("(general helper)"),
         ..Definition::default()
-    };
-    (
-        definition,
-        Source::new("built in", "built-in", Scope::Vendor),
-    )
+    })
 });
 
+/// Agent V as it is set up for one workspace.
 struct AgentV {
     workspace: Workspace,
     settings: Settings,
-    in_repository: bool,
+    is_in_repository: bool,
     trust: Trust,
     problems: Vec<ConfigProblem>,
+}
+
+fn open(workspace: &Workspace) -> Result<Box<dyn Behaviour>> {
+    let mut reader = ConfigReader::new(workspace);
+    let settings = Settings::load(workspace, &mut reader);
+    let trust = trust::load(workspace, &mut reader);
+    hooks::check(workspace, &mut reader);
+    Ok(Box::new(AgentV {
+        workspace: workspace.clone(),
+        settings,
+        is_in_repository: workspace.repository_root(&workspace.root).is_some(),
+        trust,
+        problems: reader.problems,
+    }))
 }
 
 impl Behaviour for AgentV {
@@ -121,45 +114,39 @@ impl Behaviour for AgentV {
     }
 
     fn discover(&self) -> Result<Vec<Discovered>> {
-        Ok(discover::sources(&self.workspace))
+        Ok(discover::all_sources(&self.workspace))
     }
 
-    fn parse(&self, _: &Source, file: &Arc<File>) -> Parsed {
-        parse::definition(file)
+    fn parse(&self, _source: &Source, file: &Arc<File>) -> Vec<Parsed> {
+        vec![parse::definition(file)]
     }
 
     fn name_key<'a>(&self, name: &'a str) -> Cow<'a, str> {
-        name.to_lowercase().into()
+        // A valid name is all ASCII.
+        name.to_ascii_lowercase().into()
     }
 
     fn select<'a>(&self, call: &Call, roster: &[Agent<'a>]) -> Result<Agent<'a>, Refusal> {
-        let Some(name) = call.agent.as_deref().map(js_trim) else {
-            return Ok(Agent {
-                definition: &GENERAL_HELPER.0,
-                source: &GENERAL_HELPER.1,
-                path: None,
-            });
-        };
-        let names: Vec<&str> = roster
-            .iter()
-            .map(|agent| agent.definition.name.raw())
-            .collect();
-        let at = names
-            .iter()
-            .position(|known| known.eq_ignore_ascii_case(name));
-        at.map(|at| roster[at])
-            .ok_or_else(|| Refusal::unknown_name(name, &names))
+        match &call.agent {
+            Some(name) => select::by_name(self, js_trim(name), roster),
+            None => Ok(GENERAL_HELPER.agent()),
+        }
     }
 
     fn resolve<'a>(&self, agent: Agent<'a>, call: &Call) -> Child<'a> {
-        child::resolve(self, agent.definition, call)
+        child::resolve(
+            agent.definition,
+            call,
+            &self.settings,
+            self.is_in_repository,
+        )
     }
 
     fn instructions(&self, agent: Agent<'_>) -> Passage {
-        prompt::instructions(&agent.definition.body)
+        instructions::as_delivered(&agent.definition.body)
     }
 
-    fn prompt(&self, agent: Agent<'_>, _: &Child<'_>, call: &Call) -> Vec<Block> {
+    fn prompt(&self, agent: Agent<'_>, _child: &Child<'_>, call: &Call) -> Vec<Block> {
         prompt::blocks(agent, call)
     }
 
