@@ -3,15 +3,16 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
-use super::{header, instructions, settings};
-use crate::agent::{Capability, FaultKind, Survey, TrustRequirement};
+use super::{header, paths, permissions, settings, skill_file};
+use crate::agent::{Capability, FaultKind, Setting, SettingEffect, Survey, TrustRequirement};
 use crate::base::limits;
-use crate::format::Node;
+use crate::format::{Format, Node};
 use crate::fs::Kind;
 use crate::harness::kit::surveyor::Surveyor;
 use crate::text::Untrusted;
 use crate::workspace::Workspace;
 
+/// The files and folders of a workspace whose text can reach a model.
 const PROMPT_TEXT: &[&str] = &[
     "AGENTS.md",
     "CLAUDE.md",
@@ -27,43 +28,46 @@ const PROMPT_TEXT: &[&str] = &[
 
 /// All that the workspace gives Mecatl apart from definitions.
 pub fn survey(workspace: &Workspace) -> Survey {
-    let mut surveyor = Surveyor::new(workspace, TrustRequirement::NeedsTrust);
-    for name in settings::PROJECT_FILES {
+    let mut surveyor = Surveyor::new(workspace, TrustRequirement::Folder);
+    for name in paths::PROJECT_SETTINGS {
         own_permissions(workspace, &mut surveyor, &workspace.root.join(name));
     }
-    for name in settings::IMPORTED_FILES {
+    for name in paths::IMPORTED_SETTINGS {
         imported_permissions(&mut surveyor, &workspace.root.join(name));
     }
-    for path in PROMPT_TEXT {
-        surveyor.prompt_text(&workspace.root.join(path));
-    }
+    surveyor.prompt_texts(&workspace.root, PROMPT_TEXT);
     nested_instructions(workspace, &mut surveyor);
     unexamined_skills(workspace, &mut surveyor);
     surveyor.survey
 }
 
+/// Records the rules in one of Mecatl's own settings files.
 fn own_permissions(workspace: &Workspace, surveyor: &mut Surveyor, path: &Path) {
     let Some(entry) = workspace.files.find(path) else {
         return;
     };
     // The review itself reports a listed file that cannot be read.
-    surveyor.survey.files.push((entry.clone(), surveyor.gate));
+    surveyor
+        .survey
+        .files
+        .push((entry.clone(), surveyor.requirement));
     let Ok(file) = workspace.files.read(&entry) else {
         return;
     };
     let root = match settings::parse(file.raw()) {
         Ok(root) => root,
-        Err(error) => return unexamined(surveyor, path, error.to_string()),
+        Err(error) => return surveyor.unexamined(path, error),
     };
 
     // A skipped file guards nothing. Its allow rules are still shown, as one small edit revives them.
-    let is_usable = settings::is_usable_project_file(&root, entry.size());
+    let is_usable =
+        entry.size() <= permissions::MAX_FILE_BYTES && permissions::check(&root).is_ok();
     let when = if is_usable {
-        "re-read on change, so a rule added later needs no new trust"
+        "reads the file again whenever it changes, so a rule that is added later needs no new trust"
     } else {
-        "once the file is corrected; until then Mecatl skips all of it, deny rules included"
+        "applies it once the file is corrected, and until then skips the whole file, deny rules included"
     };
-    for keys in [&["permissions"][..], &["permissions", "subagent"]] {
+    for keys in [permissions::MAIN_AGENT, permissions::CHILDREN] {
         let section = root.at(keys);
         if is_usable {
             guards(surveyor, path, section);
@@ -73,9 +77,11 @@ fn own_permissions(workspace: &Workspace, surveyor: &mut Surveyor, path: &Path) 
     }
 }
 
+/// Records the rules in one of Claude Code's settings files, as Mecatl would import them.
 fn imported_permissions(surveyor: &mut Surveyor, path: &Path) {
-    const WHEN: &str = "with --import-claude-permissions, which mecatui has on";
-    let Some(root) = surveyor.settings(path) else {
+    const WHEN: &str =
+        "applies it only with --import-claude-permissions, which mecatui has switched on";
+    let Some(root) = surveyor.settings(path, Format::Json) else {
         return;
     };
     for section in go_fields(&root, "permissions") {
@@ -88,6 +94,8 @@ fn imported_permissions(surveyor: &mut Surveyor, path: &Path) {
 }
 
 /// The values that Go's JSON decoder puts into the field `name`: it matches every key, in any case.
+///
+/// For `allow` in `{"allow": [], "ALLOW": ["Bash"]}` these are both lists.
 fn go_fields<'a>(object: &'a Node, name: &str) -> Vec<&'a Node> {
     let mut values = Vec::new();
     for (key, value) in object.pairs() {
@@ -104,36 +112,27 @@ fn go_fields<'a>(object: &'a Node, name: &str) -> Vec<&'a Node> {
     values
 }
 
+/// Records the deny and ask rules in one mapping of permissions.
 fn guards(surveyor: &mut Surveyor, path: &Path, section: &Node) {
     for kind in ["deny", "ask"] {
-        let Some(rules) = go_fields(section, kind).pop() else {
-            continue;
-        };
-        for rule in rules.texts().take(limits::LIST_ITEMS) {
-            let guard = Untrusted::command(format!("{kind} {rule}"));
-            surveyor.survey.guards.push((path.into(), guard));
-        }
-        if rules.items().len() > limits::LIST_ITEMS {
-            let cause = format!(
-                "more {kind} rules than muster's limit of {}",
-                limits::LIST_ITEMS
-            );
-            unexamined(surveyor, path, cause);
+        // Of several lists under one key, only the last is sure to count.
+        if let Some(rules) = go_fields(section, kind).last() {
+            surveyor.guards(path, kind, rules.texts());
         }
     }
 }
 
 fn allow_rules(surveyor: &mut Surveyor, path: &Path, key: &str, rules: &Node, when: &'static str) {
+    // A rule that is written without a list around it is shown too.
     for rule in rules.items().iter().chain([rules]) {
         let Some(text) = rule.text() else { continue };
-        let setting = Capability::Setting {
+        let setting = Setting {
             key: key.to_owned(),
             line: rule.line,
-            effect: "removes the prompt for",
+            effect: SettingEffect::AllowsTool,
             value: Untrusted::command(text),
-            runs: false,
         };
-        surveyor.grant(path, setting, when);
+        surveyor.add(path, Capability::Setting(setting), when);
     }
 }
 
@@ -150,7 +149,7 @@ fn nested_instructions(workspace: &Workspace, surveyor: &mut Surveyor) {
                 "the search for instruction files stopped here, at muster's limit of {} folders",
                 limits::FILE_COUNT
             );
-            return unexamined(surveyor, &folder, cause);
+            return surveyor.unexamined(&folder, cause);
         }
         // Mecatl, run by the same user, cannot work in a folder that cannot be listed.
         let Ok(listing) = workspace.files.list(&folder) else {
@@ -161,10 +160,11 @@ fn nested_instructions(workspace: &Workspace, surveyor: &mut Surveyor) {
                 waiting.push_back(entry.path.to_path_buf());
             }
         }
+        // The workspace's own instruction files are recorded already.
         if folder == workspace.root {
             continue;
         }
-        for name in instructions::FILE_NAMES {
+        for name in paths::INSTRUCTION_FILES {
             // A listing that was cut short may have lost the name, so it is then asked for.
             if listing.left_out > 0 || listing.named(name.as_ref()).is_some() {
                 surveyor.prompt_text(&folder.join(name));
@@ -178,17 +178,13 @@ fn unexamined_skills(workspace: &Workspace, surveyor: &mut Surveyor) {
     // Claude Code's survey reports those under `.claude`, where a header can also hold hooks.
     let own_skills = workspace.root.join(".mecatl/skills");
     for (entry, _) in surveyor.survey.files.clone() {
-        if entry.name() == "SKILL.md"
+        if entry.name() == skill_file::FILE_NAME
             && entry.path.starts_with(&own_skills)
             && let Ok(file) = workspace.files.read(&entry)
             && let Err(fault) = header::split(&file)
             && fault.kind == FaultKind::Unchecked
         {
-            unexamined(surveyor, &entry.path, fault.cause.to_string());
+            surveyor.unexamined(&entry.path, &fault.cause);
         }
     }
-}
-
-fn unexamined(surveyor: &mut Surveyor, path: &Path, cause: String) {
-    surveyor.grant(path, Capability::Unexamined(cause), "may read it");
 }
