@@ -1,19 +1,24 @@
-//! Whether Mecatl trusts the workspace, drift included.
-
-use std::path::Path;
+//! Whether Mecatl trusts the workspace.
 
 use super::config::Config;
-use super::settings::TRUST_RECORDS;
-use crate::agent::{ConfigEffect, ConfigProblem, Trust, TrustState};
-use crate::fs::{DirEntry, Kind, Links, sha256};
+use super::settings::MAX_TRUST_RECORDS;
+use super::{anchor, flags};
+use crate::agent::{Trust, TrustState};
 use crate::workspace::Workspace;
 
-const MAX_MEMBERS: usize = 4096;
-const MEMBER_BYTES: u64 = 1 << 20;
+/// What `trust.yaml` says of a workspace.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Record {
+    Absent,
+    /// The workspace is as it was when the user trusted it.
+    Current,
+    /// The workspace has changed since.
+    Outdated,
+}
 
-/// The stored trust. What keeps muster from computing it is added to the problems of `config`.
+/// Mecatl's trust in the workspace. What keeps muster from working it out is added to `config.problems`.
 pub fn read(workspace: &Workspace, config: &mut Config) -> Trust {
-    let (stored, reason) = stored(workspace, config);
+    let (stored, reason) = decide(workspace, config);
     Trust {
         stored,
         reason: reason.to_owned(),
@@ -21,121 +26,81 @@ pub fn read(workspace: &Workspace, config: &mut Config) -> Trust {
     }
 }
 
-fn stored(workspace: &Workspace, config: &mut Config) -> (TrustState, &'static str) {
-    let (flags, settings) = (&workspace.flags, &config.settings);
-    let is_here = |path: &str| {
-        let real = workspace
-            .files
-            .real_path(&workspace.environment.absolute(Path::new(path)));
-        !path.is_empty() && real.as_ref() == Some(&workspace.root)
-    };
-    if flags.has("trust-project") {
-        return (TrustState::Trusted, "--trust-project");
+/// The state and its reason. Any one source of trust is enough.
+fn decide(workspace: &Workspace, config: &mut Config) -> (TrustState, &'static str) {
+    use TrustState::{Drifted, Trusted, Untrusted};
+
+    if flags::TRUST_PROJECT.is_given(workspace) {
+        return (Trusted, "--trust-project is given");
     }
-    if settings.at(&["trustedWorkspaces"]).texts().any(is_here) {
-        return (TrustState::Trusted, "listed in trustedWorkspaces");
+    let listed = config.settings.at(&["trustedWorkspaces"]);
+    if listed.texts().any(|path| workspace.is(path)) {
+        return (Trusted, "your settings list it in trustedWorkspaces");
     }
-    let records = config
-        .trust_store
-        .at(&["workspaces"])
-        .entries()
-        .into_iter()
-        .take(TRUST_RECORDS);
-    let recorded: Vec<_> = records
-        .filter(|(path, _)| is_here(path))
-        .map(|(_, record)| record.at(&["anchorSHA256"]).text())
-        .collect();
-    if !recorded.is_empty() && recorded.contains(&Some(&anchor(workspace, &mut config.problems))) {
+    let record = look_up_record(workspace, config);
+    if record == Record::Current {
         return (
-            TrustState::Trusted,
-            "recorded in trust.yaml, and unchanged since",
+            Trusted,
+            "it is recorded in trust.yaml, and has not changed since",
         );
     }
-    let posture = flags
-        .has("yolo")
-        .then_some("yolo")
-        .or(flags.text("posture"))
-        .or(settings.at(&["posture"]).text());
-    let grants = posture.is_some_and(|posture| {
-        ["trusted", "auto", "yolo"].contains(&posture.to_lowercase().trim())
-    });
-    if grants && !config.headless && settings.at(&["permissionMode"]).is_null() {
-        return (TrustState::Trusted, "the posture trusts every workspace");
+    if posture_gives_trust(workspace, config) {
+        return (Trusted, "Mecatl's posture trusts every workspace");
     }
-    match recorded.first() {
-        Some(_) => (
-            TrustState::Drifted,
-            "its agents, commands, skills or soul changed since it was trusted",
-        ),
-        None if config
-            .problems
-            .iter()
-            .any(|problem| !problem.path.starts_with(&workspace.root)) =>
-        {
-            (
-                TrustState::Untrusted,
-                "not in the usable part of your settings.yaml and trust.yaml, one of which has a problem",
-            )
+
+    if record == Record::Outdated {
+        return (
+            Drifted,
+            "its agents, commands, skills or soul.md have changed since it was trusted",
+        );
+    }
+    if has_problem_in_user_files(workspace, config) {
+        return (
+            Untrusted,
+            "your settings.yaml or trust.yaml has a problem, and what Mecatl can use of them does not list it",
+        );
+    }
+    (Untrusted, "it is not in trustedWorkspaces or trust.yaml")
+}
+
+fn look_up_record(workspace: &Workspace, config: &mut Config) -> Record {
+    // Through links, several recorded paths can lead to one workspace.
+    let mut recorded_anchors = Vec::new();
+    let records = config.trust_store.at(&["workspaces"]).entries();
+    for (path, record) in records.into_iter().take(MAX_TRUST_RECORDS) {
+        if workspace.is(path) {
+            recorded_anchors.push(record.at(&["anchorSHA256"]).text());
         }
-        None => (
-            TrustState::Untrusted,
-            "not in trustedWorkspaces or trust.yaml",
-        ),
+    }
+    if recorded_anchors.is_empty() {
+        return Record::Absent;
+    }
+    let anchor = anchor::compute(workspace, &mut config.problems);
+    if recorded_anchors.contains(&Some(&anchor)) {
+        Record::Current
+    } else {
+        Record::Outdated
     }
 }
 
-/// The hash that `trust.yaml` records. Links are no part of it, although discovery follows them.
-fn anchor(workspace: &Workspace, problems: &mut Vec<ConfigProblem>) -> String {
-    let (files, workspace) = (&workspace.files, &workspace.root);
-    let is_regular = |found: &DirEntry| found.is_file() && !found.is_link;
-    let mut paths = vec![workspace.join(".mecatl/soul.md")];
-    for folder in [".claude", ".mecatl"]
-        .iter()
-        .flat_map(|top| ["agents", "commands", "skills"].map(|kind| workspace.join(top).join(kind)))
-    {
-        if files
-            .find(&folder)
-            .is_some_and(|found| found.kind == Kind::Folder && !found.is_link)
-        {
-            let walk = files.walk(&folder, Links::Stop).unwrap_or_default();
-            for (path, cause, _) in walk.gaps {
-                problems.push(ConfigProblem {
-                    path,
-                    position: None,
-                    effect: ConfigEffect::Unknown,
-                    cause: cause.into(),
-                    consequence: "Mecatl's trust depends on every file here, so muster may be wrong about whether the workspace is trusted".into(),
-                    fix: "pass --trust trusted or --trust untrusted".into(),
-                });
-            }
-            let found = walk.found;
-            paths.extend(
-                found
-                    .iter()
-                    .filter(|(found, _)| is_regular(found))
-                    .map(|(found, _)| found.path.to_path_buf()),
-            );
-        }
+fn posture_gives_trust(workspace: &Workspace, config: &Config) -> bool {
+    // In recent versions a `permissionMode` setting keeps the posture from giving trust.
+    if config.is_headless || !config.settings.at(&["permissionMode"]).is_null() {
+        return false;
     }
-    paths.truncate(MAX_MEMBERS);
-    let mut members =
-        crate::base::parallel::map(&paths, crate::base::parallel::MANY_FILES, |path| {
-            let steps = path
-                .strip_prefix(workspace)
-                .unwrap_or(path)
-                .iter()
-                .map(|step| step.as_encoded_bytes());
-            let name = steps.collect::<Vec<_>>().join(&b'/');
-            let bytes = files
-                .find(path)
-                .filter(|found| is_regular(found))
-                .and_then(|found| files.read_start(&found, MEMBER_BYTES).ok());
-            let value = bytes.map_or_else(
-                || [b"absent:", &name[..]].concat(),
-                |bytes| sha256(bytes).into_bytes(),
-            );
-            [&name[..], b"\0", &value, b"\n"].concat()
-        });
-    members.sort();
-    sha256(members.concat())
+    if flags::YOLO.is_given(workspace) {
+        return true;
+    }
+    let in_settings = config.settings.at(&["posture"]).text();
+    let Some(posture) = flags::POSTURE.text(workspace).or(in_settings) else {
+        return false;
+    };
+    matches!(posture.to_lowercase().trim(), "trusted" | "auto" | "yolo")
+}
+
+fn has_problem_in_user_files(workspace: &Workspace, config: &Config) -> bool {
+    config
+        .problems
+        .iter()
+        .any(|problem| !problem.path.starts_with(&workspace.root))
 }
