@@ -30,15 +30,20 @@ pub fn check_characters(text: &str) -> Result<(), ParseError> {
 }
 
 /// Whether some parser could find one of the [`GRANTING_KEYS`] in `text`, however it is spelt.
+///
+/// It is true for `"hooks" : x`, and false for `description: Lists the hooks in a file`.
 pub fn may_grant_something(text: &str) -> bool {
+    // An escape or a binary tag can spell any key.
     let escapes = ["\\x", "\\u", "\\U", "\\\n", "\\\r", "!!binary"];
     if escapes.iter().any(|escape| text.contains(escape)) {
         return true;
     }
+    // The library deletes a tab inside a key.
     let text = text.replace('\t', "");
     for key in GRANTING_KEYS {
         for (at, _) in text.match_indices(key) {
             let after = text[at + key.len()..].trim_start_matches([' ', '"', '\'', '\r', '\n']);
+            // An anchored value can become a key through an alias.
             let is_anchored = text[..at].contains('&') && text.contains('*');
             if after.starts_with([':', '#']) || is_anchored {
                 return true;
@@ -60,6 +65,8 @@ pub fn check_syntax_error(text: &str, line: usize) -> Result<(), ParseError> {
 }
 
 /// Whether the line has a mistake that Mecatl's library was observed to refuse.
+///
+/// Examples are `color: @red`, `description: [draft] text` and `description: Use when: asked`.
 fn is_known_mistake(line: &str) -> bool {
     if line.starts_with('\t') {
         return true;
@@ -97,7 +104,7 @@ pub fn check_stream(text: &str, stream: &Stream) -> Result<(), ParseError> {
         ));
     }
     for document in &stream.documents {
-        check_node(text, document, false)?;
+        check_node(text, document, Nesting::OutsideBraces)?;
         if document.search(&alias).is_some() && repeats_an_anchor(text) {
             return Err(undecided("two anchors with one name"));
         }
@@ -110,6 +117,7 @@ fn is_blank_or_comment(line: &str) -> bool {
     content.is_empty() || content.starts_with('#')
 }
 
+/// Whether a line is a `%` directive, or has text right after `---` or `...`.
 fn looks_like_marker(line: &str) -> bool {
     match line.strip_prefix("---").or(line.strip_prefix("...")) {
         Some(rest) => !rest.is_empty() && !rest.starts_with(' '),
@@ -117,24 +125,34 @@ fn looks_like_marker(line: &str) -> bool {
     }
 }
 
-fn check_node(text: &str, node: &Node, in_braces: bool) -> Result<(), ParseError> {
+/// Whether a node stands in a `{…}` mapping, where the library treats colons differently.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Nesting {
+    OutsideBraces,
+    InsideBraces,
+}
+
+/// Checks `node`, and every key and value below it.
+fn check_node(text: &str, node: &Node, mut nesting: Nesting) -> Result<(), ParseError> {
     check_properties(node)?;
     let source = text.get(node.span.clone()).unwrap_or_default();
     if node.style == Style::DoubleQuoted && source.contains('\t') {
         return Err(undecided("a tab inside double quotes"));
     }
 
-    let in_braces = in_braces || (node.is_map() && node.style == Style::Flow);
+    if node.is_map() && node.style == Style::Flow {
+        nesting = Nesting::InsideBraces;
+    }
     for item in node.items() {
-        if in_braces && has_bare_colon(item) {
+        if nesting == Nesting::InsideBraces && has_bare_colon(item) {
             return Err(undecided("an unquoted colon in a list inside braces"));
         }
-        check_node(text, item, in_braces)?;
+        check_node(text, item, nesting)?;
     }
     for (key, value) in node.pairs() {
-        check_key(text, key, in_braces)?;
-        check_node(text, key, in_braces)?;
-        check_node(text, value, in_braces)?;
+        check_key(text, key, nesting)?;
+        check_node(text, key, nesting)?;
+        check_node(text, value, nesting)?;
     }
     Ok(())
 }
@@ -144,7 +162,8 @@ fn has_bare_colon(node: &Node) -> bool {
     node.style == Style::Plain && node.text().is_some_and(|text| text.contains(':'))
 }
 
-fn check_key(text: &str, key: &Node, in_braces: bool) -> Result<(), ParseError> {
+fn check_key(text: &str, key: &Node, nesting: Nesting) -> Result<(), ParseError> {
+    let in_braces = nesting == Nesting::InsideBraces;
     if in_braces && has_bare_colon(key) {
         return Err(undecided("a colon with no space after it inside braces"));
     }
@@ -182,6 +201,7 @@ fn check_properties(node: &Node) -> Result<(), ParseError> {
         | ("!!int", Value::Integer(_))
         | ("!!seq", Value::List(_))
         | ("!!map", Value::Map(_)) => true,
+        // The library drops a tag of the author's own, such as `!note`.
         (_, Value::Text(_)) => tag.starts_with('!') && !tag.starts_with("!!"),
         _ => false,
     };
@@ -205,4 +225,23 @@ fn repeats_an_anchor(text: &str) -> bool {
 
 fn alias(node: &Node) -> Option<&Node> {
     node.properties.is_alias.then_some(node)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_granting_key_is_found_in_any_spelling() {
+        for (text, expected) in [
+            ("hooks: x", true),
+            ("\"hooks\" : x", true),
+            ("hoo\tks: x", true),
+            ("\"\\x68ooks\": x", true),
+            ("a: &key hooks\n*key : x", true),
+            ("description: Lists the hooks in a file", false),
+        ] {
+            assert_eq!(may_grant_something(text), expected, "{text:?}");
+        }
+    }
 }

@@ -3,10 +3,14 @@
 //! Where its reading is known and simple, the tree is adjusted to match. Text that it may read in
 //! another way is [`ParseError::Undecided`], because the difference could be a live hook.
 
-use std::borrow::Cow;
+mod doubts;
+mod scalar;
+
 use std::collections::HashSet;
 
-use super::yaml_doubts::{self, undecided};
+pub use doubts::undecided;
+pub use scalar::{is_collection, scalar_text};
+
 use crate::format::{Node, ParseError, Style, Value, yaml};
 use crate::text::Position;
 
@@ -14,18 +18,18 @@ const MERGE_KEY: &str = "<<";
 
 /// The first document of `text`, whose first line is line `first_line` of its file.
 pub fn parse(text: &str, first_line: usize) -> Result<Node, ParseError> {
-    yaml_doubts::check_characters(text)?;
+    doubts::check_characters(text)?;
     let mut stream = match yaml::parse(text, first_line) {
         Ok(stream) => stream,
         Err(ParseError::Syntax(error)) => {
             let line = error.position.line.saturating_sub(first_line);
-            yaml_doubts::check_syntax_error(text, line)?;
+            doubts::check_syntax_error(text, line)?;
             return Err(ParseError::Syntax(error));
         }
-        Err(undecided) => return Err(undecided),
+        Err(other) => return Err(other),
     };
     check_indentation(text, first_line)?;
-    yaml_doubts::check_stream(text, &stream)?;
+    doubts::check_stream(text, &stream)?;
 
     for document in &mut stream.documents {
         if text.contains('\t') {
@@ -49,7 +53,7 @@ fn check_indentation(text: &str, first_line: usize) -> Result<(), ParseError> {
             continue;
         }
         // A line that other parsers accept with a tab in front is inside quotes or brackets.
-        if !line.trim().is_empty() || yaml_doubts::may_grant_something(text) {
+        if !line.trim().is_empty() || doubts::may_grant_something(text) {
             return Err(undecided("a line that starts with a tab"));
         }
         return Err(ParseError::syntax(
@@ -70,6 +74,7 @@ fn delete_plain_tabs(node: &mut Node) {
     }
 }
 
+/// The library refuses a repeated key at any depth, even one that Mecatl does not know.
 fn check_repeated_keys(root: &Node) -> Result<(), ParseError> {
     let Some(key) = root.search(&repeated_key) else {
         return Ok(());
@@ -94,6 +99,8 @@ fn repeated_key(mapping: &Node) -> Option<&Node> {
 }
 
 /// Accepts only merges that add new keys from one mapping, on which all parsers agree.
+///
+/// At the top level the library is known to refuse any other merge. Further down it is not.
 fn check_merges(root: &Node) -> Result<(), ParseError> {
     if let Some(merge) = disputed_merge(root) {
         return Err(ParseError::syntax(
@@ -113,6 +120,7 @@ fn check_merges(root: &Node) -> Result<(), ParseError> {
     Ok(())
 }
 
+/// The value of a mapping's `<<`, if it is not one mapping or if it repeats a written key.
 fn disputed_merge(mapping: &Node) -> Option<&Node> {
     let merge = mapping.get(MERGE_KEY)?;
     let written: HashSet<_> = mapping
@@ -132,34 +140,7 @@ fn merge_in_list(list: &Node) -> Option<&Node> {
     list.items().iter().find_map(|item| item.get(MERGE_KEY))
 }
 
-/// A scalar as a text field receives it.
-pub fn scalar_text(node: &Node) -> Option<Cow<'_, str>> {
-    let spelling = node.spelling.as_deref().unwrap_or_default();
-    Some(match &node.value {
-        Value::Text(text) if node.is_quoted_or_block() => text.into(),
-        Value::Text(text) => match plain_integer(text) {
-            Some(number) => number.to_string().into(),
-            None if text.contains('\t') => text.replace('\t', "").into(),
-            None => text.into(),
-        },
-        // Without a point, an exponent does not make a number.
-        Value::Float(_) if !spelling.is_empty() && !spelling.contains('.') => spelling.into(),
-        _ => node.scalar()?.into(),
-    })
-}
-
-/// Integers that serde_yaml leaves as text: a leading zero means octal, and underscores group digits.
-fn plain_integer(text: &str) -> Option<i64> {
-    if !text.starts_with(|c: char| c.is_ascii_digit())
-        || !text
-            .bytes()
-            .all(|byte| byte.is_ascii_digit() || byte == b'_')
-    {
-        return None;
-    }
-    i64::from_str_radix(
-        &text.replace('_', ""),
-        if text.starts_with('0') { 8 } else { 10 },
-    )
-    .ok()
+/// The error for valid YAML in which `node` is not what Mecatl needs.
+pub fn mistake(node: &Node, cause: &'static str, fix: &'static str) -> ParseError {
+    ParseError::syntax(Position::line(node.line), cause, fix)
 }
