@@ -1,205 +1,126 @@
-//! Which agent a call reaches, and whether Mecatl accepts the call.
+//! What kind of child a call asks for, and which agent it reaches.
 
 use std::sync::LazyLock;
 
-use super::TABLE;
+use serde_json::Value;
+
 use super::config::Config;
-use crate::agent::{Agent, Call, Definition, Refusal, RemarkKind, Scope, Source};
+use super::data::DATA;
+use super::deployment::Deployment;
+use crate::agent::{Agent, Call, Definition, Refusal, RemarkKind};
 use crate::base::error::{Error, Result};
+use crate::harness::kit::select::Fallback;
 use crate::text::Untrusted;
 
+/// The default mode, in which a child has no writing tools.
 pub const READ_ONLY: &str = "read-only";
+/// The mode in which a child may write. For a team member, Mecatl calls it `mutating`.
 pub const READ_WRITE: &str = "read-write";
-pub const MEMBER: &str = "team-member";
+/// The default role: the child is started by the Subagent tool.
+pub const SUBAGENT: &str = "subagent";
+/// The role of a child that works in a team.
+pub const TEAM_MEMBER: &str = "team-member";
 
-static DEFAULT_MEMBER: LazyLock<(Definition, Source)> = LazyLock::new(|| {
-    let remark = RemarkKind::Note
-        .at(1, "", "no agent has that name")
-        .consequence("warns and uses the default member");
-    let definition = Definition {
-        name: Untrusted::prose("(default member)"),
-        tools: Some(
-            TABLE
-                .list("default_member")
-                .iter()
-                .map(|&name| name.to_owned())
-                .collect(),
-        ),
-        remarks: vec![remark],
-        ..Definition::default()
-    };
-    (
-        definition,
-        Source::new("built in", "built-in", Scope::Vendor),
-    )
-});
-
-#[derive(Clone, Copy)]
-pub struct Delegation {
-    pub is_member: bool,
-    pub writes: bool,
+/// The four kinds of child, by role and mode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Delegation {
+    ReadOnlySubagent,
+    ReadWriteSubagent,
+    ReadOnlyMember,
+    MutatingMember,
 }
 
 impl Delegation {
+    /// The kind that a call asks for. A mode that Mecatl does not know counts as read-only.
     pub fn of(call: &Call) -> Self {
-        Self {
-            is_member: call.role.as_deref() == Some(MEMBER),
-            writes: call.mode.as_deref() == Some(READ_WRITE),
+        match (call.role.as_deref(), call.mode.as_deref()) {
+            (Some(TEAM_MEMBER), Some(READ_WRITE)) => Self::MutatingMember,
+            (Some(TEAM_MEMBER), _) => Self::ReadOnlyMember,
+            (_, Some(READ_WRITE)) => Self::ReadWriteSubagent,
+            _ => Self::ReadOnlySubagent,
         }
+    }
+
+    /// Whether the child is a team member, and not a Subagent.
+    pub fn is_member(self) -> bool {
+        matches!(self, Self::ReadOnlyMember | Self::MutatingMember)
+    }
+
+    /// Whether the child may have the writing tools.
+    pub fn writes(self) -> bool {
+        matches!(self, Self::ReadWriteSubagent | Self::MutatingMember)
     }
 }
 
-/// Takes a Subagent call, or one member of a team.
-pub fn read(call: &mut Call) -> Result<()> {
-    let text = |key| call.text(key).map(str::to_owned);
-    let any_text = |key| {
-        call.arguments
-            .get(key)
-            .and_then(|value| value.as_str())
-            .map(str::to_owned)
-    };
-    let member = text("AgentType")
-        .or(text("agent_type"))
-        .filter(|_| !call.arguments.contains_key("goal"));
-    *call = Call {
-        role: member.is_some().then(|| MEMBER.to_owned()),
-        prompt: any_text("prompt")
-            .or(any_text("role"))
-            .or(member.is_none().then(String::new)),
-        mode: text("mode").or(call.is_set("mutating").then(|| READ_WRITE.to_owned())),
-        agent: text("agent").or(member).or(call.agent.clone()),
-        model: text("model"),
-        background: Some(call.is_set("background")),
-        ..call.clone()
-    };
-    let unnamed =
-        || Error::new("the call has no `agent`: a one-off Subagent has no definition to preview");
-    call.agent.as_ref().map(drop).ok_or_else(unnamed)
+/// Completes a pasted call, which is either a Subagent call or the entry of one team member.
+///
+/// `{"AgentType": "a", "role": "Test it.", "mutating": true}` becomes a read-write call to `a` as a
+/// team member, with the prompt `Test it.`.
+pub fn complete(call: &mut Call) -> Result<()> {
+    let member_type = call.text("AgentType").or(call.text("agent_type"));
+    if let Some(name) = member_type.map(str::to_owned) {
+        call.role = Some(TEAM_MEMBER.to_owned());
+        if call.text("agent").is_none() {
+            call.agent = Some(name);
+        }
+    }
+    if call.agent.is_none() {
+        return Err(Error::new(
+            "the call has no `agent`, so it starts a one-off Subagent that has no definition to preview",
+        ));
+    }
+
+    if call.prompt.is_none() {
+        let briefing = call.arguments.get("role").and_then(Value::as_str);
+        call.prompt = briefing.map(str::to_owned);
+    }
+    // Mecatl refuses a Subagent call that has no prompt, just as one whose prompt is blank.
+    if call.prompt.is_none() && !Delegation::of(call).is_member() {
+        call.prompt = Some(String::new());
+    }
+    if call.mode.is_none() && call.is_set("mutating") {
+        call.mode = Some(READ_WRITE.to_owned());
+    }
+    call.background = Some(call.is_set("background"));
+    Ok(())
 }
 
+/// The agent that a call names. A team member whose name is unknown gets the default member.
 pub fn select<'a>(
     config: &Config,
     call: &Call,
     roster: &[Agent<'a>],
 ) -> Result<Agent<'a>, Refusal> {
-    if config.deployment == "mecatequi" {
+    if config.deployment == Some(Deployment::Mecatequi) {
         return Err(Refusal::new(
             "mecatequi has no named agents",
             "use mecated, mecak8s or mecatui",
         ));
     }
     let name = call.agent.as_deref().unwrap_or_default().trim();
-    match roster
-        .iter()
-        .find(|agent| agent.definition.name.raw() == name)
-    {
-        Some(agent) => Ok(*agent),
-        None if Delegation::of(call).is_member => Ok(Agent {
-            definition: &DEFAULT_MEMBER.0,
-            source: &DEFAULT_MEMBER.1,
-            path: None,
-        }),
-        None => {
-            let mut names: Vec<&str> = roster
-                .iter()
-                .map(|agent| agent.definition.name.raw())
-                .collect();
-            names.sort_unstable();
-            Err(Refusal::unknown_name(name, &names))
-        }
+    if let Some(agent) = roster.iter().find(|agent| agent.name() == name) {
+        return Ok(*agent);
     }
+    if Delegation::of(call).is_member() {
+        return Ok(DEFAULT_MEMBER.agent());
+    }
+    // Mecatl keeps its agents sorted by name, whichever source they come from.
+    let mut names: Vec<&str> = roster.iter().map(|agent| agent.name()).collect();
+    names.sort_unstable();
+    Err(Refusal::unknown_name(name, &names))
 }
 
-pub fn refusal(config: &Config, definition: &Definition, call: &Call) -> Option<Refusal> {
-    let Delegation { is_member, writes } = Delegation::of(call);
-    let unknown_mode = call
-        .mode
-        .as_deref()
-        .is_some_and(|mode| ![READ_ONLY, READ_WRITE].contains(&mode));
-    let is_subagent = !is_member;
-    let has_model = is_subagent && call.model.is_some();
-    let inline = is_subagent
-        && definition
-            .servers
-            .iter()
-            .any(|server| server.transport.is_inline());
-    let blank = call
-        .prompt
-        .as_deref()
-        .is_some_and(|prompt| prompt.trim().is_empty());
-    let unbound = call.model.as_deref().is_some_and(|model| {
-        TABLE.list("unbound_aliases").contains(&model)
-            && !config.aliases.iter().any(|(name, _)| name == model)
-    });
-    let carries_provider = config
-        .aliases
-        .iter()
-        .find(|(name, _)| Some(name) == call.model.as_ref())
-        .is_some_and(|(_, to)| to.is_map());
-    let reasons = [
-        (
-            is_member && !config.has_teams,
-            "this deployment has teams switched off",
-            "pass --enable-teams, or call it as a Subagent",
-        ),
-        (
-            is_subagent && blank,
-            "the prompt is blank",
-            "give the call a `prompt`",
-        ),
-        (
-            unknown_mode,
-            "the mode is neither `read-only` nor `read-write`",
-            "use one of those two",
-        ),
-        (
-            writes && has_model,
-            "a read-write call cannot choose a model",
-            "leave the call's model out, and set `model` in the file",
-        ),
-        (
-            writes && is_subagent && call.background == Some(true),
-            "a read-write call cannot run in the background",
-            "run it in the foreground",
-        ),
-        (
-            call.is_set("fork"),
-            "`agent` cannot be combined with `fork`",
-            "leave one of them out",
-        ),
-        (
-            call.is_set("resume"),
-            "`agent` cannot be combined with `resume`",
-            "leave one of them out",
-        ),
-        (
-            call.is_set("provider"),
-            "`agent` cannot be combined with a per-call provider",
-            "set `provider` in the file",
-        ),
-        (
-            inline && has_model,
-            "a definition with an inline MCP server takes no per-call model",
-            "leave the model out, or refer to a configured server",
-        ),
-        (
-            inline && writes,
-            "a definition with an inline MCP server cannot be called read-write",
-            "refer to a configured server, or use a team member",
-        ),
-        (
-            has_model && unbound,
-            "the call's model is a built-in alias that nothing binds",
-            "bind it with --model-alias, or give a model id",
-        ),
-        (
-            has_model && carries_provider,
-            "the call's model is an alias that carries a provider",
-            "give a model id",
-        ),
-    ];
-    reasons
-        .into_iter()
-        .find(|(holds, ..)| *holds)
-        .map(|(_, reason, remedy)| Refusal::new(reason, remedy))
+static DEFAULT_MEMBER: LazyLock<Fallback> = LazyLock::new(default_member);
+
+fn default_member() -> Fallback {
+    let remark = RemarkKind::Note
+        .at(1, "", "no agent has that name")
+        .consequence("logs a warning, and starts its default team member instead");
+    let tools = DATA.default_member_tools.iter();
+    Fallback::new(Definition {
+        name: Untrusted::prose("(default member)"),
+        tools: Some(tools.map(|&name| name.to_owned()).collect()),
+        remarks: vec![remark],
+        ..Definition::default()
+    })
 }
