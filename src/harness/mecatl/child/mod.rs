@@ -1,144 +1,99 @@
 //! Puts a child together from its parts.
 
-use std::borrow::Cow;
+mod authority;
+mod model;
+pub mod permission_mode;
+mod provider;
+mod refusal;
+mod router;
+mod tools;
 
-use super::call::{self, Delegation};
-use super::{Mecatl, authority, memory, model, skills, tools};
-use crate::agent::{Agent, Call, Child, Definition, Effect, Outcome, Transport, Verdict};
-use crate::harness::kit::{loosened_mode, no_such_server};
+use serde_json::Value;
 
-const DEFAULT_TURNS: u64 = 500;
-const DEFAULT_TOOL_CALLS: u64 = 2000;
+use super::call::Delegation;
+use super::setup::Mecatl;
+use super::{memory, skills};
+use crate::agent::{Call, Child, Definition, Outcome, Server, Verdict};
+use crate::harness::kit::servers;
 
-pub fn resolve<'a>(mecatl: &Mecatl, agent: Agent<'a>, call: &Call) -> Child<'a> {
-    let definition = agent.definition;
+const DEFAULT_MAX_TURNS: u64 = 500;
+const DEFAULT_MAX_TOOL_CALLS: u64 = 2000;
+
+/// The child that `call` gives.
+pub fn resolve<'a>(mecatl: &Mecatl, definition: &'a Definition, call: &Call) -> Child<'a> {
     let delegation = Delegation::of(call);
-    let limit = |written: Option<u64>, default: u64, key: &str| {
-        let per_call = call
-            .arguments
-            .get(key)
-            .and_then(|value| value.as_u64())
-            .filter(|&limit| limit > 0);
-        Some(written.unwrap_or(default).min(per_call.unwrap_or(u64::MAX)))
-    };
+    let max_turns = definition.max_turns.unwrap_or(DEFAULT_MAX_TURNS);
+    let max_tool_calls = definition.max_tool_calls.unwrap_or(DEFAULT_MAX_TOOL_CALLS);
     let mut child = Child {
-        refusal: call::refusal(&mecatl.config, definition, call),
-        read_only: Some(!delegation.writes),
-        max_turns: limit(definition.max_turns, DEFAULT_TURNS, "max_turns"),
-        max_tool_calls: limit(
-            definition.max_tool_calls,
-            DEFAULT_TOOL_CALLS,
-            "max_tool_calls",
-        ),
-        servers: definition
-            .servers
-            .iter()
-            .map(|server| {
-                (
-                    Cow::Borrowed(server),
-                    attach(mecatl, &server.name, &server.transport),
-                )
-            })
-            .collect(),
-        hooks: definition
-            .hooks
-            .iter()
-            .map(|hook| (hook, hook.verdict.clone()))
-            .collect(),
-        skills: definition
-            .skills
-            .iter()
-            .map(|name| skills::find(mecatl, name))
-            .collect(),
-        memory: definition
-            .memory
-            .map(|tier| memory::find(mecatl, definition.name.raw(), tier)),
+        refusal: refusal::find(&mecatl.config, definition, call),
+        read_only: Some(!delegation.writes()),
+        max_turns: Some(lowered(max_turns, call, "max_turns")),
+        max_tool_calls: Some(lowered(max_tool_calls, call, "max_tool_calls")),
+        servers: servers::attach(definition, &mecatl.config.servers, judge_inline_server),
         ..Child::default()
     };
-    permission_mode(definition, delegation, &mut child);
-    tools::scope(mecatl, definition, call, &mut child);
-    if !delegation.is_member {
+    for hook in &definition.hooks {
+        child.hooks.push((hook, hook.verdict.clone()));
+    }
+    for name in &definition.skills {
+        child.skills.push(skills::find(mecatl, name));
+    }
+    if let Some(scope) = definition.memory {
+        child.memory = Some(memory::find(mecatl, definition.name.raw(), scope));
+    }
+
+    permission_mode::apply(definition, delegation, &mut child);
+    tools::add(mecatl, definition, call, &mut child);
+    if !delegation.is_member() {
         authority::narrow(call, &mut child);
     }
     model::choose(mecatl, definition, call, &mut child);
-    let has_shell = child.granted().any(|tool| tool.name == "Shell");
-    child.works_in = match (delegation.is_member, delegation.writes) {
-        (false, true) => "the real workspace",
-        (true, true) => "a private copy of the workspace, never merged back",
-        (false, false) if mecatl.trust.is_trusted() && mecatl.config.has_shell => {
-            "a throwaway git worktree"
+    child.works_in = working_folder(mecatl, delegation, &child);
+    add_assumptions(definition, delegation, &mut child);
+    child
+}
+
+/// `limit`, or the call's argument `key` if that is lower. A call can never raise a limit.
+fn lowered(limit: u64, call: &Call, key: &str) -> u64 {
+    match call.arguments.get(key).and_then(Value::as_u64) {
+        Some(in_call) if in_call > 0 => limit.min(in_call),
+        _ => limit,
+    }
+}
+
+fn judge_inline_server(server: &Server) -> Verdict {
+    // Two underscores separate the server from the tool in `mcp__server__tool`.
+    if server.name.contains("__") {
+        return Outcome::Dropped.because("Mecatl skips an inline server whose name holds `__`");
+    }
+    Outcome::Applies
+        .because("it is contacted at start-up, before any call, and headers are sent as written")
+}
+
+fn working_folder(mecatl: &Mecatl, delegation: Delegation, child: &Child<'_>) -> &'static str {
+    const WORKTREE: &str = "a throwaway git worktree";
+    match delegation {
+        Delegation::ReadWriteSubagent => "the real workspace",
+        Delegation::MutatingMember => "a private copy of the workspace, which is never merged back",
+        // A Subagent gets a worktree wherever a shell is possible, even if its own list has none.
+        Delegation::ReadOnlySubagent if mecatl.trust.is_trusted() && mecatl.config.has_shell => {
+            WORKTREE
         }
-        (true, false) if has_shell => "a throwaway git worktree",
-        _ => "the workspace",
-    };
-    let assumptions = [
-        (
-            !definition.servers.is_empty(),
-            "MCP servers answer; servers that ToolHive runs cannot be seen from here",
-        ),
-        (
-            delegation.is_member,
-            "a member's limits apply per round, under a lifetime budget of 200 turns",
-        ),
-        (
-            true,
-            "the parent is in `default` mode and holds every built-in tool that the child is given",
-        ),
-    ];
-    child.assumptions.extend(
-        assumptions
-            .into_iter()
-            .filter(|(holds, _)| *holds)
-            .map(|(_, text)| text.into()),
+        Delegation::ReadOnlyMember if child.has_tool("Shell") => WORKTREE,
+        Delegation::ReadOnlySubagent | Delegation::ReadOnlyMember => "the workspace",
+    }
+}
+
+fn add_assumptions(definition: &Definition, delegation: Delegation, child: &mut Child<'_>) {
+    if !definition.servers.is_empty() {
+        child.assume(
+            "the MCP servers answer, and ToolHive runs none; muster cannot see those that it runs",
+        );
+    }
+    if delegation.is_member() {
+        child.assume("a team member's limits apply to each round, and it has 200 turns in all");
+    }
+    child.assume(
+        "the parent is in `default` mode, and has every built-in tool that the child is given",
     );
-    child
-}
-
-fn attach(mecatl: &Mecatl, name: &str, transport: &Transport) -> Verdict {
-    match transport {
-        Transport::Rejected(why) => Outcome::Dropped.because(why.clone()),
-        Transport::Named if mecatl.config.servers.iter().any(|known| known == name) => {
-            Outcome::Applies.because("a configured server")
-        }
-        Transport::Named => no_such_server(name, &mecatl.config.servers, Outcome::Missing),
-        _ if name.contains("__") => {
-            Outcome::Dropped.because("Mecatl skips an inline server whose name holds `__`")
-        }
-        _ => Outcome::Applies
-            .because("at start-up, before any delegation; no variable in a header is expanded"),
-    }
-}
-
-fn permission_mode(definition: &Definition, delegation: Delegation, child: &mut Child) {
-    let written = definition.permission_mode.as_deref();
-    let known = ["plan", "acceptEdits", "default"]
-        .into_iter()
-        .find(|mode| written == Some(mode));
-    if known == Some("acceptEdits") {
-        child.remarks.push(loosened_mode(
-            definition.line_of("permissionMode"),
-            "acceptEdits",
-            "a team member edits files without asking",
-        ));
-    }
-    let ignored = match (written, known) {
-        (None, _) | (_, Some("default")) => None,
-        (_, None) => Some("not `plan` or `acceptEdits`, so it means `default`"),
-        _ if !delegation.is_member => {
-            Some("applies to team members only; a Subagent runs in `default`")
-        }
-        _ => None,
-    };
-    child
-        .effects
-        .extend(ignored.map(|why| ("permissionMode", Effect::Ignored(why.into()))));
-    child.permission_mode = Some(match (known, ignored) {
-        (Some(mode), None) => (mode, "from the file".into()),
-        (_, why) => (
-            "default",
-            why.map(|why| format!("the file's mode is ignored: {why}"))
-                .unwrap_or_default()
-                .into(),
-        ),
-    });
 }
