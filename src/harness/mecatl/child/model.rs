@@ -1,226 +1,158 @@
-//! The child's model and provider, and whether the router has a say.
+//! The child's model.
 
-use super::call::Delegation;
-use super::{Mecatl, TABLE};
-use crate::agent::{Call, Child, Definition, ModelChoice, Outcome};
-use crate::format::Node;
-use crate::text::{listed, nearest};
+use super::{provider, router};
+use crate::agent::{Call, Child, Definition, ModelChoice, ModelSource, Outcome, Role};
+use crate::harness::kit::model::{ModelChooser, Resolution};
+use crate::harness::mecatl::config::{AliasTarget, Config};
+use crate::harness::mecatl::flags;
+use crate::harness::mecatl::setup::Mecatl;
+use crate::text::{Message, nearest};
 
+/// Stands for a model whose id muster cannot know.
 const UNKNOWN: &str = "unknown";
 
-pub fn choose(mecatl: &Mecatl, definition: &Definition, call: &Call, child: &mut Child) {
-    let (flags, settings) = (&mecatl.workspace.flags, &mecatl.config.settings);
-    let switched = switch_provider(mecatl, definition, child);
-    let choice = &mut child.model;
-    let mut decided: Option<String> = None;
-    if let Some(model) = &call.model {
-        decided = Some(alias(mecatl, model, choice).unwrap_or_else(|| model.clone()));
-        choice.decided_by("call", model, "");
-        child
-            .assumptions
-            .push("a recent Mecatl, which resolves aliases in a per-call model".into());
+/// Sets the child's model and provider.
+///
+/// The first of these that gives a model wins: the call, the definition, the user's default for
+/// subagents, the default of a provider that the definition switches to, and the parent.
+pub fn choose(mecatl: &Mecatl, definition: &Definition, call: &Call, child: &mut Child<'_>) {
+    let config = &mecatl.config;
+    let mut chooser = ModelChooser::default();
+    let new_provider = provider::switch(mecatl, definition, &mut chooser.choice, child);
+    if call.model.is_some() {
+        child.assume("Mecatl is recent enough to resolve an alias in the call's model");
     }
-    let written = definition.model.as_deref();
-    if let Some(model) = written {
-        match decided.is_none().then(|| resolve(mecatl, model, choice)) {
-            None => choice.passed_over("file", model, "the call's model comes first"),
-            Some(Some(id)) => {
-                choice.decided_by("file", model, "");
-                decided = Some(id);
-            }
-            Some(None) if model == ModelChoice::INHERIT => {
-                choice.passed_over("file", model, "names no model")
-            }
-            Some(None) => {
-                let why = format!("`{model}` is no alias here and not a model id");
-                choice.passed_over("file", model, "no such alias, and not a model id");
-                let guess = nearest(
-                    model,
-                    mecatl.config.aliases.iter().map(|(name, _)| name.as_str()),
-                )
-                .map(str::to_owned);
-                let instead = if switched.is_some() {
-                    "the provider's default"
-                } else {
-                    "the parent's model"
-                };
-                choice.fallback.get_or_insert((
-                    "model",
-                    Outcome::Dropped
-                        .because(format!("{why}; uses {instead}"))
-                        .suggesting(guess),
-                ));
-            }
-        }
-    }
-    if let Some(default) = flags
-        .text("subagent-model")
-        .or(settings.at(&["models", "subagent"]).text())
+
+    chooser.offer(ModelSource::Call, call.model.as_deref(), |name, choice| {
+        // The call's model is passed on even if it looks like no id.
+        resolve_alias(config, name, choice).unwrap_or_else(|| Resolution::as_written(name))
+    });
+    chooser.offer(
+        ModelSource::File,
+        definition.model.as_deref(),
+        |name, choice| resolve_written(config, name, new_provider, choice),
+    );
+    chooser.offer(
+        ModelSource::Settings,
+        subagent_default(mecatl),
+        |name, choice| resolve_subagent_default(config, definition, name, new_provider, choice),
+    );
+    if let Some(provider) = new_provider
+        && !chooser.has_chosen()
     {
-        let applies = decided.is_none()
-            && switched.is_none()
-            && written.is_none_or(|model| model == ModelChoice::INHERIT);
-        match applies.then(|| resolve(mecatl, default, choice)).flatten() {
-            Some(id) => {
-                choice.decided_by("settings", default, "the subagent default");
-                decided = Some(id);
+        let default = provider::default_model(config, provider).unwrap_or(UNKNOWN);
+        chooser.offer(ModelSource::Fallback, Some(default), |name, _| {
+            Resolution::Use {
+                model: name.to_owned(),
+                note: format!("it is the default model of {provider}").into(),
             }
-            None => choice.passed_over("settings", default, "the subagent default"),
+        });
+    }
+
+    let note = match config.settings.at(&["models", "default"]).text() {
+        Some(id) if !chooser.has_chosen() => {
+            format!("the settings make that {id} by default").into()
         }
-    }
-    if let Some(provider) = switched.filter(|_| decided.is_none()) {
-        let custom = settings
-            .at(&["providers", provider, "default_model"])
-            .text();
-        let model = TABLE
-            .lookup("default_models", provider)
-            .first()
-            .copied()
-            .or(custom)
-            .unwrap_or(UNKNOWN);
-        choice.decided_by("fallback", model, format!("the default of {provider}"));
-        decided = Some(model.to_owned());
-    }
-    let parent = call.parent_model.as_deref().unwrap_or(ModelChoice::INHERIT);
-    match decided {
-        Some(_) => choice.passed_over("parent", parent, ""),
-        None => choice.decided_by(
-            "parent",
-            parent,
-            settings
-                .at(&["models", "default"])
-                .text()
-                .map(|id| format!("settings default to {id}"))
-                .unwrap_or_default(),
-        ),
-    }
-    choice.model = decided.unwrap_or_else(|| parent.to_owned());
-    choice.provider = Some(switched.unwrap_or(ModelChoice::INHERIT).to_owned());
-    choice.router = router(mecatl, definition, call, switched.is_some());
-}
-
-fn alias(mecatl: &Mecatl, name: &str, choice: &mut ModelChoice) -> Option<String> {
-    let (_, target) = mecatl
-        .config
-        .aliases
-        .iter()
-        .find(|(alias, _)| alias == name)?;
-    let model = target.scalar().unwrap_or_else(|| UNKNOWN.to_owned());
-    let note = if target.is_map() {
-        "it carries a provider, and how that acts here is not known"
-    } else {
-        ""
+        _ => Message::default(),
     };
-    choice.decided_by("alias", &format!("{name} = {model}"), note);
-    Some(model)
+    child.model = chooser.or_parent(call, note);
+    child.model.provider = Some(new_provider.unwrap_or(ModelChoice::INHERIT).to_owned());
+    child.model.router = router::describe(mecatl, definition, call, new_provider);
 }
 
-fn resolve(mecatl: &Mecatl, selector: &str, choice: &mut ModelChoice) -> Option<String> {
-    alias(mecatl, selector, choice).or_else(|| {
-        selector
-            .contains(['-', '.', '/', ':', ' '])
-            .then(|| selector.to_owned())
-    })
+fn subagent_default(mecatl: &Mecatl) -> Option<&str> {
+    let in_settings = mecatl.config.settings.at(&["models", "subagent"]).text();
+    flags::SUBAGENT_MODEL
+        .text(&mecatl.workspace)
+        .or(in_settings)
 }
 
-/// The definition's provider, if it is available and not the parent's.
-fn switch_provider<'a>(
-    mecatl: &Mecatl,
-    definition: &'a Definition,
-    child: &mut Child,
-) -> Option<&'a str> {
-    let (workspace, settings) = (&mecatl.workspace, &mecatl.config.settings);
-    let provider = definition.provider.as_deref()?;
-    let parent = workspace
-        .flags
-        .text("default-provider")
-        .or(settings.at(&["models", "default_provider"]).text());
-    if parent == Some(provider) {
-        return None;
+/// What the definition's `model` gives. A name that gives nothing is recorded as a fallback.
+fn resolve_written(
+    config: &Config,
+    name: &str,
+    new_provider: Option<&str>,
+    choice: &mut ModelChoice,
+) -> Resolution {
+    if let Some(resolution) = resolve_alias_or_id(config, name, choice) {
+        return resolution;
     }
-    let available = TABLE
-        .lookup("provider_variables", provider)
-        .iter()
-        .any(|name| workspace.environment.text(name).is_some())
-        || workspace
-            .flags
-            .texts("has-key")
-            .any(|keyed| keyed == provider || provider.strip_suffix("-anthropic") == Some(keyed))
-        || settings.at(&["providers"]).get(provider).is_some();
-    if available {
-        child.assumptions.extend(parent.is_none().then(|| {
-            format!("the parent's provider is not {provider}; none is configured").into()
-        }));
-        return Some(provider);
+    // `inherit` does not pin the parent's model: the default for subagents still comes first.
+    if name == ModelChoice::INHERIT {
+        return Resolution::Skip("it names no model".into());
     }
-    let known = TABLE.map("provider_variables");
-    if known.contains_key(provider) {
-        child.assumptions.push(
-            format!(
-                "no key for {provider} is saved in auth.yaml; say so with --has-key {provider}"
-            )
-            .into(),
+
+    // A provider that is not available has been recorded already, and is the first thing to correct.
+    if choice.fallback.is_none() {
+        let instead = match new_provider {
+            Some(_) => "the provider's default",
+            None => "the parent's model",
+        };
+        let aliases = config.aliases.iter().map(|alias| alias.name.as_str());
+        let verdict = Outcome::Dropped
+            .because(format!(
+                "`{name}` is neither a bound alias nor a model id, so the child uses {instead}"
+            ))
+            .suggesting(nearest(name, aliases).map(str::to_owned));
+        choice.fallback = Some((Role::Model, verdict));
+    }
+    Resolution::Skip("it is neither a bound alias nor a model id".into())
+}
+
+fn resolve_subagent_default(
+    config: &Config,
+    definition: &Definition,
+    name: &str,
+    new_provider: Option<&str>,
+    choice: &mut ModelChoice,
+) -> Resolution {
+    if new_provider.is_some() {
+        return Resolution::Skip(
+            "the default for subagents is not used with another provider".into(),
         );
     }
-    let verdict = Outcome::Dropped.because(format!(
-        "provider `{provider}` is not available; stays on the parent's"
-    ));
-    child.model.fallback = Some((
-        "provider",
-        verdict.suggesting(nearest(provider, known.keys().copied())),
-    ));
-    None
+    if !matches!(
+        definition.model.as_deref(),
+        None | Some(ModelChoice::INHERIT)
+    ) {
+        return Resolution::Skip(
+            "the default for subagents is not used when the definition names a model".into(),
+        );
+    }
+    match resolve_alias_or_id(config, name, choice) {
+        Some(Resolution::Use { model, .. }) => Resolution::Use {
+            model,
+            note: "it is the default for subagents".into(),
+        },
+        _ => Resolution::Skip(
+            "the default for subagents is neither a bound alias nor a model id".into(),
+        ),
+    }
 }
 
-fn router(mecatl: &Mecatl, definition: &Definition, call: &Call, switched: bool) -> Option<String> {
-    let router = mecatl.config.settings.at(&["models", "router"]);
-    let categories = router.at(&["categories"]);
-    let listed_categories = categories
-        .items()
-        .iter()
-        .map(|item| (item.at(&["name"]).text().unwrap_or_default(), item));
-    let describe = |(name, category): (&str, &Node)| {
-        format!(
-            "{name} ({})",
-            category
-                .at(&["model"])
-                .text()
-                .or(category.text())
-                .unwrap_or(UNKNOWN)
-        )
-    };
-    let choices: Vec<String> = listed_categories
-        .chain(categories.entries())
-        .map(describe)
-        .collect();
-    let is_off = router.at(&["disabled"]).is_true()
-        || mecatl.workspace.flags.boolean("subagent-model-router") == Some(false);
-    if choices.is_empty() || is_off {
-        return None;
+/// Mecatl takes a name for a model id if it has a separator, so `gpt-5` is one and `o3` is not.
+fn resolve_alias_or_id(
+    config: &Config,
+    name: &str,
+    choice: &mut ModelChoice,
+) -> Option<Resolution> {
+    if let Some(resolution) = resolve_alias(config, name, choice) {
+        return Some(resolution);
     }
-    let bars = [
-        (
-            Delegation::of(call).is_member,
-            "members with a definition are never routed",
+    let is_id = name.contains(['-', '.', '/', ':', ' ']);
+    is_id.then(|| Resolution::as_written(name))
+}
+
+/// The model that a bound alias stands for, which is added to the trace.
+fn resolve_alias(config: &Config, name: &str, choice: &mut ModelChoice) -> Option<Resolution> {
+    let (model, note) = match config.alias(name)? {
+        AliasTarget::Model(model) => (model.as_str(), ""),
+        AliasTarget::WithProvider => (
+            UNKNOWN,
+            "it also names a provider, and what Mecatl then does is not known",
         ),
-        (call.model.is_some(), "the call names a model"),
-        (definition.model.is_some(), "the file's `model` pins it"),
-        (switched, "the file switches provider"),
-        (
-            definition
-                .servers
-                .iter()
-                .any(|server| server.transport.is_inline()),
-            "the file has an inline MCP server",
-        ),
-    ];
-    Some(match bars.into_iter().find(|(holds, _)| *holds) {
-        Some((_, why)) => format!("may not choose: {why}"),
-        None => {
-            format!(
-                "may choose, by the prompt, among {}; a miss keeps the model above",
-                listed(&choices, usize::MAX)
-            )
-        }
-    })
+        AliasTarget::Malformed => (UNKNOWN, "the settings give it no model id"),
+    };
+    choice.decided_by(ModelSource::Alias, &format!("{name} = {model}"), note);
+    Some(Resolution::as_written(model))
 }
