@@ -1,18 +1,71 @@
 //! The blocks of a child's prompt.
 
 use super::call::Delegation;
-use super::memory::MEMORY_BYTES;
-use super::{Mecatl, parse};
+use super::child::permission_mode::Mode;
+use super::setup::Mecatl;
+use super::{caps, context, memory, skills};
 use crate::agent::Place::{FirstMessage, SystemPrompt};
-use crate::agent::{Agent, Block, Body, Call, Child, Outcome, Passage, Scope};
+use crate::agent::{
+    Agent, Block, Body, Call, Child, Memory, Outcome, Passage, Scope, Skill, Surroundings,
+};
 
-fn capped(text: String, max: usize) -> Passage {
-    match parse::capped(&text, max) {
-        Some(short) => Passage {
-            cut: Some(format!("cut from {} to {} bytes", text.len(), short.len())),
-            text: short,
-        },
-        None => Passage::whole(text),
+/// The body as the child receives it.
+pub fn instructions(agent: Agent<'_>) -> Passage {
+    let body = &agent.definition.body;
+    // Line ends are changed when a file is split, which never happens to a served definition.
+    if agent.source.scope == Scope::Remote {
+        return caps::BODY.apply(body.raw(), body.masked());
+    }
+    let text = with_line_feeds(body);
+    caps::BODY.apply(&text, &text)
+}
+
+/// The child's prompt, in order.
+pub fn blocks(mecatl: &Mecatl, agent: Agent<'_>, child: &Child<'_>, call: &Call) -> Vec<Block> {
+    let mut blocks = vec![
+        SystemPrompt.fixed("safety rules", Some(500)),
+        SystemPrompt.fixed(
+            "Mecatl's description of the role, and a note to finish the task",
+            Some(800),
+        ),
+    ];
+    if !agent.definition.body.raw().is_empty() {
+        let label = "instructions, under a heading with the agent's name";
+        blocks.push(SystemPrompt.text(label, agent.path, instructions(agent)));
+    }
+    for skill in &child.skills {
+        if skill.verdict.takes_effect() {
+            blocks.push(skill_block(skill));
+        }
+    }
+    if let Some(memory) = &child.memory
+        && memory.verdict.takes_effect()
+    {
+        let label = "a heading, a caution that memory is only data, and fences; Mecatl redacts lines of memory that imitate these";
+        blocks.push(SystemPrompt.fixed(label, None));
+        blocks.push(memory_block(memory));
+    }
+    add_closing_notes(mecatl, agent, Delegation::of(call), &mut blocks);
+    blocks.extend(context::gather(mecatl).blocks);
+    add_first_message(call, &mut blocks);
+    blocks
+}
+
+/// The files that may be part of the prompt, and that muster could not examine.
+pub fn surroundings(mecatl: &Mecatl, child: &Child<'_>) -> Surroundings {
+    let mut unexamined = context::gather(mecatl).unexamined;
+    for skill in &child.skills {
+        if let Some(file) = skills::unexamined(mecatl, skill) {
+            unexamined.push(file);
+        }
+    }
+    if let Some(file) = child.memory.as_ref().and_then(memory::unexamined) {
+        unexamined.push(file);
+    }
+    Surroundings {
+        // Mecatl's settings have no hooks.
+        hooks: Vec::new(),
+        unexamined,
     }
 }
 
@@ -20,123 +73,64 @@ fn with_line_feeds(body: &Body) -> String {
     body.masked().replace("\r\n", "\n")
 }
 
-pub fn instructions(agent: Agent<'_>) -> Passage {
-    let body = &agent.definition.body;
-    let text = if agent.source.scope == Scope::Remote {
-        body.masked().to_owned()
-    } else {
-        with_line_feeds(body)
-    };
-    capped(text, parse::BODY_BYTES)
+fn skill_block(skill: &Skill<'_>) -> Block {
+    if skill.verdict.outcome == Outcome::Unverified {
+        return SystemPrompt.fixed(format!("skill {}: {}", skill.name, skill.verdict.why), None);
+    }
+    let text = Passage::whole(with_line_feeds(&skill.body));
+    SystemPrompt.pulled(format!("skill {}", skill.name), &skill.body, text)
 }
 
-pub fn blocks(mecatl: &Mecatl, agent: Agent<'_>, child: &Child<'_>, call: &Call) -> Vec<Block> {
-    let delegation = Delegation::of(call);
-    let trusted = mecatl.trust.is_trusted();
-    let mut blocks = vec![
-        SystemPrompt.fixed("safety rules", Some(500)),
-        SystemPrompt.fixed("harness role and a note to finish the task", Some(800)),
-    ];
-    if !agent.definition.body.raw().is_empty() {
-        blocks.push(SystemPrompt.text(
-            "instructions, under a heading with the agent's name",
-            agent.path,
-            instructions(agent),
-        ));
+fn memory_block(memory: &Memory) -> Block {
+    if memory.verdict.outcome == Outcome::Unverified {
+        return SystemPrompt.fixed(format!("memory: {}", memory.verdict.why), None);
     }
-    for skill in child
-        .skills
-        .iter()
-        .filter(|skill| skill.verdict.takes_effect())
-    {
-        if skill.verdict.outcome == Outcome::Unverified {
-            let label = format!("skill {}: {}", skill.name, skill.verdict.why);
-            blocks.push(SystemPrompt.fixed(label, None));
-            continue;
-        }
-        blocks.push(SystemPrompt.pulled(
-            format!("skill {}", skill.name),
-            &skill.body,
-            Passage::whole(with_line_feeds(&skill.body)),
-        ));
+    let text = caps::MEMORY.apply(memory.body.raw(), memory.body.masked());
+    SystemPrompt.pulled("memory", &memory.body, text)
+}
+
+/// Adds Mecatl's own text at the end of the system prompt.
+fn add_closing_notes(
+    mecatl: &Mecatl,
+    agent: Agent<'_>,
+    delegation: Delegation,
+    blocks: &mut Vec<Block>,
+) {
+    let is_trusted = mecatl.trust.is_trusted();
+    if delegation == Delegation::ReadOnlyMember && !is_trusted {
+        blocks.push(SystemPrompt.fixed("a note that there is no shell", None));
     }
-    if let Some(memory) = child
-        .memory
-        .as_ref()
-        .filter(|memory| memory.verdict.takes_effect())
-    {
-        blocks.push(SystemPrompt.fixed(
-            "memory heading, a caution that it is data, and fences; lines that imitate these are redacted",
-            None,
-        ));
-        if memory.verdict.outcome == Outcome::Unverified {
-            blocks.push(SystemPrompt.fixed(format!("memory: {}", memory.verdict.why), None));
-        } else {
-            let text = capped(memory.body.masked().to_owned(), MEMORY_BYTES);
-            blocks.push(SystemPrompt.pulled("memory", &memory.body, text));
-        }
+    if !mecatl.config.settings.at(&["guardrails"]).is_null() {
+        blocks.push(SystemPrompt.fixed("a note on guardrails, if they are switched on", None));
     }
-    let notes = [
-        (
-            delegation.is_member && !delegation.writes && !trusted,
-            "note that there is no shell",
-            None,
-        ),
-        (
-            !mecatl.config.settings.at(&["guardrails"]).is_null(),
-            "guardrail note, if guardrails are on",
-            None,
-        ),
-        (true, "tone and working style", Some(3000)),
-        (true, "tool hints and one line for each tool", None),
-        (
-            true,
-            if trusted {
-                "environment and git status"
-            } else {
-                "environment"
-            },
-            None,
-        ),
-        (
-            true,
-            "operator profile, if facts about the user are stored",
-            None,
-        ),
-        (
-            child
-                .permission_mode
-                .as_ref()
-                .is_some_and(|(mode, _)| *mode == "plan"),
-            "plan-mode reminder",
-            None,
-        ),
-    ];
-    blocks.extend(
-        notes
-            .into_iter()
-            .filter(|(holds, ..)| *holds)
-            .map(|(_, label, size)| SystemPrompt.fixed(label, size)),
-    );
-    blocks.extend(super::instructions::gather(mecatl).blocks);
-    if delegation.is_member {
-        blocks.push(FirstMessage.fixed(
-            "identity, roster, a note on fenced data, the team's goal and any lead duties",
-            None,
-        ));
-        blocks.push(FirstMessage.task("role briefing", call));
-        blocks.push(FirstMessage.fixed(
-            "reporting duties, messages, claimed task and a reminder of the team tools",
-            None,
-        ));
+    blocks.push(SystemPrompt.fixed("tone and working style", Some(3000)));
+    blocks.push(SystemPrompt.fixed("tool hints and one line for each tool", None));
+    if is_trusted {
+        blocks.push(SystemPrompt.fixed("environment and git status", None));
     } else {
-        blocks.extend(call.is_set("output_schema").then(|| {
-            FirstMessage.fixed(
-                "instruction to answer through SubmitResult, around the task",
-                None,
-            )
-        }));
-        blocks.push(FirstMessage.task("task", call));
+        blocks.push(SystemPrompt.fixed("environment", None));
     }
-    blocks
+    blocks.push(SystemPrompt.fixed(
+        "a profile of the user, if Mecatl has stored facts about them",
+        None,
+    ));
+    if Mode::of_child(agent.definition, delegation) == Mode::Plan {
+        blocks.push(SystemPrompt.fixed("a reminder of plan mode", None));
+    }
+}
+
+fn add_first_message(call: &Call, blocks: &mut Vec<Block>) {
+    if Delegation::of(call).is_member() {
+        let opening = "who the member and its teammates are, a note on fenced data, the team's goal, and a lead's duties";
+        let closing = "how to report, messages from teammates, the claimed task, and a reminder of the team tools";
+        blocks.push(FirstMessage.fixed(opening, None));
+        blocks.push(FirstMessage.task("role briefing", call));
+        blocks.push(FirstMessage.fixed(closing, None));
+        return;
+    }
+    if call.is_set("output_schema") {
+        let label = "an instruction to answer through SubmitResult, wrapped around the task";
+        blocks.push(FirstMessage.fixed(label, None));
+    }
+    blocks.push(FirstMessage.task("task", call));
 }
