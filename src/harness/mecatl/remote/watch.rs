@@ -20,6 +20,7 @@ pub struct WatchedChannel {
 }
 
 impl WatchedChannel {
+    /// Wraps a channel on which no call has been made yet.
     pub fn new(channel: Channel) -> Self {
         Self {
             channel,
