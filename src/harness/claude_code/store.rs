@@ -2,19 +2,72 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
+use super::folders;
 use crate::base::limits;
 use crate::format::{self, ParseError};
-use crate::fs::ReadError;
+use crate::fs::{DirEntry, ReadError};
 use crate::harness::kit::config::{ConfigReader, OnError};
 use crate::text::without_bom;
 use crate::workspace::Workspace;
 
+/// What the store says of one workspace.
+#[derive(Default)]
+pub struct Store {
+    /// Those of the folders asked about that are trusted.
+    pub trusted: Vec<PathBuf>,
+    /// The names of the user's MCP servers, and of those recorded for the workspace.
+    pub servers: Vec<String>,
+}
+
+impl Store {
+    /// Reads the store, and looks up the trust of each of `folders`. `reader` keeps any problem.
+    pub fn read(workspace: &Workspace, reader: &mut ConfigReader, folders: &[PathBuf]) -> Self {
+        let Some(entry) = find_file(workspace) else {
+            return Self::default();
+        };
+        match Self::read_file(workspace, &entry, folders) {
+            Ok(store) => store,
+            Err(error) => {
+                let consequence = "Claude Code reports the file as corrupted and does not start";
+                reader.reject(&entry.path, error, &OnError::stops(consequence));
+                Self::default()
+            }
+        }
+    }
+
+    fn read_file(
+        workspace: &Workspace,
+        entry: &DirEntry,
+        folders: &[PathBuf],
+    ) -> Result<Self, ParseError> {
+        let bytes = read_bytes(workspace, entry)?;
+        let text = String::from_utf8_lossy(&bytes);
+        let top = parse(&text)?;
+
+        let mut store = Self::default();
+        for folder in folders {
+            let record = top.project(workspace, folder);
+            if record.is_some_and(|record| record.is_trusted()) {
+                store.trusted.push(folder.clone());
+            }
+        }
+        store.servers = top.server_names();
+        if let Some(record) = top.project(workspace, &workspace.root) {
+            store.servers.extend(record.server_names());
+        }
+        Ok(store)
+    }
+}
+
+/// The top of the store, or its entry for one project. Values stay unparsed until they are asked for,
+/// since the file can be large and a wrong type elsewhere must not cost the answer.
 #[derive(Deserialize, Default)]
 #[serde(rename_all = "camelCase")]
 struct Record<'a> {
@@ -25,118 +78,79 @@ struct Record<'a> {
 }
 
 impl Record<'_> {
+    fn project(&self, workspace: &Workspace, folder: &Path) -> Option<Self> {
+        let projects = self.projects.as_ref()?;
+        let unparsed = *projects.get(project_key(workspace, folder).as_str())?;
+        serde_json::from_str(unparsed.get()).ok()
+    }
+
+    fn is_trusted(&self) -> bool {
+        self.has_trust_dialog_accepted
+            .is_some_and(|value| value.get() == "true")
+    }
+
     fn server_names(&self) -> Vec<String> {
-        let servers = self
-            .mcp_servers
-            .and_then(|raw| serde_json::from_str::<BTreeMap<String, IgnoredAny>>(raw.get()).ok());
-        servers.unwrap_or_default().into_keys().collect()
+        let Some(unparsed) = self.mcp_servers else {
+            return Vec::new();
+        };
+        let servers: BTreeMap<String, IgnoredAny> =
+            serde_json::from_str(unparsed.get()).unwrap_or_default();
+        servers.into_keys().collect()
     }
 }
 
-pub struct Store {
-    /// Those of the folders asked about that are trusted.
-    pub trusted: Vec<PathBuf>,
-    pub servers: Vec<String>,
+/// The key under which `folder` is recorded: the main checkout of its repository, or else itself.
+fn project_key(workspace: &Workspace, folder: &Path) -> String {
+    let real = workspace.files.real_path(folder);
+    let real = real.as_deref().unwrap_or(folder);
+    let key = match workspace.repository_root(real) {
+        Some(root) => folders::main_checkout(workspace, root),
+        None => real.to_owned(),
+    };
+    key.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
-/// The folder under which trust for `folder` is recorded: its repository's main checkout, or itself.
-fn key(workspace: &Workspace, folder: &Path) -> PathBuf {
-    let real = workspace
-        .files
-        .real_path(folder)
-        .unwrap_or_else(|| folder.to_owned());
-    workspace
-        .repository_root(&real)
-        .map_or_else(|| real.clone(), |root| main_checkout(workspace, root))
+/// The store's file. A legacy `.config.json` is used instead of `.claude.json` wherever one exists.
+fn find_file(workspace: &Workspace) -> Option<Arc<DirEntry>> {
+    let mut paths = Vec::new();
+    if let Some(user) = folders::user(workspace) {
+        paths.push(user.join(".config.json"));
+    }
+    if let Some(home) = workspace.home() {
+        paths.push(home.join(".claude/.config.json"));
+    }
+    let moved = workspace.environment.path(folders::CONFIG_VARIABLE);
+    if let Some(base) = moved.as_deref().or(workspace.home()) {
+        paths.push(base.join(".claude.json"));
+    }
+    paths.iter().find_map(|path| workspace.files.find(path))
 }
 
-pub fn main_checkout(workspace: &Workspace, root: &Path) -> PathBuf {
-    let (own, common) = workspace.git_folders(root);
-    common
-        .parent()
-        .filter(|_| own != common)
-        .unwrap_or(root)
-        .to_owned()
+fn read_bytes(workspace: &Workspace, entry: &DirEntry) -> Result<Vec<u8>, ParseError> {
+    match workspace.files.read_bytes(entry, limits::STORE_BYTES) {
+        Ok(bytes) => Ok(bytes),
+        Err(ReadError::Dangling) => Ok(Vec::new()),
+        // The error's own words name the smaller limit that ordinary files have.
+        Err(ReadError::TooLarge) => Err(ParseError::Undecided(format!(
+            "the file is larger than muster's limit of {} MiB",
+            limits::STORE_BYTES >> 20
+        ))),
+        Err(error) => Err(ParseError::Undecided(error.to_string())),
+    }
 }
 
 fn parse(text: &str) -> Result<Record<'_>, ParseError> {
     if without_bom(text).trim().is_empty() {
         return Ok(Record::default());
     }
-    // serde's own message could quote account data.
-    serde_json::from_str(without_bom(text)).map_err(|_| match format::json::parse(text) {
-        Err(error @ ParseError::Syntax(_)) => error,
-        _ => ParseError::Undecided("the file does not have the layout that muster knows".into()),
-    })
-}
-
-pub fn read<'a>(
-    workspace: &Workspace,
-    reader: &mut ConfigReader,
-    folders: impl Iterator<Item = &'a PathBuf>,
-) -> Store {
-    let legacy = super::config::folder(workspace).map(|folder| folder.join(".config.json"));
-    let base = workspace
-        .environment
-        .path("CLAUDE_CONFIG_DIR")
-        .or(workspace.home().map(Path::to_owned));
-    let found = [
-        legacy,
-        workspace
-            .home()
-            .map(|home| home.join(".claude/.config.json")),
-        base.map(|base| base.join(".claude.json")),
-    ]
-    .into_iter()
-    .flatten()
-    .find_map(|path| workspace.files.find(&path));
-    let on_error = OnError::stops("Claude Code reports the file as corrupted and does not start");
-    let mut bytes = Vec::new();
-    if let Some(found) = &found {
-        match workspace.files.read_bytes(found, limits::STORE_BYTES) {
-            Ok(read) => bytes = read,
-            Err(ReadError::Dangling) => {}
-            Err(ReadError::TooLarge) => {
-                let limit = limits::STORE_BYTES >> 20;
-                let cause = format!("the file is larger than muster's limit of {limit} MiB");
-                reader.reject(&found.path, ParseError::Undecided(cause), &on_error);
-            }
-            Err(error) => {
-                let error = ParseError::Undecided(error.to_string());
-                reader.reject(&found.path, error, &on_error);
-            }
-        }
+    if let Ok(record) = serde_json::from_str(without_bom(text)) {
+        return Ok(record);
     }
-    let text = String::from_utf8_lossy(&bytes);
-    let mut root = Record::default();
-    if let Some(found) = &found {
-        match parse(&text) {
-            Ok(record) => root = record,
-            Err(error) => reader.reject(&found.path, error, &on_error),
-        }
-    }
-    let project = |folder: &Path| {
-        let raw = root.projects.as_ref()?.get(
-            &key(workspace, folder)
-                .to_string_lossy()
-                .replace(std::path::MAIN_SEPARATOR, "/") as &str,
-        )?;
-        serde_json::from_str::<Record>(raw.get()).ok()
-    };
-    let accepted = |record: Record| {
-        record
-            .has_trust_dialog_accepted
-            .is_some_and(|value| value.get() == "true")
-    };
-    Store {
-        trusted: folders
-            .filter(|folder| project(folder).is_some_and(accepted))
-            .cloned()
-            .collect(),
-        servers: [
-            root.server_names(),
-            project(&workspace.root).unwrap_or_default().server_names(),
-        ]
-        .concat(),
+    // serde's own message could quote account data, so muster's parser describes the fault.
+    match format::json::parse(text) {
+        Err(error @ ParseError::Syntax(_)) => Err(error),
+        _ => Err(ParseError::Undecided(
+            "the file does not have the layout that muster knows".into(),
+        )),
     }
 }
