@@ -1,241 +1,173 @@
 //! Claude Code's folders, merged settings and trust, for one workspace.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::settings::{self, Origin, SettingsFile};
-use super::{servers, store};
-use crate::agent::{Transport, Trust, TrustState};
-use crate::base::platform::Os;
-use crate::format::{Format, Node, ParseError};
-use crate::harness::kit::config::{ConfigReader, OnError};
-use crate::text::{Position, Untrusted};
+use super::store::Store;
+use super::{folders, servers, settings};
+use crate::agent::{Outcome, Tier, Trust, TrustState, Verdict};
+use crate::base::environment::Environment;
+use crate::format::Node;
+use crate::harness::kit::config::ConfigReader;
+use crate::harness::kit::flags::ADD_DIR;
+use crate::harness::kit::layers::Layers;
 use crate::workspace::Workspace;
 
+/// What Claude Code takes from its settings, its store and the environment.
 pub struct Config {
+    /// The user's folder, usually `~/.claude`.
     pub user: Option<PathBuf>,
+    /// The administrator's folder.
     pub managed: PathBuf,
     /// The folders whose `.claude` is read, nearest first.
     pub projects: Vec<PathBuf>,
     pub trust: Trust,
     pub in_repository: bool,
-    /// The parent's MCP servers.
+    /// The names of the parent's MCP servers.
     pub servers: Vec<String>,
-    pub deny: Vec<String>,
+    /// The deny rules of all the settings files together.
+    pub deny_rules: Vec<String>,
+    /// The settings files that Claude Code accepts.
+    pub settings: Layers,
     trusted_folders: Vec<PathBuf>,
-    /// The files that Claude Code keeps, strongest first.
-    pub settings: Vec<SettingsFile>,
-}
-
-pub fn folder(workspace: &Workspace) -> Option<PathBuf> {
-    workspace
-        .environment
-        .path("CLAUDE_CONFIG_DIR")
-        .or_else(|| Some(workspace.home()?.join(".claude")))
-}
-
-/// The settings files that the workspace supplies, strongest first.
-pub fn project_settings(workspace: &Workspace) -> Vec<PathBuf> {
-    let above = workspace
-        .repository_root(&workspace.root)
-        .filter(|root| *root != workspace.root);
-    let local = [Some(workspace.root.as_path()), above]
-        .into_iter()
-        .flatten()
-        .map(|folder| folder.join(".claude/settings.local.json"));
-    local
-        .chain([workspace.root.join(".claude/settings.json")])
-        .collect()
-}
-
-fn projects(workspace: &Workspace) -> Vec<PathBuf> {
-    let home = workspace
-        .home()
-        .and_then(|home| workspace.files.real_path(home));
-    let mut folders = Vec::new();
-    for folder in workspace
-        .root
-        .ancestors()
-        .take_while(|folder| Some(*folder) != home.as_deref())
-    {
-        folders.push(folder.to_owned());
-        if workspace.files.exists(&folder.join(".git")) {
-            let main = store::main_checkout(workspace, folder);
-            folders.extend(
-                (main != folder && !workspace.files.exists(&folder.join(".claude/agents")))
-                    .then_some(main),
-            );
-            break;
-        }
-    }
-    folders
-}
-
-fn read_settings(
-    workspace: &Workspace,
-    reader: &mut ConfigReader,
-    managed: &Path,
-) -> Vec<SettingsFile> {
-    let mut paths = Vec::new();
-    for found in reader
-        .entries(&managed.join("managed-settings.d"))
-        .iter()
-        .rev()
-    {
-        if found
-            .path
-            .extension()
-            .is_some_and(|ending| ending == "json")
-        {
-            paths.push((found.path.to_path_buf(), Origin::Managed));
-        }
-    }
-    paths.push((managed.join("managed-settings.json"), Origin::Managed));
-    let user = folder(workspace).map(|user| user.join("settings.json"));
-    for path in project_settings(workspace) {
-        // In the home folder, the project's file is the user's.
-        if Some(&path) != user.as_ref() {
-            paths.push((path, Origin::Project));
-        }
-    }
-    paths.extend(user.map(|path| (path, Origin::User)));
-    paths
-        .iter()
-        .filter_map(|(path, origin)| settings::read(workspace, reader, path, *origin))
-        .collect()
-}
-
-/// The names of the usable servers in a `.mcp.json`.
-fn shared_servers(reader: &mut ConfigReader, path: &Path) -> Vec<String> {
-    let on_error = OnError::drops_file("Claude Code starts none of the MCP servers in this file");
-    let Some(root) = reader.read(path, Format::Json, &on_error) else {
-        return Vec::new();
-    };
-    let listed = root.at(&["mcpServers"]);
-    let is_empty = root.is_map() && root.pairs().is_empty();
-    if !listed.is_map() && !is_empty {
-        let error = ParseError::syntax(
-            Position::line(listed.line),
-            "the file has no object under `mcpServers`",
-            r#"write `{"mcpServers": {"NAME": {…}}}`"#,
-        );
-        reader.reject(path, error, &on_error);
-    }
-    let mut names = Vec::new();
-    for (name, entry) in listed.entries() {
-        if let Transport::Rejected(why) = servers::configured(name, entry).transport {
-            let name = Untrusted::command(name);
-            let cause = format!("the server `{}` is not usable: {why}", name.masked());
-            let error = ParseError::syntax(Position::line(entry.line), cause, "correct its entry");
-            let skips = OnError::drops_value("Claude Code skips that server and keeps the others");
-            reader.reject(path, error, &skips);
-        } else {
-            names.push(name.to_owned());
-        }
-    }
-    names
+    environment: Arc<Environment>,
 }
 
 impl Config {
+    /// Reads the configuration. `reader` keeps what was wrong with any file.
     pub fn load(workspace: &Workspace, reader: &mut ConfigReader) -> Self {
-        let managed = workspace
-            .flag_paths("managed-dir")
-            .pop()
-            .unwrap_or_else(|| {
-                PathBuf::from(match workspace.environment.os {
-                    Os::Linux => "/etc/claude-code",
-                    Os::MacOs => "/Library/Application Support/ClaudeCode",
-                    Os::Windows => r"C:\Program Files\ClaudeCode",
-                })
-            });
-        let (user, projects) = (folder(workspace), projects(workspace));
-        let settings = read_settings(workspace, reader, &managed);
-        let added = workspace.flag_paths("add-dir");
-        let store = store::read(
-            workspace,
-            reader,
-            projects.iter().chain(&added).chain([&workspace.root]),
-        );
+        let managed = folders::managed(workspace);
+        let projects = folders::projects(workspace);
+        let settings = settings::read_all(workspace, reader, &managed);
+
+        let mut needing_trust = projects.clone();
+        needing_trust.extend(ADD_DIR.paths(workspace));
+        // When the workspace is the home folder, it is not among the projects.
+        needing_trust.push(workspace.root.clone());
+        let store = Store::read(workspace, reader, &needing_trust);
+
         let mut servers = store.servers;
         for folder in &projects {
-            servers.extend(shared_servers(reader, &folder.join(".mcp.json")));
+            servers.extend(servers::usable_names(reader, &folder.join(".mcp.json")));
         }
         servers.sort();
         servers.dedup();
-        let (stored, reason) = match store.trusted.contains(&workspace.root) {
-            true => (TrustState::Trusted, "its trust dialog was accepted"),
-            false => (
-                TrustState::Untrusted,
-                "no accepted trust dialog is recorded for it",
-            ),
-        };
+
+        let deny_rules = settings
+            .every(&["permissions", "deny"])
+            .flat_map(Node::texts)
+            .map(str::to_owned)
+            .collect();
         Self {
-            trust: Trust {
-                stored,
-                reason: reason.to_owned(),
-                what_if: workspace.trust,
-            },
-            in_repository: workspace.repository_root(&workspace.root).is_some(),
-            deny: settings
-                .iter()
-                .flat_map(|file| file.root.at(&["permissions", "deny"]).texts())
-                .map(str::to_owned)
-                .collect(),
-            trusted_folders: store.trusted,
-            user,
+            user: folders::user(workspace),
             managed,
             projects,
+            trust: workspace_trust(workspace, &store.trusted),
+            in_repository: workspace.repository_root(&workspace.root).is_some(),
             servers,
+            deny_rules,
             settings,
+            trusted_folders: store.trusted,
+            environment: workspace.environment.clone(),
         }
     }
 
-    /// Each added or parent folder needs a record of its own.
+    /// Whether a folder is trusted. Each added or parent folder needs a record of its own.
     pub fn trusts(&self, folder: &Path) -> bool {
-        self.trust
-            .what_if
-            .unwrap_or_else(|| self.trusted_folders.iter().any(|trusted| trusted == folder))
+        match self.trust.what_if {
+            Some(assumed) => assumed,
+            None => self.trusted_folders.iter().any(|trusted| trusted == folder),
+        }
     }
 
-    /// A setting from every file that has it, strongest first.
-    pub fn every<'a>(&'a self, path: &[&str]) -> impl Iterator<Item = &'a Node> {
-        self.settings
-            .iter()
-            .map(move |file| file.root.at(path))
-            .filter(|node| !node.is_null())
-    }
-
-    pub fn setting(&self, path: &[&str]) -> &Node {
-        self.every(path).next().unwrap_or(Node::null())
+    /// The name of the agent that the settings make the parent.
+    pub fn main_agent(&self) -> Option<&str> {
+        self.settings.get(&["agent"]).text()
     }
 
     /// The parent's permission mode, if the settings give one.
     pub fn default_mode(&self) -> Option<&str> {
-        self.settings.iter().find_map(|file| {
-            let mode = file.root.at(&["permissions", "defaultMode"]).text()?;
-            // A project cannot switch the prompts off, trusted or not.
-            (file.origin != Origin::Project || mode != "bypassPermissions").then_some(mode)
-        })
+        for layer in self.settings.iter() {
+            match layer.root.at(&["permissions", "defaultMode"]).text() {
+                // A project cannot switch the prompts off, trusted or not.
+                Some("bypassPermissions") if layer.tier == Tier::Project => {}
+                Some(mode) => return Some(mode),
+                None => {}
+            }
+        }
+        None
     }
 
+    /// A top-level setting that only the administrator can make, or null.
     pub fn managed_setting(&self, key: &str) -> &Node {
-        self.settings
-            .iter()
-            .filter(|file| file.origin == Origin::Managed)
-            .find_map(|file| file.root.get(key))
-            .unwrap_or(Node::null())
+        self.settings.get_in(Tier::Managed, &[key])
     }
 
-    /// The settings' `env` beats the process environment.
-    pub fn variable(&self, workspace: &Workspace, name: &str) -> Option<String> {
-        let value = self
-            .setting(&["env", name])
-            .scalar()
-            .or_else(|| workspace.environment.text(name).map(str::to_owned));
-        value.filter(|value| !value.is_empty())
+    /// The verdict on a hook from a file of this tier, if the settings switch such hooks off.
+    pub fn hooks_switched_off(&self, tier: Tier) -> Option<Verdict> {
+        let is_managed = tier == Tier::Managed;
+        // Only managed settings can switch off managed hooks.
+        let disable_all = if is_managed {
+            self.managed_setting("disableAllHooks")
+        } else {
+            self.settings.get(&["disableAllHooks"])
+        };
+        if disable_all.is_true() {
+            return Some(all_hooks_disabled());
+        }
+        if !is_managed && self.managed_setting("allowManagedHooksOnly").is_true() {
+            let why = "the setting `allowManagedHooksOnly` switches it off";
+            return Some(Outcome::Withheld.because(why));
+        }
+        None
     }
 
-    pub fn switch(&self, workspace: &Workspace, name: &str) -> Option<bool> {
-        self.variable(workspace, name)
-            .map(|value| !["0", "false", "no", "off"].contains(&value.to_lowercase().as_str()))
+    /// An environment variable that is not empty. The settings' `env` beats the process environment.
+    pub fn variable(&self, name: &str) -> Option<String> {
+        let value = match self.settings.get(&["env", name]).scalar() {
+            Some(value) => value,
+            None => self.environment.text(name)?.to_owned(),
+        };
+        (!value.is_empty()).then_some(value)
+    }
+
+    /// Whether a variable is set to anything but a word for "off".
+    pub fn is_switched_on(&self, name: &str) -> bool {
+        self.variable(name).is_some_and(|value| !means_off(&value))
+    }
+
+    /// Whether a variable is set to a word for "off". One that is not set is neither on nor off.
+    pub fn is_switched_off(&self, name: &str) -> bool {
+        self.variable(name).is_some_and(|value| means_off(&value))
+    }
+}
+
+/// The verdict on a hook when `disableAllHooks` applies to it.
+pub fn all_hooks_disabled() -> Verdict {
+    Outcome::Withheld.because("the setting `disableAllHooks` switches it off")
+}
+
+fn means_off(value: &str) -> bool {
+    ["0", "false", "no", "off"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(value))
+}
+
+fn workspace_trust(workspace: &Workspace, trusted_folders: &[PathBuf]) -> Trust {
+    let (stored, reason) = if trusted_folders.contains(&workspace.root) {
+        (
+            TrustState::Trusted,
+            "you accepted Claude Code's trust dialog for this folder",
+        )
+    } else {
+        (
+            TrustState::Untrusted,
+            "Claude Code has no record that you trust this folder",
+        )
+    };
+    Trust {
+        stored,
+        reason: reason.to_owned(),
+        what_if: workspace.trust,
     }
 }

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::format::{Node, Value};
+use crate::harness::kit::parse_asset;
 use crate::text::Untrusted;
 
 /// What a group of settings may hold.
@@ -21,6 +22,7 @@ struct Rule {
     above: Option<f64>,
     at_least: Option<f64>,
     at_most: Option<f64>,
+    /// Whether a number must have no fraction.
     #[serde(default)]
     whole: bool,
     /// The keys that an object must have.
@@ -30,6 +32,7 @@ struct Rule {
     paths: Vec<&'static str>,
 }
 
+/// The type of a JSON value.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Kind {
@@ -49,11 +52,15 @@ struct Schema {
 }
 
 static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
-    let json = include_str!("../../../assets/harnesses/claude-code-settings.json");
-    serde_json::from_str(json).expect("an embedded table is well formed")
+    parse_asset(include_str!(
+        "../../../assets/harnesses/claude-code-settings.json"
+    ))
 });
 
-static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
+static SCHEMA: LazyLock<Schema> = LazyLock::new(build_schema);
+
+/// Arranges the rules as a tree, so that one walk checks a whole file.
+fn build_schema() -> Schema {
     let mut top = Schema::default();
     for rule in RULES.iter() {
         for path in &rule.paths {
@@ -65,7 +72,7 @@ static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         }
     }
     top
-});
+}
 
 /// A value that Claude Code refuses.
 pub struct Mismatch {
@@ -83,8 +90,12 @@ pub fn mismatches(root: &Node) -> Vec<Mismatch> {
     found
 }
 
+/// Adds the refused values at or below `node`, which `path` leads to.
+///
+/// For `{"permissions": {"allow": "Bash"}}` it descends twice, and finds text where a list belongs.
 fn check<'a>(node: &'a Node, schema: &Schema, path: &mut Vec<&'a str>, found: &mut Vec<Mismatch>) {
     if let Some(complaint) = schema.rule.and_then(|rule| rule.complaint(node)) {
+        // A key that `*` matched is the file's own text, and could hold a secret.
         let name = Untrusted::command(path.join(".").replace(".[]", "[]"));
         let keys = path.iter().take_while(|step| **step != "[]");
         found.push(Mismatch {
@@ -114,11 +125,13 @@ impl Rule {
     /// What is wrong with `node`, as the rest of a sentence about it.
     fn complaint(&self, node: &Node) -> Option<String> {
         let kind = Kind::of(node);
-        if !self.words.is_empty() && !self.accepts.contains(&kind) {
-            let is_listed = node.text().is_some_and(|text| self.words.contains(&text));
-            return (!is_listed).then(|| format!("must be one of: {}", self.words.join(", ")));
+        if node.text().is_some_and(|text| self.words.contains(&text)) {
+            return None;
         }
         if !self.accepts.contains(&kind) {
+            if !self.words.is_empty() {
+                return Some(format!("must be one of: {}", self.words.join(", ")));
+            }
             let wanted: Vec<_> = self.accepts.iter().map(|kind| kind.name()).collect();
             let wanted = wanted.join(" or ");
             return Some(format!("is {}, but must be {wanted}", kind.name()));
@@ -134,14 +147,22 @@ impl Rule {
         if self.whole && number.fract() != 0.0 {
             return Some("must be a whole number".to_owned());
         }
-        if let Some(bound) = self.above.filter(|bound| number <= *bound) {
+        if let Some(bound) = self.above
+            && number <= bound
+        {
             return Some(format!("must be more than {bound}"));
         }
-        if let Some(bound) = self.at_least.filter(|bound| number < *bound) {
+        if let Some(bound) = self.at_least
+            && number < bound
+        {
             return Some(format!("must be at least {bound}"));
         }
-        let bound = self.at_most.filter(|bound| number > *bound)?;
-        Some(format!("must be at most {bound}"))
+        if let Some(bound) = self.at_most
+            && number > bound
+        {
+            return Some(format!("must be at most {bound}"));
+        }
+        None
     }
 }
 
@@ -165,6 +186,34 @@ impl Kind {
             Self::List => "a list",
             Self::Object => "an object",
             Self::Null => "null",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::format::json;
+
+    #[test]
+    fn only_known_settings_of_the_wrong_type_are_refused() {
+        for (text, refused_keys) in [
+            (r#"{"model": "opus", "somethingNew": 1}"#, vec![]),
+            (r#"{"model": 1}"#, vec!["model"]),
+            (
+                r#"{"permissions": {"allow": "Bash"}}"#,
+                vec!["permissions.allow"],
+            ),
+            (r#"{"permissions": {"defaultMode": "plan"}}"#, vec![]),
+            (
+                r#"{"permissions": {"defaultMode": "any"}}"#,
+                vec!["permissions.defaultMode"],
+            ),
+            (r#"{"env": [], "agent": []}"#, vec!["env", "agent"]),
+        ] {
+            let found = mismatches(&json::parse(text).unwrap());
+            let keys: Vec<String> = found.iter().map(|one| one.keys.join(".")).collect();
+            assert_eq!(keys, refused_keys, "{text}");
         }
     }
 }

@@ -1,49 +1,68 @@
-//! Reads one settings file as Claude Code does: whole, in part, or not at all.
+//! Reads the settings files as Claude Code does: each one whole, in part, or not at all.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use super::{hooks, schema};
-use crate::agent::Outcome;
+use super::{folders, guards, hooks, schema};
+use crate::agent::Tier;
 use crate::format::{self, Format, Node, ParseError, Value};
 use crate::harness::kit::config::{ConfigReader, OnError};
-use crate::harness::kit::hooks::under_event;
-use crate::text::{Position, counted, without_bom};
+use crate::harness::kit::layers::Layers;
+use crate::text::{Position, and_list, counted, without_bom};
 use crate::workspace::Workspace;
 
 const CORRECT_IT: &str = "correct the value, or remove it";
 
-/// Who supplies a settings file.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
-    Managed,
-    Project,
-    User,
+/// The lists of rules under `permissions`.
+const RULE_KINDS: [&str; 3] = ["deny", "ask", "allow"];
+
+/// The settings files that Claude Code accepts. `reader` keeps what was wrong with each file.
+pub fn read_all(workspace: &Workspace, reader: &mut ConfigReader, managed: &Path) -> Layers {
+    let mut files = Vec::new();
+    // Of the administrator's drop-in files, the one whose name sorts last is the strongest.
+    let drop_ins = reader.entries(&managed.join("managed-settings.d"));
+    for entry in drop_ins.iter().rev() {
+        if folders::has_extension(&entry.path, "json") {
+            files.push((entry.path.to_path_buf(), Tier::Managed));
+        }
+    }
+    files.push((managed.join("managed-settings.json"), Tier::Managed));
+
+    let user_file = folders::user(workspace).map(|user| user.join("settings.json"));
+    for path in folders::project_settings(workspace) {
+        // In the home folder, the project's file is the user's.
+        if Some(&path) != user_file.as_ref() {
+            files.push((path, Tier::Project));
+        }
+    }
+    if let Some(path) = user_file {
+        files.push((path, Tier::User));
+    }
+
+    let mut layers = Layers::default();
+    for (path, tier) in files {
+        if let Some(root) = read_one(workspace, reader, &path, tier) {
+            layers.push(&path, tier, root);
+        }
+    }
+    layers
 }
 
-/// What Claude Code keeps of a settings file.
-pub struct SettingsFile {
-    pub path: Arc<Path>,
-    pub root: Node,
-    pub origin: Origin,
-}
-
-/// The settings at `path`, unless there are none or Claude Code drops them. `reader` keeps the reason.
-pub fn read(
+/// What Claude Code keeps of the file at `path`, if anything.
+fn read_one(
     workspace: &Workspace,
     reader: &mut ConfigReader,
     path: &Path,
-    origin: Origin,
-) -> Option<SettingsFile> {
+    tier: Tier,
+) -> Option<Node> {
     let file = workspace.files.text(path);
-    let text = file.as_ref().map(|file| file.raw());
-    if text.is_some_and(|text| without_bom(text).trim().is_empty()) {
+    let text = file.as_ref().map_or("", |file| file.raw());
+    if file.is_some() && without_bom(text).trim().is_empty() {
         return None;
     }
-    let text = text.unwrap_or_default();
-    let on_error = match origin {
-        Origin::Managed => OnError::stops("Claude Code does not start"),
-        Origin::Project | Origin::User => OnError::drops_file(loss(text)),
+    let on_error = if tier == Tier::Managed {
+        OnError::stops("Claude Code does not start")
+    } else {
+        OnError::drops_file(describe_loss(text))
     };
     let mut root = reader.read(path, Format::Json, &on_error)?;
     if !root.is_map() {
@@ -53,91 +72,83 @@ pub fn read(
         return None;
     }
 
-    let mut is_refused = false;
-    for mismatch in schema::mismatches(&root) {
-        let position = Position::of(text, mismatch.offset);
-        let error = ParseError::syntax(position, mismatch.cause, CORRECT_IT);
-        if origin == Origin::Managed {
-            let consequence = replace_managed_value(&mut root, &mismatch.keys);
-            reader.reject(path, error, &OnError::drops_value(consequence));
-        } else {
-            // One cause is enough to explain the loss, and a file could hold thousands.
-            reader.reject(path, error, &on_error);
-            is_refused = true;
-            break;
+    // A wrong value costs the administrator only that value. It costs anyone else the whole file.
+    if tier == Tier::Managed {
+        drop_refused_values(reader, path, text, &mut root);
+    } else {
+        let errors = reasons_to_refuse(text, &root);
+        if !errors.is_empty() {
+            for error in errors {
+                reader.reject(path, error, &on_error);
+            }
+            return None;
         }
     }
-    if let Some((line, cause)) = hooks::broken_guard(&root) {
-        let error = ParseError::syntax(Position::line(line), cause, hooks::JSON_SHAPE);
-        if origin == Origin::Managed {
-            remove(&mut root, &["hooks".to_owned()]);
-            let consequence = "Claude Code runs none of this file's hooks";
-            reader.reject(path, error, &OnError::drops_value(consequence));
-        } else {
-            reader.reject(path, error, &on_error);
-            is_refused = true;
-        }
-    }
-    if is_refused {
-        return None;
-    }
-    report_skipped_hooks(reader, path, root.at(&["hooks"]));
+    hooks::report_skipped(reader, path, root.at(&["hooks"]));
     report_skipped_rules(reader, path, &root);
-    Some(SettingsFile {
-        path: path.into(),
-        root,
-        origin,
-    })
+    Some(root)
 }
 
-/// What goes with a dropped file, as far as a forgiving parser can tell.
-fn loss(text: &str) -> String {
-    const WHOLE: &str = "Claude Code ignores the whole file";
-    let Ok(root) = format::json::parse_with_comments(text) else {
-        return format!("{WHOLE}, including any deny rules and hooks in it");
-    };
-    let mut lost = Vec::new();
-    for kind in ["deny", "ask", "allow"] {
-        let rules = root.at(&["permissions", kind]).texts().count();
-        if rules > 0 {
-            lost.push(counted(rules, &format!("{kind} rule")));
-        }
+fn reasons_to_refuse(text: &str, root: &Node) -> Vec<ParseError> {
+    let mut errors = Vec::new();
+    // One wrong value is enough to explain the loss, and a file could hold thousands.
+    if let Some(first) = schema::mismatches(root).first() {
+        errors.push(mismatch_error(text, first));
     }
-    let mut handlers = 0;
-    for (event, groups) in root.at(&["hooks"]).entries() {
-        let (hooks, _) = under_event(event, groups, &Outcome::Dropped.because(""), false);
-        handlers += hooks.len();
+    if let Some(error) = guards::broken_in_settings(root) {
+        errors.push(error.in_json());
     }
-    if handlers > 0 {
-        lost.push(counted(handlers, "hook"));
+    errors
+}
+
+fn mismatch_error(text: &str, mismatch: &schema::Mismatch) -> ParseError {
+    let position = Position::of(text, mismatch.offset);
+    ParseError::syntax(position, mismatch.cause.clone(), CORRECT_IT)
+}
+
+/// Takes out of managed settings the values that Claude Code refuses.
+fn drop_refused_values(reader: &mut ConfigReader, path: &Path, text: &str, root: &mut Node) {
+    for mismatch in schema::mismatches(root) {
+        let consequence = replace_managed_value(root, &mismatch.keys);
+        let error = mismatch_error(text, &mismatch);
+        reader.reject(path, error, &OnError::drops_value(consequence));
     }
-    match lost.as_slice() {
-        [] => WHOLE.to_owned(),
-        [only] => format!("{WHOLE}, including its {only}"),
-        [others @ .., last] => format!("{WHOLE}, including its {} and {last}", others.join(", ")),
+    if let Some(error) = guards::broken_in_settings(root) {
+        remove(root, &["hooks".to_owned()]);
+        let consequence = "Claude Code runs none of this file's hooks";
+        reader.reject(path, error.in_json(), &OnError::drops_value(consequence));
     }
 }
 
 /// Does what Claude Code does with a refused value in managed settings, and says what that is.
 fn replace_managed_value(root: &mut Node, keys: &[String]) -> &'static str {
     remove(root, keys);
-    let (strictest, consequence) = match keys[0].as_str() {
-        "allowManagedHooksOnly" => (Value::Bool(true), "Claude Code runs only managed hooks"),
-        "availableModels" => (
-            Value::List(Vec::new()),
-            "Claude Code allows only the default model",
-        ),
-        _ => return "Claude Code does not use this value, and applies the rest of the file",
-    };
-    if let Value::Map(pairs) = &mut root.value {
-        let key = Node::new(Value::Text(keys[0].clone()));
-        pairs.push((key, Node::new(strictest)));
+    // A restriction that cannot be read is taken at its strictest.
+    match keys.first().map(String::as_str) {
+        Some(key @ "allowManagedHooksOnly") => {
+            insert(root, key, Value::Bool(true));
+            "Claude Code runs only managed hooks"
+        }
+        Some(key @ "availableModels") => {
+            insert(root, key, Value::List(Vec::new()));
+            "Claude Code allows only the default model"
+        }
+        _ => "Claude Code does not use this value, and applies the rest of the file",
     }
-    consequence
 }
 
+fn insert(node: &mut Node, key: &str, value: Value) {
+    if let Value::Map(pairs) = &mut node.value {
+        pairs.push((Node::new(Value::Text(key.to_owned())), Node::new(value)));
+    }
+}
+
+/// Removes the value at a path of keys, with every repeat of it.
 fn remove(node: &mut Node, keys: &[String]) {
-    let (Value::Map(pairs), [first, rest @ ..]) = (&mut node.value, keys) else {
+    let Value::Map(pairs) = &mut node.value else {
+        return;
+    };
+    let Some((first, rest)) = keys.split_first() else {
         return;
     };
     if rest.is_empty() {
@@ -151,27 +162,31 @@ fn remove(node: &mut Node, keys: &[String]) {
     }
 }
 
-/// Records the parts of `events` that Claude Code skips because of their shape.
-pub fn report_skipped_hooks(reader: &mut ConfigReader, path: &Path, events: &Node) {
-    let skips = OnError::drops_value("Claude Code never runs what is written there");
-    let is_empty_list = events.is_list() && events.items().is_empty();
-    if !events.is_map() && !events.is_null() && !is_empty_list {
-        let cause = format!("`hooks` is {}, not an object of events", events.shape());
-        let error = ParseError::syntax(Position::line(events.line), cause, hooks::JSON_SHAPE);
-        reader.reject(path, error, &skips);
-    }
-    for (event, groups) in events.entries() {
-        let (_, misshapen) = under_event(event, groups, &Outcome::Dropped.because(""), true);
-        if let Some(line) = misshapen.filter(|_| hooks::is_event(event)) {
-            let cause = format!("a hook under `{event}` is malformed");
-            let error = ParseError::syntax(Position::line(line), cause, hooks::JSON_SHAPE);
-            reader.reject(path, error, &skips);
+/// What goes with a dropped file, as far as a forgiving parser can tell.
+fn describe_loss(text: &str) -> String {
+    const WHOLE: &str = "Claude Code ignores the whole file";
+    let Ok(root) = format::json::parse_with_comments(text) else {
+        return format!("{WHOLE}, including any deny rules and hooks in it");
+    };
+    let mut lost = Vec::new();
+    for kind in RULE_KINDS {
+        let rule_count = root.at(&["permissions", kind]).texts().count();
+        if rule_count > 0 {
+            lost.push(counted(rule_count, &format!("{kind} rule")));
         }
     }
+    let hook_count = hooks::as_written(root.at(&["hooks"])).len();
+    if hook_count > 0 {
+        lost.push(counted(hook_count, "hook"));
+    }
+    if lost.is_empty() {
+        return WHOLE.to_owned();
+    }
+    format!("{WHOLE}, including its {}", and_list(lost))
 }
 
 fn report_skipped_rules(reader: &mut ConfigReader, path: &Path, root: &Node) {
-    for kind in ["deny", "ask", "allow"] {
+    for kind in RULE_KINDS {
         let rules = root.at(&["permissions", kind]).items();
         if let Some(rule) = rules.iter().find(|rule| rule.text().is_none()) {
             let cause = format!("a rule in `permissions.{kind}` is not text");
