@@ -10,6 +10,8 @@ use crate::text::indent;
 const COMMA: char = '\u{10FFFD}';
 
 /// Parses `text` as Claude Code does. It also returns the text that the spans refer to.
+///
+/// What only Claude Code accepts is first respelt so that muster's parser gives the same tree.
 pub fn parse(text: &str, first_line: usize) -> Result<(Stream, Cow<'_, str>), ParseError> {
     let mut text = with_whole_anchor_names(text);
     let mut stream = match yaml::parse(&text, first_line) {
@@ -36,11 +38,13 @@ pub fn parse(text: &str, first_line: usize) -> Result<(Stream, Cow<'_, str>), Pa
 }
 
 /// Removes the tabs that lead a blank line or a comment, except in the midst of a `|` or `>` block.
-pub fn without_idle_tabs(text: &str) -> String {
+///
+/// Claude Code overlooks such tabs, so `a: 1\n\t# note\n` is read as `a: 1\n# note\n`.
+pub fn without_ignored_tabs(text: &str) -> String {
     let mut result = String::with_capacity(text.len());
     // The indentation of the line that opened the current block.
     let mut block_start = None;
-    // Idle lines wait here until the next line with content shows whether the block goes on.
+    // Blank and comment lines wait here until the next line with content shows whether the block goes on.
     let mut waiting = Vec::new();
     for line in text.split_inclusive('\n') {
         let content = line.trim();
@@ -51,14 +55,14 @@ pub fn without_idle_tabs(text: &str) -> String {
         if block_start.is_some_and(|start| indent(line) > start) {
             result.extend(waiting.drain(..));
         } else {
-            result.extend(waiting.drain(..).map(|idle| idle.trim_start_matches('\t')));
+            result.extend(waiting.drain(..).map(|line| line.trim_start_matches('\t')));
             let last_word = content.rsplit(' ').next().unwrap_or_default();
             let opens_block = matches!(last_word.trim_end_matches(['-', '+']), "|" | ">");
             block_start = opens_block.then(|| indent(line));
         }
         result.push_str(line);
     }
-    result.extend(waiting.iter().map(|idle| idle.trim_start_matches('\t')));
+    result.extend(waiting.iter().map(|line| line.trim_start_matches('\t')));
     result
 }
 
@@ -115,6 +119,7 @@ fn after_tag_and_comma(line: &str) -> Option<(&str, &str)> {
     is_tag.then_some((key, rest))
 }
 
+/// Undoes the stand-in that [`respell`] wrote for a comma.
 fn restore_commas(node: &mut Node) {
     if let Value::Text(text) = &mut node.value {
         *text = text.replace(COMMA, ",");
@@ -122,6 +127,8 @@ fn restore_commas(node: &mut Node) {
 }
 
 /// Inside quotes, a CRLF stays a line break where an LF is folded into a space.
+///
+/// `"a\r\n b"` gives `a\nb`, and `"a\n b"` gives `a b`.
 fn keep_line_breaks(node: &mut Node, text: &str) {
     if !matches!(node.style, Style::SingleQuoted | Style::DoubleQuoted) {
         return;
