@@ -1,84 +1,100 @@
 //! MCP server entries, in a definition or in `.mcp.json`.
 
-use super::TABLE;
-use crate::agent::{Server, Transport};
-use crate::format::Node;
-use crate::harness::kit::headers_of;
-use crate::harness::kit::hooks::command_line;
-use crate::text::Untrusted;
+use std::path::Path;
 
-/// An item of a definition's `mcpServers`.
-pub fn listed(item: &Node) -> Server {
-    match (item.text(), item.entries().as_slice()) {
-        (Some(name), _) => Server {
-            name: name.to_owned(),
-            line: item.line,
-            transport: Transport::Named,
-        },
-        (_, [(name, config)]) => configured(name, config),
-        _ => Server {
-            name: item.at(&["name"]).scalar().unwrap_or_default(),
-            line: item.line,
-            transport: Transport::Rejected(
-                "an entry is a server's name, or one name over its configuration".into(),
-            ),
-        },
+use super::asset::ASSET;
+use crate::agent::{Server, Transport};
+use crate::format::{Format, Node, ParseError};
+use crate::harness::kit::config::{ConfigReader, OnError};
+use crate::harness::kit::servers::{command_line, environment, headers_of};
+use crate::text::{Position, Untrusted};
+
+/// An item of a definition's `mcpServers`: a name, or one name over its configuration.
+pub fn from_list_item(item: &Node) -> Server {
+    if let Some(name) = item.text() {
+        return Server::named(name, item.line);
+    }
+    if let [(name, entry)] = item.entries().as_slice() {
+        return from_entry(name, entry);
+    }
+    let why = "an item must be a server's name, or one name with its configuration under it";
+    Server {
+        name: item.at(&["name"]).scalar().unwrap_or_default(),
+        line: item.line,
+        transport: Transport::Rejected(why.into()),
     }
 }
 
-pub fn configured(name: &str, config: &Node) -> Server {
-    let text = |key| config.at(&[key]).text();
-    let (key, transport) = match (text("type"), text("command"), text("url")) {
-        (None | Some("stdio"), Some(program), _) => {
-            let command = Untrusted::command(command_line(program, config.at(&["args"])));
-            (
-                "command",
-                Transport::Process {
-                    command,
-                    environment: environment(config.at(&["env"]))
-                        .map(|(_, pair)| pair)
-                        .collect(),
-                },
-            )
-        }
-        (Some(kind), _, Some(url)) if TABLE.list("transports").contains(&kind) => {
-            let (headers, helper) = (
-                headers_of(config.at(&["headers"])),
-                text("headersHelper").map(Untrusted::command),
-            );
-            (
-                "url",
-                Transport::Address {
-                    url: Untrusted::command(url),
-                    headers,
-                    helper,
-                },
-            )
-        }
-        (.., Some(_)) => (
-            "url",
-            Transport::Rejected("a `url` needs a `type`: http, streamable-http, sse or ws".into()),
-        ),
-        _ => (
-            "",
-            Transport::Rejected("it has neither a `command` nor a `url`".into()),
-        ),
+/// The server that `entry` configures. Its line is that of its command or address.
+pub fn from_entry(name: &str, entry: &Node) -> Server {
+    let kind = entry.at(&["type"]).text();
+    let command = entry.at(&["command"]);
+    let url = entry.at(&["url"]);
+    let (line, transport) = if let Some(program) = command.text()
+        && matches!(kind, None | Some("stdio"))
+    {
+        (command.line, process(program, entry))
+    } else if let Some(text) = url.text() {
+        (url.line, address(text, kind, entry))
+    } else {
+        let why = "the entry has neither a `command` nor a `url`";
+        (entry.line, Transport::Rejected(why.into()))
     };
     Server {
         name: name.to_owned(),
-        line: config.get(key).unwrap_or(config).line,
+        line,
         transport,
     }
 }
 
-/// Each variable's line and `NAME=value`. Values stay visible unless secret, since they can change what a program does.
-pub fn environment(node: &Node) -> impl Iterator<Item = (usize, Untrusted)> {
-    node.entries()
-        .into_iter()
-        .filter_map(|(name, value)| Some((value.line, Untrusted::variable(name, &value.scalar()?))))
+fn process(program: &str, entry: &Node) -> Transport {
+    let variables = environment(entry.at(&["env"]));
+    Transport::Process {
+        command: Untrusted::command(command_line(program, entry.at(&["args"]))),
+        environment: variables.into_iter().map(|(_, pair)| pair).collect(),
+    }
 }
 
-/// A server's name as it stands in its tools' names.
-pub fn in_tool_names(name: &str) -> String {
-    name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
+fn address(url: &str, kind: Option<&str>, entry: &Node) -> Transport {
+    if !kind.is_some_and(|kind| ASSET.transports.contains(&kind)) {
+        let kinds = ASSET.transports.join(", ");
+        return Transport::Rejected(format!("a `url` needs a `type`, one of: {kinds}").into());
+    }
+    Transport::Address {
+        url: Untrusted::command(url),
+        headers: headers_of(entry.at(&["headers"])),
+        helper: entry.at(&["headersHelper"]).text().map(Untrusted::command),
+        expands_variables: true,
+    }
+}
+
+/// The names of the usable servers in a `.mcp.json`. `reader` keeps what is wrong with the others.
+pub fn usable_names(reader: &mut ConfigReader, path: &Path) -> Vec<String> {
+    let on_error = OnError::drops_file("Claude Code starts none of the MCP servers in this file");
+    let Some(root) = reader.read(path, Format::Json, &on_error) else {
+        return Vec::new();
+    };
+    let servers = root.at(&["mcpServers"]);
+    let is_empty_object = root.is_map() && root.pairs().is_empty();
+    if !servers.is_map() && !is_empty_object {
+        let error = ParseError::syntax(
+            Position::line(servers.line),
+            "the file has no object under `mcpServers`",
+            r#"write `{"mcpServers": {"NAME": {…}}}`"#,
+        );
+        reader.reject(path, error, &on_error);
+    }
+    let mut names = Vec::new();
+    for (name, entry) in servers.entries() {
+        let Transport::Rejected(why) = from_entry(name, entry).transport else {
+            names.push(name.to_owned());
+            continue;
+        };
+        let name = Untrusted::command(name);
+        let cause = format!("the server `{}` is not usable: {why}", name.masked());
+        let error = ParseError::syntax(Position::line(entry.line), cause, "correct its entry");
+        let skips = OnError::drops_value("Claude Code skips that server and keeps the others");
+        reader.reject(path, error, &skips);
+    }
+    names
 }
