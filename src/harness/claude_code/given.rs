@@ -1,93 +1,97 @@
 //! Definitions that have no file: the built-in agents, and those given as JSON.
 
-use super::{TABLE, parse};
-use crate::agent::{Body, Candidate, Definition, Discovered, Scope, Source};
+use super::asset::{ASSET, BuiltInAgent};
+use super::fields;
+use super::options::Options;
+use crate::agent::{Body, Candidate, Definition, Discovered, Scope, Source, Tier};
 use crate::base::error::{Error, Result};
-use crate::format;
+use crate::format::{self, Node};
+use crate::harness::kit::select;
 use crate::text::Untrusted;
-use crate::workspace::Workspace;
+use crate::workspace::{Flag, Takes, Workspace};
 
-pub const BUILT_IN: &str = "built-in";
+/// Stands for Claude Code's `--agents`.
+pub static AGENTS_JSON: Flag = Flag::source(
+    "agents-json",
+    Takes::Text("JSON"),
+    "Add the agents in JSON, which is what Claude Code's --agents takes: an object, or the path of a file that holds one",
+);
 
-fn discovered(source: Source, definitions: Vec<Definition>) -> Discovered {
-    Discovered {
-        source,
-        candidates: definitions
-            .into_iter()
-            .map(|definition| Candidate::Given(definition.finish()))
-            .collect(),
-    }
-}
-
+/// The built-in agents, as a source.
 pub fn built_in() -> Discovered {
-    let definition = |name: &&str| {
-        let owned = |map| {
-            TABLE
-                .lookup(map, name)
-                .iter()
-                .map(|&item| item.to_owned())
-                .collect::<Vec<_>>()
-        };
-        Definition {
-            name: Untrusted::prose(*name),
-            description: Untrusted::prose("(built in; its own wording is not reproduced)"),
-            tools: Some(owned("built_in_tools")).filter(|tools| !tools.is_empty()),
-            disallowed_tools: owned("built_in_disallowed"),
-            model: owned("built_in_models").pop(),
-            switches: vec![BUILT_IN],
-            ..Definition::default()
-        }
-    };
-    discovered(
-        Source::new("built-in agents", BUILT_IN, Scope::Vendor),
-        TABLE.list("built_in").iter().map(definition).collect(),
-    )
+    select::built_in(ASSET.built_in.iter().map(built_in_definition))
 }
 
+fn built_in_definition(agent: &BuiltInAgent) -> Definition {
+    let mut definition = Definition {
+        name: Untrusted::prose(&agent.name),
+        description: Untrusted::prose("(built in; muster does not have its description)"),
+        tools: agent.tools.clone(),
+        denied_tools: agent.denied_tools.clone(),
+        model: agent.model.clone(),
+        ..Definition::default()
+    };
+    let options = Options {
+        project_context: agent.project_context,
+        ..Options::default()
+    };
+    options.store_in(&mut definition);
+    definition
+}
+
+/// The agents that [`AGENTS_JSON`] gives, as a source.
+///
 /// One bad entry stops Claude Code from starting, so it is an error here too.
 pub fn from_flag(workspace: &Workspace) -> Result<Option<Discovered>> {
-    let Some(value) = workspace.flags.text("agents-json") else {
+    let Some(value) = AGENTS_JSON.text(workspace) else {
         return Ok(None);
     };
-    let bad = |cause: String| {
-        Error::new(format!(
-            "--agents-json: {cause}; Claude Code would not start"
-        ))
+    let file = match AGENTS_JSON.paths(workspace).last() {
+        Some(path) if !value.trim_start().starts_with('{') => workspace.files.text(path),
+        _ => None,
     };
-    let path = workspace
-        .flag_paths("agents-json")
-        .pop()
-        .filter(|_| !value.trim_start().starts_with('{'));
-    let file = path.and_then(|path| workspace.files.text(&path));
-    let root = format::json::parse(file.as_ref().map_or(value, |file| file.raw()))
-        .map_err(|error| bad(error.to_string()))?;
+    let json = file.as_ref().map_or(value, |file| file.raw());
+    let root = format::json::parse(json).map_err(|error| refused(&error.to_string()))?;
     if !root.is_map() {
-        return Err(bad("it is not an object of definitions".to_owned()));
+        return Err(refused("it is not an object of definitions"));
     }
-    let mut definitions = Vec::new();
+    let mut candidates = Vec::new();
     for (name, entry) in root.entries() {
-        let required = |key| {
-            entry
-                .at(&[key])
-                .text()
-                .filter(|text| !text.is_empty())
-                .ok_or_else(|| bad(format!("`{name}` has no `{key}`")))
-        };
-        let (description, prompt) = (required("description")?, required("prompt")?);
-        if entry.get("tools").is_some_and(|tools| !tools.is_list()) {
-            return Err(bad(format!("`tools` of `{name}` is not an array")));
-        }
-        let mut definition = parse::common_fields(entry);
-        parse::host_fields(entry, &mut definition)
-            .map_err(|(_, cause)| bad(format!("in `{name}`, {cause}")))?;
-        definition.keys.retain(|key| key.name != "prompt");
-        (definition.name, definition.description) =
-            (Untrusted::prose(name), Untrusted::prose(description));
-        definition.body = Body::given(prompt.to_owned());
-        definitions.push(definition);
+        candidates.push(Candidate::Given(json_definition(name, entry)?.finish()));
     }
-    Ok(Some(discovered(
-        Source::new("--agents-json", "command line", Scope::Explicit),
-        definitions,
-    )))
+    Ok(Some(Discovered {
+        source: Source::new("--agents-json", Tier::CommandLine, Scope::Explicit),
+        candidates,
+    }))
+}
+
+fn json_definition(name: &str, entry: &Node) -> Result<Definition> {
+    let description = required_text(name, entry, "description")?;
+    let prompt = required_text(name, entry, "prompt")?;
+    if entry.get("tools").is_some_and(|tools| !tools.is_list()) {
+        return Err(refused(&format!("`tools` of `{name}` is not an array")));
+    }
+    let mut definition = fields::read_common(entry);
+    if let Err(error) = fields::read_privileged(entry, &mut definition) {
+        return Err(refused(&format!("in `{name}`, {}", error.cause)));
+    }
+    // It is the body here. In a file it would be an unknown key.
+    definition.keys.retain(|key| key.name != "prompt");
+    definition.name = Untrusted::prose(name);
+    definition.description = Untrusted::prose(description);
+    definition.body = Body::decoded(prompt.to_owned(), None);
+    Ok(definition)
+}
+
+fn required_text<'a>(name: &str, entry: &'a Node, key: &str) -> Result<&'a str> {
+    match entry.at(&[key]).text() {
+        Some(text) if !text.is_empty() => Ok(text),
+        _ => Err(refused(&format!("`{name}` has no `{key}`"))),
+    }
+}
+
+fn refused(cause: &str) -> Error {
+    Error::new(format!(
+        "--agents-json: {cause}; Claude Code would not start"
+    ))
 }
