@@ -4,14 +4,23 @@ use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::skills::front_and_text;
-use super::{ClaudeCode, prompt};
+use super::folders;
+use super::header::Document;
+use super::options::ProjectContext;
+use super::session::ClaudeCode;
+use super::unreadable::unreadable;
 use crate::agent::{Body, Passage, Unexamined};
 use crate::format::ParseError;
 use crate::fs::Links;
+use crate::workspace::Workspace;
 
-const IMPORT_DEPTH: usize = 5;
+/// How many imports deep Claude Code goes.
+const MAX_IMPORT_DEPTH: usize = 5;
+
+/// muster's own limit on instruction files, and on the imports in one of them.
 const MAX_FILES: usize = 500;
+
+const FENCE: &str = "```";
 
 /// The instruction files of one workspace.
 #[derive(Default)]
@@ -22,161 +31,236 @@ pub struct Instructions {
     pub gaps: Vec<Unexamined>,
     /// Imports that muster leaves closed, because they could name any private file.
     pub closed_imports: Vec<Unexamined>,
+}
+
+/// Reads the instruction files that `context` asks for, and follows their imports.
+pub fn read(claude: &ClaudeCode, context: ProjectContext) -> Instructions {
+    let mut reader = Reader {
+        workspace: &claude.workspace,
+        found: Instructions::default(),
+        seen: HashSet::new(),
+        left_out: None,
+    };
+    let mut paths = Vec::new();
+    if context != ProjectContext::Nothing {
+        paths.push(claude.config.managed.join("CLAUDE.md"));
+    }
+    if context == ProjectContext::Everything {
+        if let Some(user) = &claude.config.user {
+            paths.push(user.join("CLAUDE.md"));
+            paths.extend(reader.rule_files(&user.join("rules")));
+        }
+        let project_paths = reader.project_files(&paths);
+        paths.extend(project_paths);
+    }
+    for path in &paths {
+        reader.add(path, 0);
+    }
+    reader.finish()
+}
+
+struct Reader<'a> {
+    workspace: &'a Workspace,
+    found: Instructions,
+    /// The real paths of the files so far, since each is given once.
     seen: HashSet<PathBuf>,
     /// The last file for which there was no room. The workspace's files come last.
     left_out: Option<PathBuf>,
 }
 
-/// Reads the instruction files, and follows their imports.
-pub fn files(claude: &ClaudeCode, managed_only: bool) -> Instructions {
-    let (workspace, config) = (&claude.workspace, &claude.config);
-    let mut found = Instructions::default();
-    let mut paths = vec![config.managed.join("CLAUDE.md")];
-    if !managed_only {
-        if let Some(user) = &config.user {
-            paths.push(user.join("CLAUDE.md"));
-            paths.extend(found.rules(claude, &user.join("rules")));
-        }
+impl Reader<'_> {
+    /// The files that may be in the workspace or above it, farthest first.
+    ///
+    /// AGENTS.md counts only if there is no CLAUDE.md, other than those that are `not_the_projects`.
+    fn project_files(&mut self, not_the_projects: &[PathBuf]) -> Vec<PathBuf> {
+        let workspace = self.workspace;
         let folders: Vec<&Path> = workspace.root.ancestors().collect();
-        let has_own = folders
+        let has_claude_md = folders
             .iter()
-            .flat_map(|folder| own_files(folder))
-            .any(|path| !paths.contains(&path) && workspace.files.exists(&path));
+            .flat_map(|folder| claude_md_paths(folder))
+            .any(|path| !not_the_projects.contains(&path) && workspace.files.exists(&path));
+        let mut paths = Vec::new();
         for folder in folders.into_iter().rev() {
-            paths.extend(own_files(folder));
-            if !has_own {
+            paths.extend(claude_md_paths(folder));
+            if !has_claude_md {
                 paths.push(folder.join("AGENTS.md"));
             }
-            paths.extend(found.rules(claude, &folder.join(".claude/rules")));
+            paths.extend(self.rule_files(&folder.join(".claude/rules")));
             paths.push(folder.join("CLAUDE.local.md"));
         }
+        paths
     }
-    for path in &paths {
-        found.add(claude, path, 0);
-    }
-    if let Some(path) = &found.left_out {
-        let cause = format!(
-            "this file, and perhaps others, are past muster's limit of {MAX_FILES} instruction files"
-        );
-        found.gaps.push(Unexamined::new(path, cause));
-    }
-    found
-}
 
-fn own_files(folder: &Path) -> [PathBuf; 2] {
-    ["CLAUDE.md", ".claude/CLAUDE.md"].map(|name| folder.join(name))
-}
-
-impl Instructions {
-    fn rules(&mut self, claude: &ClaudeCode, folder: &Path) -> Vec<PathBuf> {
-        let walk = match claude.workspace.files.walk(folder, Links::Follow) {
+    fn rule_files(&mut self, folder: &Path) -> Vec<PathBuf> {
+        let walk = match self.workspace.files.walk(folder, Links::Follow) {
             Ok(walk) => walk,
             Err(ErrorKind::NotFound | ErrorKind::NotADirectory) => return Vec::new(),
             Err(cause) => {
-                let cause = format!("the folder cannot be listed: {cause}");
-                self.gaps.push(Unexamined::new(folder, cause));
+                self.add_gap(folder, format!("the folder cannot be listed: {cause}"));
                 return Vec::new();
             }
         };
-        for (path, cause, _) in walk.gaps {
-            self.gaps.push(Unexamined { path, cause });
+        for gap in walk.gaps {
+            self.add_gap(&gap.path, gap.cause);
         }
         walk.found
             .iter()
-            .map(|(found, _)| found.path.to_path_buf())
-            .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+            .map(|(entry, _)| entry.path.to_path_buf())
+            .filter(|path| folders::has_extension(path, "md"))
             .collect()
     }
 
-    fn add(&mut self, claude: &ClaudeCode, path: &Path, depth: usize) {
-        let files = &claude.workspace.files;
-        let Some(file) = files.text(path) else {
-            self.gaps
-                .extend(prompt::unreadable(&claude.workspace, path));
+    /// Adds the file at `path`, which is `depth` imports deep, and then the files that it imports.
+    fn add(&mut self, path: &Path, depth: usize) {
+        let Some(file) = self.workspace.files.text(path) else {
+            self.found.gaps.extend(unreadable(self.workspace, path));
             return;
         };
-        let real = files.real_path(path).unwrap_or_else(|| path.to_owned());
-        if self.seen.contains(&real) {
+        if !self.admit(path) {
             return;
         }
-        if self.seen.len() == MAX_FILES {
-            self.left_out = Some(path.to_owned());
-            return;
-        }
-        self.seen.insert(real);
-        let (front, text) = front_and_text(&file);
-        match front {
+        let document = Document::read(&file);
+        match document.frontmatter {
             // A rule with `paths` loads later, when a matching file is read.
-            Ok(front) if front.get("paths").is_some() => return,
-            Err(ParseError::Undecided(cause)) => self.gaps.push(Unexamined::new(path, cause)),
+            Ok(frontmatter) if frontmatter.get("paths").is_some() => return,
+            Err(ParseError::Undecided(cause)) => self.add_gap(path, cause),
             _ => {}
         }
-        if text.trim().is_empty() {
+        let text = document.text.trim();
+        if text.is_empty() {
             return;
         }
-        self.bodies.push(Body::of(&file, text.trim()));
-        if depth == IMPORT_DEPTH {
-            return;
-        }
-        let prose = text.split("```").step_by(2);
-        let mut imports = prose
-            .flat_map(str::split_whitespace)
-            .filter_map(|word| word.strip_prefix('@'));
-        for import in imports.by_ref().take(MAX_FILES) {
-            self.import(claude, path, import, depth);
-        }
-        if imports.next().is_some() {
-            let cause = format!("the file has more imports than muster's limit of {MAX_FILES}");
-            self.gaps.push(Unexamined::new(path, cause));
+        self.found.bodies.push(Body::of(&file, text));
+        if depth < MAX_IMPORT_DEPTH {
+            self.add_imports(path, text, depth + 1);
         }
     }
 
-    fn import(&mut self, claude: &ClaudeCode, from: &Path, import: &str, depth: usize) {
-        let workspace = &claude.workspace;
-        let written = match (import.strip_prefix("~/"), workspace.home()) {
+    /// Counts a file in. It is false for one that was seen before, or for which there is no room.
+    fn admit(&mut self, path: &Path) -> bool {
+        let real = self.workspace.files.real_path(path);
+        let real = real.unwrap_or_else(|| path.to_owned());
+        if self.seen.len() == MAX_FILES && !self.seen.contains(&real) {
+            self.left_out = Some(path.to_owned());
+            return false;
+        }
+        self.seen.insert(real)
+    }
+
+    fn add_imports(&mut self, importer: &Path, text: &str, depth: usize) {
+        for (count, written) in imports(text).enumerate() {
+            if count == MAX_FILES {
+                let cause = format!("the file has more imports than muster's limit of {MAX_FILES}");
+                self.add_gap(importer, cause);
+                return;
+            }
+            self.add_import(importer, written, depth);
+        }
+    }
+
+    fn add_import(&mut self, importer: &Path, written: &str, depth: usize) {
+        let workspace = self.workspace;
+        let path = match (written.strip_prefix("~/"), workspace.home()) {
             (Some(rest), Some(home)) => home.join(rest),
-            _ => from.with_file_name(import),
+            _ => importer.with_file_name(written),
         };
-        let Some(target) = workspace.files.real_path(&written) else {
+        let Some(target) = workspace.files.real_path(&path) else {
             return;
         };
         // A project's import from outside needs the user's approval, and could name any private file.
-        let boundary = if from.starts_with(&workspace.root) {
+        let boundary = if importer.starts_with(&workspace.root) {
             &workspace.root
         } else {
-            from.parent().unwrap_or(from)
+            importer.parent().unwrap_or(importer)
         };
-        let is_text = target
-            .extension()
-            .is_some_and(|extension| extension == "md" || extension == "txt");
-        if target.starts_with(boundary) && is_text {
-            self.add(claude, &target, depth + 1);
-        } else if workspace
-            .files
-            .find(&target)
-            .is_some_and(|found| found.is_file())
+        let is_text =
+            folders::has_extension(&target, "md") || folders::has_extension(&target, "txt");
+        if is_text && target.starts_with(boundary) {
+            self.add(&target, depth);
+        } else if let Some(entry) = workspace.files.find(&target)
+            && entry.is_file()
         {
             let cause = "an instruction file imports it, but muster opens only .md and .txt imports that stay in the workspace or the importing file's folder";
-            self.closed_imports.push(Unexamined::new(&target, cause));
+            self.found
+                .closed_imports
+                .push(Unexamined::new(&target, cause));
         }
+    }
+
+    fn add_gap(&mut self, path: &Path, cause: String) {
+        self.found.gaps.push(Unexamined::new(path, cause));
+    }
+
+    fn finish(mut self) -> Instructions {
+        if let Some(path) = self.left_out.take() {
+            let cause = format!(
+                "this file, and perhaps others, are past muster's limit of {MAX_FILES} instruction files"
+            );
+            self.add_gap(&path, cause);
+        }
+        self.found
     }
 }
 
-/// The text without comments that stand on lines of their own.
+fn claude_md_paths(folder: &Path) -> [PathBuf; 2] {
+    [folder.join("CLAUDE.md"), folder.join(".claude/CLAUDE.md")]
+}
+
+/// The paths that `text` imports: `docs/a.md` for `see @docs/a.md`, unless that is in a fenced block.
+fn imports(text: &str) -> impl Iterator<Item = &str> {
+    let outside_fences = text.split(FENCE).step_by(2);
+    outside_fences
+        .flat_map(str::split_whitespace)
+        .filter_map(|word| word.strip_prefix('@'))
+}
+
+/// An instruction file's text as the child receives it.
 pub fn passage(body: &Body) -> Passage {
-    let (mut in_comment, mut in_fence) = (false, false);
-    let kept = body.masked().split_inclusive('\n').filter(|line| {
-        in_fence ^= !in_comment && line.trim_start().starts_with("```");
-        let is_comment = in_comment
-            || (!in_fence
-                && line.starts_with("<!--")
-                && (!line.contains("-->") || line.trim_end().ends_with("-->")));
-        in_comment = is_comment && !line.contains("-->");
-        !is_comment
-    });
-    let text = kept.collect::<String>().trim().to_owned();
-    Passage {
-        cut: (text.len() < body.masked().len()).then(|| "HTML comments removed".to_owned()),
-        text,
+    let mut passage = Passage::whole(without_comments(body.masked()).trim());
+    if passage.text.len() < body.masked().len() {
+        passage.cut = Some("HTML comments removed".to_owned());
+    }
+    passage
+}
+
+/// Removes the HTML comments that stand on lines of their own, outside fenced blocks.
+fn without_comments(text: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    let mut in_comment = false;
+    let mut in_fence = false;
+    for line in text.split_inclusive('\n') {
+        let closes_comment = line.contains("-->");
+        if in_comment {
+            in_comment = !closes_comment;
+            continue;
+        }
+        if line.trim_start().starts_with(FENCE) {
+            in_fence = !in_fence;
+        }
+        let has_text_after_comment = closes_comment && !line.trim_end().ends_with("-->");
+        if !in_fence && line.starts_with("<!--") && !has_text_after_comment {
+            in_comment = !closes_comment;
+            continue;
+        }
+        kept.push_str(line);
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_comments_on_their_own_lines_are_removed() {
+        for (text, kept) in [
+            ("a\n<!-- b -->\nc\n", "a\nc\n"),
+            ("a\n<!-- b\n```\n-->\nc\n", "a\nc\n"),
+            ("<!-- a --> b\n", "<!-- a --> b\n"),
+            ("a <!-- b -->\n", "a <!-- b -->\n"),
+            ("```\n<!-- a -->\n```\n", "```\n<!-- a -->\n```\n"),
+        ] {
+            assert_eq!(without_comments(text), kept);
+        }
     }
 }

@@ -5,39 +5,40 @@ use std::sync::Arc;
 
 use regex_lite::Regex;
 
-use super::settings::Origin;
-use super::{ClaudeCode, TABLE};
-use crate::agent::{Agent, Child, Hook, Outcome, SessionHook, Verdict};
+use super::asset::{ASSET, EventClass};
+use super::hooks;
+use super::session::ClaudeCode;
+use crate::agent::{Agent, Child, Hook, Outcome, SessionHook, Tier, Verdict};
 use crate::format::Node;
-use crate::harness::kit::hooks::under_event;
+use crate::harness::kit::hooks::{Shape, under_event};
 
 /// The event whose hooks can add to a child's prompt.
-pub const START: &str = "SubagentStart";
+pub const START_EVENT: &str = "SubagentStart";
+
+const FIRES_FOR_TOOLS: &str = "it fires for the child's tool calls too";
+const UNKNOWN_MATCHER: &str = "muster cannot evaluate its matcher";
+
+/// A mapping of events to hooks, and where it is written.
+struct HookFile<'a> {
+    path: &'a Arc<Path>,
+    tier: Tier,
+    events: &'a Node,
+}
 
 /// Each hook that could concern this child, with whether it fires.
 pub fn for_child(claude: &ClaudeCode, agent: Agent<'_>, child: &Child<'_>) -> Vec<SessionHook> {
-    let mut sources: Vec<(&Arc<Path>, &Node, Option<Origin>)> = Vec::new();
-    for file in &claude.config.settings {
-        sources.push((&file.path, file.root.at(&["hooks"]), Some(file.origin)));
-    }
-    for plugin in claude.plugins.iter().filter(|plugin| plugin.off.is_none()) {
-        for (path, events) in &plugin.hooks {
-            sources.push((path, events, None));
-        }
-    }
-
     let mut found = Vec::new();
-    for (path, events, origin) in sources {
-        for (event, groups) in events.entries() {
-            let (hooks, _) = under_event(event, groups, &Outcome::Applies.because(""), true);
-            for mut hook in hooks {
+    for file in hook_files(claude) {
+        let switched_off = claude.config.hooks_switched_off(file.tier);
+        for (event, groups) in file.events.entries() {
+            for mut hook in under_event(event, groups, &Verdict::APPLIES, Shape::Strict).hooks {
                 let Some(verdict) = verdict(&hook, agent, child) else {
                     continue;
                 };
-                hook.verdict = switched_off(claude, origin).unwrap_or(verdict);
+                hook.verdict = switched_off.clone().unwrap_or(verdict);
                 found.push(SessionHook {
                     hook,
-                    path: path.clone(),
+                    path: file.path.clone(),
                 });
             }
         }
@@ -45,73 +46,113 @@ pub fn for_child(claude: &ClaudeCode, agent: Agent<'_>, child: &Child<'_>) -> Ve
     found
 }
 
-fn switched_off(claude: &ClaudeCode, origin: Option<Origin>) -> Option<Verdict> {
-    let config = &claude.config;
-    // Only managed settings can switch off managed hooks.
-    let disabling = match origin {
-        Some(Origin::Managed) => config.managed_setting("disableAllHooks"),
-        _ => config.setting(&["disableAllHooks"]),
-    };
-    if disabling.is_true() {
-        return Some(Outcome::Withheld.because("`disableAllHooks` is set"));
+fn hook_files(claude: &ClaudeCode) -> Vec<HookFile<'_>> {
+    let mut files = Vec::new();
+    for layer in claude.config.settings.iter() {
+        files.push(HookFile {
+            path: &layer.path,
+            tier: layer.tier,
+            events: layer.root.at(&["hooks"]),
+        });
     }
-    if origin != Some(Origin::Managed) && config.managed_setting("allowManagedHooksOnly").is_true()
-    {
-        return Some(Outcome::Withheld.because("`allowManagedHooksOnly` is set"));
+    for plugin in claude.plugins.iter().filter(|plugin| plugin.loads()) {
+        for (path, events) in &plugin.hooks {
+            files.push(HookFile {
+                path,
+                tier: Tier::Plugin,
+                events,
+            });
+        }
     }
-    None
+    files
 }
 
 /// Whether the hook fires for this child. It is `None` for a hook on the parent or on other agents.
 fn verdict(hook: &Hook, agent: Agent<'_>, child: &Child<'_>) -> Option<Verdict> {
-    let event = hook.event.as_str();
     let matcher = hook.matcher.as_deref();
-    if TABLE.list("unobserved_events").contains(&event) {
-        return Some(Outcome::Unverified.because("whether it fires for a child is not known"));
+    match hook.event.as_str() {
+        START_EVENT | "SubagentStop" => verdict_by_agent(matcher, agent),
+        // Outside a definition, Stop is the end of the parent's turn.
+        "Stop" => None,
+        // A batch is of several tools, so its matcher is not consulted.
+        "PostToolBatch" => Some(Outcome::Applies.because(FIRES_FOR_TOOLS)),
+        event => match ASSET.events.class_of(event)? {
+            EventClass::Firing => Some(verdict_by_tools(matcher, child)),
+            EventClass::Unobserved => Some(hooks::verdict_for(EventClass::Unobserved)),
+            EventClass::Silent => None,
+        },
     }
-    let undecided = Outcome::Unverified.because("muster cannot evaluate its matcher");
-    if matches!(event, START | "SubagentStop") {
-        return match selects_any(matcher, &[agent.definition.name.raw()]) {
-            Some(true) => Some(Outcome::Applies.because("it matches this agent")),
-            Some(false) => None,
-            None => Some(undecided),
-        };
+}
+
+fn verdict_by_agent(matcher: Option<&str>, agent: Agent<'_>) -> Option<Verdict> {
+    match match_any(matcher, &[agent.name()]) {
+        Match::Yes => Some(Outcome::Applies.because("it matches this agent")),
+        Match::No => None,
+        Match::Unknown => Some(Outcome::Unverified.because(UNKNOWN_MATCHER)),
     }
-    // Outside a definition, Stop is the end of the parent's turn.
-    if event == "Stop" || !TABLE.list("firing_events").contains(&event) {
-        return None;
-    }
-    if event == "PostToolBatch" {
-        return Some(Outcome::Applies.because("it fires for the child's tool calls too"));
-    }
+}
+
+fn verdict_by_tools(matcher: Option<&str>, child: &Child<'_>) -> Verdict {
     let mut tools = child.tool_names();
+    // A matcher may still use this tool's old name.
     if tools.contains(&"Agent") {
         tools.push("Task");
     }
-    Some(match selects_any(matcher, &tools) {
-        Some(true) => Outcome::Applies.because("it fires for the child's tool calls too"),
-        Some(false) if child.granted().any(|tool| !tool.is_named) => {
+    match match_any(matcher, &tools) {
+        Match::Yes => Outcome::Applies.because(FIRES_FOR_TOOLS),
+        Match::No if child.granted().any(|tool| !tool.is_named) => {
             Outcome::Unverified.because("it fires only if it matches one of the child's MCP tools")
         }
-        Some(false) => Outcome::Withheld.because("it matches none of the child's tools"),
-        None => undecided,
-    })
+        Match::No => Outcome::Withheld.because("it matches none of the child's tools"),
+        Match::Unknown => Outcome::Unverified.because(UNKNOWN_MATCHER),
+    }
 }
 
-/// Whether `matcher` selects one of `names`. It is `None` for a pattern that muster cannot compile.
+#[derive(Debug, PartialEq, Eq)]
+enum Match {
+    Yes,
+    No,
+    /// muster cannot compile the pattern, though JavaScript perhaps can.
+    Unknown,
+}
+
+/// Whether `matcher` selects one of `names`.
 ///
 /// `Edit|Write` and `Edit, Write` are lists of exact names, and `Ed.t` is an unanchored pattern.
-fn selects_any(matcher: Option<&str>, names: &[&str]) -> Option<bool> {
+fn match_any(matcher: Option<&str>, names: &[&str]) -> Match {
     let Some(matcher) = matcher else {
-        return Some(true);
+        return Match::Yes;
     };
-    if matcher
+    let is_list = matcher
         .chars()
-        .all(|c| c.is_ascii_alphanumeric() || "_-|, ".contains(c))
-    {
+        .all(|c| c.is_ascii_alphanumeric() || "_-|, ".contains(c));
+    let matches = if is_list {
         let mut listed = matcher.split(['|', ',']);
-        return Some(listed.any(|name| names.contains(&name.trim())));
+        listed.any(|name| names.contains(&name.trim()))
+    } else if let Ok(pattern) = Regex::new(matcher) {
+        names.iter().any(|name| pattern.is_match(name))
+    } else {
+        return Match::Unknown;
+    };
+    if matches { Match::Yes } else { Match::No }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_names_match_exactly_and_anything_else_as_a_pattern() {
+        for (matcher, expected) in [
+            ("Edit | Read", Match::Yes),
+            ("Edit,Read", Match::Yes),
+            ("read", Match::No),
+            ("Rea", Match::No),
+            ("Edit Read", Match::No),
+            ("ea.", Match::Yes),
+            ("(?<=R)ead", Match::Unknown),
+        ] {
+            assert_eq!(match_any(Some(matcher), &["Read"]), expected, "{matcher}");
+        }
     }
-    let pattern = Regex::new(matcher).ok()?;
-    Some(names.iter().any(|name| pattern.is_match(name)))
 }
