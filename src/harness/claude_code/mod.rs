@@ -1,136 +1,79 @@
 //! Claude Code: YAML with a repair pass, recursive folders, plugins, and trust that gates little.
 
+mod asset;
 mod child;
 mod config;
 mod dialect;
 mod discover;
+mod fields;
+mod folders;
 mod given;
+mod guards;
 mod header;
 mod hooks;
 mod instructions;
+mod memory;
 mod model;
+mod options;
 mod parse;
+mod permission_mode;
 mod plugins;
 mod prompt;
+mod repair;
 mod schema;
+mod select;
 mod servers;
+mod session;
 mod session_hooks;
 mod settings;
+mod skill_commands;
+mod skill_index;
 mod skills;
 mod store;
 mod survey;
 mod tools;
+mod unreadable;
+mod yaml;
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::Arc;
 
-use super::kit::config::ConfigReader;
-use super::{Behaviour, DuplicateNameRule, Flag, Harness, Table, Takes};
+use super::kit::flags::{ADD_DIR, MANAGED_DIR, PLUGIN_DIR};
+use super::{Behaviour, CallOptions, DuplicateNameRule, GitUse, Harness, Winner};
 use crate::agent::{
     Agent, Block, Call, Child, ConfigProblem, Discovered, Parsed, Passage, Refusal, Source,
     Surroundings, Survey, Trust, TrustRequirement,
 };
 use crate::base::error::Result;
 use crate::fs::File;
-use crate::workspace::Workspace;
-use config::Config;
-use plugins::Plugin;
+use crate::workspace::Location;
+use session::ClaudeCode;
 
-static TABLE: LazyLock<Table> =
-    LazyLock::new(|| Table::parse(include_str!("../../../assets/harnesses/claude-code.json")));
-
+/// The facts about Claude Code that need no workspace.
 pub static HARNESS: Harness = Harness {
     id: "claude-code",
     title: "Claude Code",
-    table: &TABLE,
-    flags: &[
-        Flag::source(
-            "add-dir",
-            Takes::Path("DIR"),
-            "Also read DIR/.claude/agents; repeatable, and the later one wins",
-        ),
-        Flag::source(
-            "plugin-dir",
-            Takes::Path("DIR"),
-            "Load this plugin; repeatable",
-        ),
-        Flag::source(
-            "agents-json",
-            Takes::Text("JSON"),
-            "Definitions as for Claude Code's --agents, or a file of them",
-        ),
-        Flag::source(
-            "managed-dir",
-            Takes::Path("DIR"),
-            "Stands for the managed settings folder",
-        ),
-    ],
-    max_file_bytes: Some(1 << 20),
-    max_roster_bytes: None,
+    table: || &asset::ASSET.table,
+    flags: &[&ADD_DIR, &PLUGIN_DIR, &given::AGENTS_JSON, &MANAGED_DIR],
+    borrowed_flags: &[],
+    markers: &[Location::Workspace(".claude"), folders::in_user_folder("")],
+    files: folders::AGENT_FILES,
     duplicate_names: DuplicateNameRule {
-        last_wins: true,
-        rule: "in one source, the path that sorts last by bytes wins (seen on Linux; elsewhere unknown)",
+        winner: Winner::Last,
+        explanation: "within one source, Claude Code keeps the file whose path sorts last by bytes (seen on Linux; the order elsewhere is not known)",
     },
-    needs_every_source: false,
-    modes: &[
-        "default",
-        "acceptEdits",
-        "plan",
-        "dontAsk",
-        "auto",
-        "bypassPermissions",
-    ],
-    roles: &[],
-    fullest_mode: None,
-    validates_mode_itself: false,
-    has_background: true,
-    runs_git: super::GitUse::behind_one_gate(
-        TrustRequirement::AppliesAlready,
-        "reads git status at start-up, and makes worktrees",
+    calls: CallOptions {
+        modes: permission_mode::NAMES,
+        background_by_default: Some(true),
+        ..CallOptions::PLAIN
+    },
+    runs_git: GitUse::behind_one_gate(
+        TrustRequirement::None,
+        "runs `git status` when it starts, and makes worktrees",
     ),
-    after_edit: "Claude Code sees it at a fresh start; whether sooner is not known",
+    after_edit: "Claude Code sees an edit when it next starts; whether it does so sooner is not known",
     how_to_trust: "start `claude` in this folder and accept its trust dialog",
-    in_use: |workspace| {
-        workspace.files.exists(&workspace.root.join(".claude"))
-            || config::folder(workspace).is_some_and(|folder| workspace.files.exists(&folder))
-    },
-    open: |workspace| {
-        let mut reader = ConfigReader::new(workspace);
-        let config = Config::load(workspace, &mut reader);
-        let plugins = plugins::find(workspace, &config, &mut reader);
-        Ok(Box::new(ClaudeCode {
-            workspace: workspace.clone(),
-            skills: skills::Index::default(),
-            problems: reader.problems,
-            main_agent_model: OnceLock::new(),
-            plugins,
-            config,
-        }))
-    },
-    read_call: |call| {
-        let text = |key| call.text(key).map(str::to_owned);
-        *call = Call {
-            agent: text("subagent_type").or(call.agent.clone()),
-            prompt: text("prompt"),
-            model: text("model"),
-            background: call
-                .arguments
-                .get("run_in_background")
-                .and_then(|value| value.as_bool()),
-            ..call.clone()
-        };
-        Ok(())
-    },
+    open: |workspace| Ok(Box::new(ClaudeCode::open(workspace))),
 };
-
-struct ClaudeCode {
-    workspace: Workspace,
-    config: Config,
-    plugins: Vec<Plugin>,
-    skills: skills::Index,
-    problems: Vec<ConfigProblem>,
-    /// The model of the definition that the setting `agent` makes the parent, if it names one.
-    main_agent_model: OnceLock<String>,
-}
 
 impl Behaviour for ClaudeCode {
     fn trust(&self) -> &Trust {
@@ -141,32 +84,25 @@ impl Behaviour for ClaudeCode {
         &self.problems
     }
 
+    fn discover(&self) -> Result<Vec<Discovered>> {
+        discover::sources(self)
+    }
+
+    fn parse(&self, source: &Source, file: &Arc<File>) -> Vec<Parsed> {
+        match &source.package {
+            Some(plugin) => vec![plugins::definition(file, plugin)],
+            None => vec![parse::definition(file)],
+        }
+    }
+
     fn learn_roster(&self, roster: &[Agent<'_>]) {
         if let Some(model) = model::of_main_agent(&self.config, roster) {
             self.main_agent_model.get_or_init(|| model.to_owned());
         }
     }
 
-    fn surroundings(&self, agent: Agent<'_>, child: &Child<'_>) -> Surroundings {
-        Surroundings {
-            hooks: session_hooks::for_child(self, agent, child),
-            unexamined: prompt::unexamined(self, agent, child),
-        }
-    }
-
-    fn discover(&self) -> Result<Vec<Discovered>> {
-        discover::sources(self)
-    }
-
-    fn parse(&self, source: &Source, file: &Arc<File>) -> Parsed {
-        match &source.package {
-            Some((plugin, root)) => parse::plugin_definition(file, plugin, root),
-            None => parse::definition(file),
-        }
-    }
-
     fn select<'a>(&self, call: &Call, roster: &[Agent<'a>]) -> Result<Agent<'a>, Refusal> {
-        child::select(&self.config, call, roster)
+        select::agent(&self.config, call, roster)
     }
 
     fn resolve<'a>(&self, agent: Agent<'a>, call: &Call) -> Child<'a> {
@@ -181,10 +117,17 @@ impl Behaviour for ClaudeCode {
         prompt::blocks(self, agent, child, call)
     }
 
+    fn surroundings(&self, agent: Agent<'_>, child: &Child<'_>) -> Surroundings {
+        Surroundings {
+            hooks: session_hooks::for_child(self, agent, child),
+            unexamined: prompt::unexamined(self, agent, child),
+        }
+    }
+
     fn advertise(&self, roster: &[Agent<'_>]) -> Vec<Option<Passage>> {
         roster
             .iter()
-            .map(|agent| prompt::advertisement(&self.config, *agent))
+            .map(|agent| select::advertisement(&self.config, *agent))
             .collect()
     }
 

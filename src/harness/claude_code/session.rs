@@ -1,0 +1,45 @@
+//! Claude Code as it is set up for one workspace.
+
+use std::sync::OnceLock;
+
+use super::config::Config;
+use super::plugins::{self, Plugin};
+use super::skill_index::SkillIndex;
+use crate::agent::ConfigProblem;
+use crate::harness::kit::config::ConfigReader;
+use crate::workspace::Workspace;
+
+/// All that Claude Code reads when it starts, apart from agents.
+pub struct ClaudeCode {
+    pub workspace: Workspace,
+    pub config: Config,
+    /// Every plugin that it knows of, whether it loads or not.
+    pub plugins: Vec<Plugin>,
+    pub problems: Vec<ConfigProblem>,
+    /// The model of the definition that the setting `agent` makes the parent, if it names one.
+    pub main_agent_model: OnceLock<String>,
+    skills: OnceLock<SkillIndex>,
+}
+
+impl ClaudeCode {
+    /// Reads the settings, the trust store and the plugins.
+    pub fn open(workspace: &Workspace) -> Self {
+        let mut reader = ConfigReader::new(workspace);
+        let config = Config::load(workspace, &mut reader);
+        let plugins = plugins::find(workspace, &config, &mut reader);
+        Self {
+            workspace: workspace.clone(),
+            config,
+            plugins,
+            problems: reader.problems,
+            main_agent_model: OnceLock::new(),
+            skills: OnceLock::new(),
+        }
+    }
+
+    /// Every skill. They are read on first use, since most agents preload none.
+    pub fn skills(&self) -> &SkillIndex {
+        self.skills
+            .get_or_init(|| SkillIndex::build(&self.workspace, &self.config, &self.plugins))
+    }
+}
