@@ -15,7 +15,8 @@ pub fn resolve<'a>(claude: &ClaudeCode, agent: Agent<'a>, call: &Call) -> Child<
     let config = &claude.config;
     let definition = agent.definition;
     let options = Options::of(definition);
-    let isolation = isolation(options, call);
+    let asked_for = call.text("isolation").and_then(Isolation::parse);
+    let isolation = asked_for.or(options.isolation);
     let mut child = Child {
         refusal: refusal(config, agent, call, isolation),
         works_in: match isolation {
@@ -57,14 +58,6 @@ pub fn resolve<'a>(claude: &ClaudeCode, agent: Agent<'a>, call: &Call) -> Child<
         child.assume("your permissions let the skills' commands run; if not, the call is refused");
     }
     child
-}
-
-/// A call can ask for a worktree. Otherwise the definition decides.
-fn isolation(options: Options, call: &Call) -> Option<Isolation> {
-    match call.text("isolation").and_then(Isolation::parse) {
-        Some(Isolation::Worktree) => Some(Isolation::Worktree),
-        _ => options.isolation,
-    }
 }
 
 fn refusal(
