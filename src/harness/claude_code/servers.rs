@@ -15,7 +15,15 @@ pub fn from_list_item(item: &Node) -> Server {
         return Server::named(name, item.line);
     }
     if let [(name, entry)] = item.entries().as_slice() {
-        return from_entry(name, entry);
+        let mut server = from_entry(name, entry);
+        // Unlike one in `.mcp.json` or a plugin, a definition's address is used as it is written.
+        if let Transport::Address {
+            expands_variables, ..
+        } = &mut server.transport
+        {
+            *expands_variables = false;
+        }
+        return server;
     }
     let why = "an item must be a server's name, or one name with its configuration under it";
     Server {
@@ -97,4 +105,26 @@ pub fn usable_names(reader: &mut ConfigReader, path: &Path) -> Vec<String> {
         reader.reject(path, error, &skips);
     }
     names
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::format::yaml;
+
+    fn expands_variables(server: &Server) -> bool {
+        match server.transport {
+            Transport::Address {
+                expands_variables, ..
+            } => expands_variables,
+            _ => panic!("the server has no address"),
+        }
+    }
+
+    #[test]
+    fn a_definition_does_not_expand_variables_in_an_address() {
+        let item = yaml::document("docs: {type: http, url: 'https://docs.test/${TEAM}'}").unwrap();
+        assert!(!expands_variables(&from_list_item(&item)));
+        assert!(expands_variables(&from_entry("docs", item.at(&["docs"]))));
+    }
 }
