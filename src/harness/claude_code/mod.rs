@@ -101,6 +101,14 @@ impl Behaviour for ClaudeCode {
         }
     }
 
+    fn fullest_call(&self) -> Call {
+        // A foreground child gets every tool that a background child does, and a few more.
+        Call {
+            background: Some(false),
+            ..Call::default()
+        }
+    }
+
     fn select<'a>(&self, call: &Call, roster: &[Agent<'a>]) -> Result<Agent<'a>, Refusal> {
         select::agent(&self.config, call, roster)
     }
