@@ -1,39 +1,47 @@
-//! Precedence and status: which file holds each name, and why every other file does not.
+//! Precedence and status: which definition has each name, and why every other file does not.
 
 mod entry;
 mod load;
+mod precedence;
+mod read;
 mod reasons;
 
-pub use entry::{Entry, Status};
+pub use entry::{Entry, Status, key_path_of};
 
+use std::ops::Range;
 use std::path::Path;
 
-use crate::agent::{Agent, Call, Child, Scope, Source};
+use crate::agent::{Agent, Child, ConfigProblem, Scope, Source};
 use crate::harness::{Behaviour, Harness};
 use crate::workspace::Workspace;
 
+/// Everything that one harness finds in one workspace.
 pub struct Catalog {
     pub harness: &'static Harness,
     pub behaviour: Box<dyn Behaviour>,
     pub workspace: Workspace,
+    /// Strongest first.
     pub sources: Vec<Source>,
-    /// Grouped by source, in precedence order.
+    /// Grouped by source, in the order of `sources`.
     pub entries: Vec<Entry>,
-    /// Why the harness starts with no agents at all.
+    /// Why the harness has no agents at all.
     pub loss: Option<String>,
 }
 
 impl Catalog {
+    /// The source that an entry is in.
     pub fn source(&self, entry: &Entry) -> &Source {
         &self.sources[entry.source]
     }
 
     /// The indexes of a source's entries.
-    pub fn range_of(&self, source: usize) -> std::ops::Range<usize> {
-        self.entries.partition_point(|entry| entry.source < source)
-            ..self.entries.partition_point(|entry| entry.source <= source)
+    pub fn range_of(&self, source: usize) -> Range<usize> {
+        let start = self.entries.partition_point(|entry| entry.source < source);
+        let end = self.entries.partition_point(|entry| entry.source <= source);
+        start..end
     }
 
+    /// The entry's definition in its place, whatever its status.
     pub fn agent<'a>(&'a self, entry: &'a Entry) -> Option<Agent<'a>> {
         Some(Agent {
             definition: entry.definition()?,
@@ -42,27 +50,34 @@ impl Catalog {
         })
     }
 
-    /// Whether the workspace or a remote source supplies the entry, so that it is under review.
-    pub fn is_supplied(&self, entry: &Entry) -> bool {
+    /// The entry that has `entry`'s name instead of it.
+    pub fn winner(&self, entry: &Entry) -> Option<&Entry> {
+        Some(&self.entries[entry.shadowed_by?])
+    }
+
+    /// The entries that lose their name to `entry`.
+    pub fn losers<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Entry> {
+        entry.shadows.iter().map(|&at| &self.entries[at])
+    }
+
+    /// Whether the workspace or a remote source supplies the entry, so that a review covers it.
+    pub fn is_under_review(&self, entry: &Entry) -> bool {
         let source = self.source(entry);
-        let is_inside = || {
-            entry
-                .path
-                .as_ref()
-                .is_some_and(|path| path.starts_with(&self.workspace.root))
-        };
-        source.is_under_review() || (source.scope == Scope::Explicit && is_inside())
+        match (source.scope, &entry.path) {
+            (Scope::Explicit, Some(path)) => path.starts_with(&self.workspace.root),
+            _ => source.is_under_review(),
+        }
+    }
+
+    /// Whether the entry is the user's to edit, as built-in and installed agents are not.
+    pub fn is_editable(&self, entry: &Entry) -> bool {
+        self.source(entry).scope != Scope::Vendor
     }
 
     /// The child of the call that gives it the most.
     pub fn fullest_child<'a>(&self, agent: Agent<'a>) -> Child<'a> {
-        self.behaviour.resolve(
-            agent,
-            &Call {
-                mode: self.harness.fullest_mode.map(str::to_owned),
-                ..Call::default()
-            },
-        )
+        self.behaviour
+            .resolve(agent, &self.behaviour.fullest_call())
     }
 
     /// The entry's fullest child, whatever its status.
@@ -70,17 +85,37 @@ impl Catalog {
         Some(self.fullest_child(self.agent(entry)?))
     }
 
-    pub fn roster(&self) -> Vec<Agent<'_>> {
+    /// The entries that a call can reach.
+    pub fn active(&self) -> impl Iterator<Item = &Entry> {
         self.entries
             .iter()
             .filter(|entry| entry.status == Status::Active)
+    }
+
+    /// The agents that a call can reach.
+    pub fn roster(&self) -> Vec<Agent<'_>> {
+        self.active()
             .filter_map(|entry| self.agent(entry))
             .collect()
     }
 
-    pub fn entry_at(&self, path: &Path) -> Option<usize> {
-        self.entries
-            .iter()
-            .position(|entry| entry.path.as_deref().map(Path::as_os_str) == Some(path.as_os_str()))
+    /// This harness's entry for what another catalog has as `other`: the same file and place in it.
+    pub fn counterpart(&self, other: &Entry) -> Option<&Entry> {
+        let Some(path) = &other.path else {
+            let mut without_file = self.entries.iter().filter(|entry| entry.path.is_none());
+            return without_file.find(|entry| entry.name() == other.name());
+        };
+        self.entries_at(path)
+            .find(|entry| entry.key_path() == other.key_path())
+    }
+
+    /// The entries that come from the file at `path`.
+    pub fn entries_at<'a>(&'a self, path: &Path) -> impl Iterator<Item = &'a Entry> {
+        self.entries.iter().filter(move |entry| entry.is_at(path))
+    }
+
+    /// The configuration files that the harness cannot use, or that muster could not examine.
+    pub fn config_problems(&self) -> &[ConfigProblem] {
+        self.behaviour.config_problems()
     }
 }

@@ -1,77 +1,92 @@
 //! Where an entry is and why it has its status, in words.
 
+use std::borrow::Cow;
+
 use super::{Catalog, Entry, Status};
 use crate::agent::Fault;
 
 impl Catalog {
-    /// The entry's short path, or its source's label if it has no file.
+    /// The entry's short path with its place in that file, or its source's label if it has no file.
     pub fn place(&self, entry: &Entry) -> String {
-        entry.path.as_ref().map_or_else(
-            || self.source(entry).label.clone(),
-            |path| self.workspace.short(path),
-        )
+        let Some(path) = &entry.path else {
+            return self.source(entry).label.clone();
+        };
+        match entry.key_path() {
+            Some(key_path) => format!("{} ({key_path})", self.workspace.short(path)),
+            None => self.workspace.short(path),
+        }
     }
 
     /// The entry's path within its source.
-    pub fn file_name<'a>(&self, entry: &'a Entry) -> Option<std::borrow::Cow<'a, str>> {
+    pub fn file_name<'a>(&self, entry: &'a Entry) -> Option<Cow<'a, str>> {
         let path = entry.path.as_deref()?;
         let folder = self.source(entry).path.as_deref().or(path.parent())?;
-        Some(
-            path.strip_prefix(folder)
-                .ok()
-                .filter(|name| !name.as_os_str().is_empty())
-                .unwrap_or(path)
-                .to_string_lossy(),
-        )
+        match path.strip_prefix(folder) {
+            Ok(name) if !name.as_os_str().is_empty() => Some(name.to_string_lossy()),
+            _ => Some(path.to_string_lossy()),
+        }
     }
 
-    /// The rule by which `winner` holds the name against `loser`.
+    /// The rule by which `winner` has the name, and `loser` does not.
     pub fn precedence(&self, winner: &Entry, loser: &Entry) -> String {
-        match (self.source(winner), self.source(loser)) {
-            _ if winner.source == loser.source && winner.path.is_none() => {
-                "the first entry with a name wins".to_owned()
-            }
-            _ if winner.source == loser.source => self.harness.duplicate_names.rule.to_owned(),
-            (strong, weak) if strong.tier == weak.tier => {
-                format!("{} comes before {}", strong.label, weak.label)
-            }
-            (strong, weak) => format!("{} comes before {}", strong.tier, weak.tier),
+        let strong = self.source(winner);
+        let weak = self.source(loser);
+        if winner.source == loser.source && winner.path.is_none() {
+            "the first entry with a name wins".to_owned()
+        } else if winner.source == loser.source {
+            self.harness.duplicate_names.explanation.to_owned()
+        } else if strong.tier == weak.tier {
+            format!("{} comes before {}", strong.label, weak.label)
+        } else {
+            format!(
+                "{} agents come before {} agents",
+                strong.tier.name(),
+                weak.tier.name()
+            )
         }
     }
 
     /// Why the entry has its status.
     pub fn reason(&self, entry: &Entry) -> String {
-        let first_loser = entry
-            .shadows
-            .first()
-            .map(|&loser| self.place(&self.entries[loser]));
-        match (
-            entry.status,
-            entry.shadowed_by.map(|winner| &self.entries[winner]),
-        ) {
-            (_, Some(winner)) => format!(
-                "{} holds the name: {}",
+        if let Some(winner) = self.winner(entry) {
+            let verb = match winner.merged {
+                Some(_) => "is merged over it",
+                None => "overrides it",
+            };
+            return format!(
+                "{} {verb}: {}",
                 self.place(winner),
                 self.precedence(winner, entry)
-            ),
-            (Status::Ignored, _) => entry
-                .skip
-                .as_ref()
-                .map(|skip| skip.why.to_string())
-                .unwrap_or_default(),
-            (Status::Untrusted, _) => {
-                format!(
-                    "never opened, because the workspace is {}",
-                    self.behaviour.trust().effective().name()
-                )
+            );
+        }
+        if let Some(skip) = &entry.skip {
+            return skip.why.to_string();
+        }
+        if let Some(obstacle) = &entry.obstacle {
+            return obstacle.to_string();
+        }
+        match entry.status {
+            Status::Active => self.reason_for_active(entry),
+            Status::Untrusted => {
+                let state: &str = self.behaviour.trust().effective().into();
+                format!("it is never opened, because the workspace is {state}")
             }
-            (Status::Lost, _) => self.loss.clone().unwrap_or_default(),
-            (Status::Active, _) => match (first_loser, entry.shadows.len()) {
-                (Some(loser), 1) => format!("replaces {loser}"),
-                (Some(loser), count) => format!("replaces {loser} and {} more", count - 1),
-                (None, _) => "loads and holds its name".to_owned(),
-            },
+            Status::Lost => self.loss.clone().unwrap_or_default(),
             _ => entry.fault().map(Fault::to_string).unwrap_or_default(),
+        }
+    }
+
+    fn reason_for_active(&self, entry: &Entry) -> String {
+        let Some(loser) = self.losers(entry).next() else {
+            return "it is loaded, and no other file overrides it".to_owned();
+        };
+        let verb = match entry.merged {
+            Some(_) => "is merged over",
+            None => "replaces",
+        };
+        match entry.shadows.len() - 1 {
+            0 => format!("it {verb} {}", self.place(loser)),
+            more => format!("it {verb} {} and {more} more", self.place(loser)),
         }
     }
 }
