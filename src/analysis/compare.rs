@@ -1,166 +1,194 @@
-//! Differences: one file across harnesses, or two definitions in one.
+//! Differences: one file across harnesses, or two definitions in one harness.
 
-use std::path::Path;
-use std::time::Duration;
-
-use crate::agent::{Abilities, Child, Scope, Source};
+use crate::agent::{Abilities, Child, Scope, Source, Tier};
 use crate::catalog::{Catalog, Entry, Status};
 use crate::text::listed;
 
-/// One property, with a value for each thing compared.
+/// One property, with a cell for each thing that is compared.
 pub struct Row {
     pub label: &'static str,
-    pub values: Vec<String>,
+    pub cells: Vec<Cell>,
+}
+
+/// The value of one property of one child.
+#[derive(Clone, PartialEq)]
+pub enum Cell {
+    /// There is no child.
+    NoChild,
+    /// The child has none of what the row lists.
+    Nothing,
+    Text(String),
+}
+
+impl Cell {
+    /// The words for it in text and JSON.
+    pub fn text(&self) -> &str {
+        match self {
+            Self::NoChild => "-",
+            Self::Nothing => "none",
+            Self::Text(text) => text,
+        }
+    }
+
+    fn of_names(names: &[&str]) -> Self {
+        const MAX_NAMES: usize = 16;
+        match names {
+            [] => Self::Nothing,
+            _ => Self::Text(listed(names, MAX_NAMES)),
+        }
+    }
 }
 
 impl Row {
+    /// Whether any two of its cells differ.
     pub fn differs(&self) -> bool {
-        self.values.iter().any(|value| *value != self.values[0])
+        self.cells.iter().any(|cell| *cell != self.cells[0])
+    }
+
+    /// Whether it has nothing to say of any child.
+    pub fn is_blank(&self) -> bool {
+        !self.cells.iter().any(|cell| matches!(cell, Cell::Text(_)))
     }
 }
 
-const CAPABILITIES: [&str; 9] = [
-    "can",
-    "can write",
-    "tools",
-    "hooks",
-    "servers",
-    "skills",
-    "model",
-    "mode",
-    "limits",
-];
-
-fn capabilities(child: Option<&Child>) -> [String; CAPABILITIES.len()] {
-    let Some(child) = child else {
-        return CAPABILITIES.map(|_| "-".to_owned());
-    };
-    let writers: Vec<_> = child
-        .granted()
-        .filter(|tool| tool.abilities.has(Abilities::WRITE))
-        .collect();
-    let mut tools = child.tool_names();
-    tools.sort_unstable();
-    [
-        child.abilities().to_string(),
-        match writers
-            .iter()
-            .all(|tool| tool.abilities.has(Abilities::RUN))
-        {
-            _ if writers.is_empty() => "no",
-            true => "yes, through the shell",
-            false => "yes",
-        }
-        .to_owned(),
-        listed(tools, 16),
-        listed(child.hook_events(), usize::MAX),
-        listed(child.server_names(), usize::MAX),
-        listed(child.skill_names(), usize::MAX),
-        child.model.label(),
-        child
-            .permission_mode
-            .as_ref()
-            .map_or("its own settings", |(mode, _)| mode)
-            .to_owned(),
-        child.limits(),
-    ]
-}
-
-fn rows<const N: usize>(
-    labels: [&'static str; N],
-    columns: Vec<[String; N]>,
-) -> impl Iterator<Item = Row> {
-    labels.into_iter().enumerate().map(move |(at, label)| Row {
-        label,
-        values: columns.iter().map(|column| column[at].clone()).collect(),
-    })
-}
-
-/// The file at `path` in each catalog, for the call that gives a child the most.
-pub fn across(catalogs: &[&Catalog], path: &Path) -> Vec<Row> {
-    let (mut statuses, mut children) = (Vec::new(), Vec::new());
+/// The entry's file in each catalog, for the call that gives a child the most.
+pub fn across(catalogs: &[&Catalog], entry: &Entry) -> Vec<Row> {
+    let mut statuses = Vec::new();
+    let mut children = Vec::new();
     for catalog in catalogs {
-        let entry = catalog.entry_at(path).map(|at| &catalog.entries[at]);
-        statuses.push(match entry {
-            Some(entry) if entry.status == Status::Active => [entry.status.name().to_owned()],
-            Some(entry) => {
-                let is_unread = matches!(entry.status, Status::Untrusted | Status::Ignored);
-                let fault = entry
-                    .fault()
-                    .filter(|_| is_unread)
-                    .map(|fault| format!("; it would fail anyway, at {fault}"));
-                [format!(
-                    "{}: {}{}",
-                    entry.status.name(),
-                    catalog.reason(entry),
-                    fault.unwrap_or_default()
-                )]
-            }
-            None => [format!(
-                "not read: it is in none of its folders{}",
-                if_it_were(catalog, path)
-            )],
-        });
-        children.push(capabilities(
-            entry.and_then(|entry| catalog.child(entry)).as_ref(),
-        ));
+        let counterpart = catalog.counterpart(entry);
+        statuses.push(Cell::Text(match counterpart {
+            Some(counterpart) => status(catalog, counterpart),
+            None => status_outside_sources(catalog, entry),
+        }));
+        children.push(counterpart.and_then(|counterpart| catalog.child(counterpart)));
     }
-    rows(["status"], statuses)
-        .chain(rows(CAPABILITIES, children))
-        .collect()
-}
-
-fn if_it_were(catalog: &Catalog, path: &Path) -> String {
-    let source = Source::new("", "named", Scope::Explicit);
-    match catalog
-        .workspace
-        .files
-        .find(path)
-        .map(|found| catalog.read(&source, &found).1)
-    {
-        Some(Ok(_)) => "; there it would load".to_owned(),
-        Some(Err(fault)) => format!("; there it would fail, at {fault}"),
-        None => String::new(),
-    }
+    let mut rows = vec![Row {
+        label: "status",
+        cells: statuses,
+    }];
+    rows.extend(properties(&children));
+    rows
 }
 
 /// A shadowed entry and its winner, in that order.
 pub fn rivals(catalog: &Catalog, loser: &Entry, winner: &Entry) -> Vec<Row> {
-    rows(
-        CAPABILITIES,
-        [loser, winner]
-            .map(|entry| capabilities(catalog.child(entry).as_ref()))
-            .into(),
-    )
-    .collect()
+    properties(&[catalog.child(loser), catalog.child(winner)])
 }
 
-/// What `new` has that `old` lacks.
-pub fn gains(old: &Child, new: &Child) -> Vec<String> {
-    let added = |label: &str, old: Vec<&str>, new: Vec<&str>| {
-        let added: Vec<_> = new.into_iter().filter(|name| !old.contains(name)).collect();
-        (!added.is_empty()).then(|| format!("{label}{}", listed(added, 8)))
+fn status(catalog: &Catalog, entry: &Entry) -> String {
+    let name = entry.status.name();
+    match (entry.status, entry.fault()) {
+        (Status::Active, _) => name.to_owned(),
+        (Status::Untrusted | Status::Ignored, Some(fault)) => {
+            format!(
+                "{name}: {}; it would fail anyway, at {fault}",
+                catalog.reason(entry)
+            )
+        }
+        _ => format!("{name}: {}", catalog.reason(entry)),
+    }
+}
+
+fn status_outside_sources(catalog: &Catalog, entry: &Entry) -> String {
+    const NOT_READ: &str = "not read: the file is in none of its folders";
+    let Some(file) = &entry.dir_entry else {
+        return NOT_READ.to_owned();
     };
-    let abilities =
-        Some(new.abilities().without(old.abilities())).filter(|gained| *gained != Abilities::NONE);
-    [
-        added("", old.tool_names(), new.tool_names()),
-        abilities.map(|gained| format!("can now {gained}")),
-        added("hooks on ", old.hook_events(), new.hook_events()),
-        added("servers ", old.server_names(), new.server_names()),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    let source = Source::new("", Tier::Named, Scope::Explicit);
+    match catalog.read(&source, file).definitions.first() {
+        Some(Ok(_)) => format!("{NOT_READ}; there it would load"),
+        Some(Err(fault)) => format!("{NOT_READ}; there it would fail, at {fault}"),
+        None => NOT_READ.to_owned(),
+    }
 }
 
-/// The hunks of a unified diff.
-pub fn diff(old: &str, new: &str) -> String {
-    let lines = |text| str::split_inclusive(text, '\n').collect::<Vec<&str>>();
-    let (old, new) = (lines(old), lines(new));
-    let diff = similar::TextDiff::configure()
-        .timeout(Duration::from_millis(200))
-        .newline_terminated(true)
-        .diff_slices(&old, &new);
-    diff.unified_diff().context_radius(2).to_string()
+fn properties(children: &[Option<Child<'_>>]) -> Vec<Row> {
+    vec![
+        row("can", children, |child| {
+            Cell::Text(child.abilities().to_string())
+        }),
+        row("can write", children, can_write),
+        row("tools", children, sorted_tools),
+        row("hooks", children, |child| {
+            Cell::of_names(&child.hook_events())
+        }),
+        row("servers", children, |child| {
+            Cell::of_names(&child.server_names())
+        }),
+        row("skills", children, |child| {
+            Cell::of_names(&child.skill_names())
+        }),
+        row("model", children, |child| Cell::Text(child.model.label())),
+        row("mode", children, permission_mode),
+        row("limits", children, limits),
+    ]
+}
+
+fn row(label: &'static str, children: &[Option<Child<'_>>], cell: fn(&Child<'_>) -> Cell) -> Row {
+    let cells = children
+        .iter()
+        .map(|child| child.as_ref().map_or(Cell::NoChild, cell));
+    Row {
+        label,
+        cells: cells.collect(),
+    }
+}
+
+fn can_write(child: &Child<'_>) -> Cell {
+    let mut writers = child
+        .granted()
+        .filter(|tool| tool.abilities.contains(Abilities::WRITE))
+        .peekable();
+    let answer = if writers.peek().is_none() {
+        "no"
+    } else if writers.all(|tool| tool.abilities.contains(Abilities::RUN)) {
+        "yes, through the shell"
+    } else {
+        "yes"
+    };
+    Cell::Text(answer.to_owned())
+}
+
+fn sorted_tools(child: &Child<'_>) -> Cell {
+    let mut names = child.tool_names();
+    names.sort_unstable();
+    Cell::of_names(&names)
+}
+
+fn permission_mode(child: &Child<'_>) -> Cell {
+    let name = child
+        .permission_mode
+        .as_ref()
+        .map_or("its own settings", |mode| mode.name);
+    Cell::Text(name.to_owned())
+}
+
+fn limits(child: &Child<'_>) -> Cell {
+    match (child.max_turns, child.max_tool_calls) {
+        (None, None) => Cell::Nothing,
+        _ => Cell::Text(child.limits()),
+    }
+}
+
+/// What `new` has that `old` lacks, as phrases that follow "gains".
+pub fn gains(old: &Child<'_>, new: &Child<'_>) -> Vec<String> {
+    let mut gains = Vec::new();
+    gains.extend(added("the tools", &old.tool_names(), new.tool_names()));
+    let abilities = new.abilities() - old.abilities();
+    if !abilities.is_empty() {
+        gains.push(format!("the ability to {abilities}"));
+    }
+    gains.extend(added("hooks on", &old.hook_events(), new.hook_events()));
+    gains.extend(added(
+        "the servers",
+        &old.server_names(),
+        new.server_names(),
+    ));
+    gains
+}
+
+fn added(label: &str, old: &[&str], mut new: Vec<&str>) -> Option<String> {
+    new.retain(|name| !old.contains(name));
+    (!new.is_empty()).then(|| format!("{label} {}", listed(new, 8)))
 }

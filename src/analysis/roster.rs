@@ -1,0 +1,72 @@
+//! What the parent is told of all its agents, and what that costs on every request.
+
+use crate::agent::{Agent, Passage};
+use crate::catalog::{Catalog, Entry};
+use crate::text::Untrusted;
+
+/// The list of agents from which a parent chooses.
+#[derive(Clone, Default)]
+pub struct Roster {
+    /// How many agents are in the list.
+    pub agents: usize,
+    /// How many active agents are not.
+    pub left_out: usize,
+    pub bytes: usize,
+    pub largest: Option<Largest>,
+    /// Each active agent's line, in the catalog's order.
+    lines: Vec<Option<Passage>>,
+}
+
+/// The agent that takes the most room in the list.
+#[derive(Clone)]
+pub struct Largest {
+    pub name: Untrusted,
+    pub bytes: usize,
+    position: usize,
+}
+
+impl Roster {
+    /// The list that a catalog's active agents make.
+    pub fn of(catalog: &Catalog) -> Self {
+        let agents = catalog.roster();
+        let mut roster = Self {
+            lines: catalog.behaviour.advertise(&agents),
+            ..Self::default()
+        };
+        for (position, (agent, line)) in agents.iter().zip(&roster.lines).enumerate() {
+            let Some(line) = line else {
+                roster.left_out += 1;
+                continue;
+            };
+            let bytes = line.text.len();
+            roster.agents += 1;
+            roster.bytes += bytes;
+            if roster
+                .largest
+                .as_ref()
+                .is_none_or(|largest| bytes >= largest.bytes)
+            {
+                let name = agent.definition.name.clone();
+                roster.largest = Some(Largest {
+                    name,
+                    bytes,
+                    position,
+                });
+            }
+        }
+        roster
+    }
+
+    /// The entry of the largest agent, in the catalog that this list was made from.
+    pub fn largest_entry<'a>(&self, catalog: &'a Catalog) -> Option<&'a Entry> {
+        catalog.active().nth(self.largest.as_ref()?.position)
+    }
+
+    /// What the parent is told of `agent`, which is one of the catalog's `active` agents.
+    pub fn line_of(&self, active: &[Agent<'_>], agent: Agent<'_>) -> Option<Passage> {
+        let position = active
+            .iter()
+            .position(|other| std::ptr::eq(other.definition, agent.definition))?;
+        self.lines.get(position)?.clone()
+    }
+}
