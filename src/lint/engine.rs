@@ -1,364 +1,326 @@
-//! Runs the rules over catalogs, surveys and files.
+//! Runs the rules' checks on one thing at a time, and turns their drafts into findings.
 
-use std::collections::HashSet;
-use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::finding::{Draft, Finding, Impact, merge};
-use super::reads::{Reads, Role};
+use super::draft::{Draft, ValueKind};
+use super::finding::{Evidence, Finding, Impact};
+use super::reads::Read;
+use super::rule::{Check, Rule};
+use super::rules;
 use super::scripts::Scripts;
-use super::{ALL, Rule, Subject, Text, loading};
-use crate::agent::{
-    Capability, Outcome, Scope, TrustRequirement, Verdict, WithheldWithoutTrust,
-    WorkspaceCapability,
-};
+use super::subject::{Subject, Text};
+use crate::agent::{Capability, Child, Outcome, TrustRequirement, WorkspaceCapability};
 use crate::base::limits;
-use crate::base::parallel;
 use crate::catalog::{Catalog, Entry};
-use crate::fs::{DirEntry, File};
-use crate::text::{Message, Untrusted};
+use crate::fs::{DirEntry, File, Hidden, ShowAs};
+use crate::harness::Harness;
+use crate::text::Message;
 use crate::workspace::Workspace;
 
-/// All that a review found and looked at.
-pub struct Examination {
-    pub findings: Vec<Finding>,
-    pub files: Vec<Arc<DirEntry>>,
-    pub guards: Vec<(Arc<Path>, Untrusted)>,
-    pub not_examined: Vec<Message>,
+/// Which rules run, and for whom.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Faults, for the author of a definition.
+    Check,
+    /// Capabilities, for someone who decides whether to trust a workspace.
+    Review,
 }
 
-struct Engine<'a> {
+/// The rules of one purpose, ready to run in one workspace.
+pub struct Engine<'a> {
     workspace: &'a Workspace,
+    purpose: Purpose,
     rules: Vec<&'static Rule>,
-    is_check: bool,
-    is_review: bool,
     scripts: Scripts<'a>,
 }
 
-/// Where a draft was made.
+/// What a check was looking at when it made a draft.
 #[derive(Clone, Copy)]
-struct Place<'a> {
-    catalog: &'a Catalog,
+struct Context<'a> {
     path: Option<&'a Arc<Path>>,
     file: Option<&'a Arc<File>>,
-    gate: TrustRequirement,
+    capacity: ShowAs,
+    readers: &'a [(&'static Harness, TrustRequirement)],
+    /// A folder besides the workspace from which a command may name scripts.
     base: Option<&'a Path>,
 }
 
-/// Faults in the definitions that are the user's to edit, or in just those at `only`.
-pub fn check(
-    workspace: &Workspace,
-    catalogs: &[Catalog],
-    only: Option<&[Arc<Path>]>,
-) -> Vec<Finding> {
-    let engine = Engine::new(workspace, true, false);
-    let only: Option<HashSet<&OsStr>> =
-        only.map(|paths| paths.iter().map(|path| path.as_os_str()).collect());
-    let named = |path: Option<&Path>| {
-        only.as_ref()
-            .map(|only| path.is_some_and(|path| only.contains(path.as_os_str())))
-    };
-    let (mut findings, mut reads) = (Vec::new(), Reads::default());
-    for catalog in catalogs {
-        let wanted = |entry: &Entry| {
-            named(entry.path.as_deref()).unwrap_or(catalog.source(entry).scope != Scope::Vendor)
-        };
-        engine.entries(catalog, wanted, &mut findings, &mut reads);
-        findings.extend(
-            engine
-                .catalog(catalog)
-                .into_iter()
-                .filter(|finding| named(finding.path.as_deref()) != Some(false)),
-        );
-    }
-    findings.extend(engine.files(&reads));
-    merge(findings)
-}
-
-/// What the workspace can do. The catalogs must be loaded as if it were trusted.
-pub fn review(workspace: &Workspace, catalogs: &[Catalog]) -> Examination {
-    let engine = Engine::new(workspace, false, true);
-    let (mut findings, mut reads) = (Vec::new(), Reads::default());
-    let (mut guards, mut not_examined) = (Vec::new(), Vec::new());
-    for catalog in catalogs {
-        engine.entries(
-            catalog,
-            |entry| catalog.is_supplied(entry),
-            &mut findings,
-            &mut reads,
-        );
-        findings.extend(engine.catalog(catalog));
-        let survey = catalog.behaviour.survey();
-        parallel::extend(&mut findings, &survey.grants, |grant| {
-            engine.grant(catalog, grant)
-        });
-        survey
-            .files
-            .iter()
-            .for_each(|(found, gate)| reads.add(found, catalog.harness, *gate));
-        reads.add_linked_sources(catalog);
-        guards.extend(survey.guards);
-        not_examined.extend(survey.not_examined);
-    }
-    findings
-        .iter()
-        .for_each(|finding| reads.add_scripts(finding));
-    findings.extend(engine.files(&reads));
-    // A file from which some harness takes a command has been examined, and is reported already.
-    let acting: HashSet<_> = findings
-        .iter()
-        .filter(|finding| !finding.values().is_empty())
-        .map(|finding| finding.path.clone())
-        .collect();
-    for catalog in catalogs {
-        for entry in catalog.entries.iter().filter(|entry| {
-            entry.fault().is_some() && catalog.is_supplied(entry) && !acting.contains(&entry.path)
-        }) {
-            findings.extend(loading::unparsed_powers(entry).map(|draft| {
-                engine.finding(engine.place(catalog, entry), &loading::UNCHECKED, draft)
-            }));
+impl<'a> Context<'a> {
+    /// For something that is in no one file.
+    fn new(readers: &'a [(&'static Harness, TrustRequirement)]) -> Self {
+        Self {
+            path: None,
+            file: None,
+            capacity: ShowAs::Text,
+            readers,
+            base: None,
         }
     }
-    Examination {
-        findings: merge(findings),
-        files: reads.into_found(),
-        guards,
-        not_examined,
-    }
-}
-
-/// Everything that either command would say of one entry.
-pub fn for_entry(catalog: &Catalog, entry: &Entry) -> Vec<Finding> {
-    let engine = Engine::new(&catalog.workspace, true, catalog.is_supplied(entry));
-    let (mut findings, mut reads) = (engine.entry(catalog, entry), Reads::default());
-    reads.add_entry(catalog, entry);
-    findings.extend(engine.files(&reads));
-    merge(findings)
 }
 
 impl<'a> Engine<'a> {
-    fn new(workspace: &'a Workspace, is_check: bool, is_review: bool) -> Self {
-        let rules = ALL
-            .iter()
-            .copied()
-            .filter(|rule| (is_check && rule.in_check) || (is_review && rule.section.is_some()))
-            .collect();
+    pub fn new(workspace: &'a Workspace, purpose: Purpose) -> Self {
+        let mut rules = rules::ALL.to_vec();
+        rules.retain(|rule| match purpose {
+            Purpose::Check => rule.is_in_check(),
+            Purpose::Review => rule.section().is_some(),
+        });
         Self {
             workspace,
+            purpose,
             rules,
-            is_check,
-            is_review,
             scripts: Scripts::new(workspace),
         }
     }
 
-    fn place<'p>(&self, catalog: &'p Catalog, entry: &'p Entry) -> Place<'p> {
-        let file = entry
-            .showable_file()
-            .filter(|file| self.is_check || !file.outside);
-        Place {
-            catalog,
+    /// The findings of one entry. A review includes its hooks and inline servers.
+    pub fn entry(&self, catalog: &Catalog, entry: &Entry) -> Vec<Finding> {
+        let subject = Subject::new(catalog, entry);
+        let source = catalog.source(entry);
+        let readers = [(catalog.harness, source.requirement())];
+        let context = Context {
             path: entry.path.as_ref(),
-            file,
-            gate: catalog.source(entry).gate(),
-            base: None,
-        }
-    }
-
-    fn entries(
-        &self,
-        catalog: &Catalog,
-        wanted: impl Fn(&Entry) -> bool,
-        findings: &mut Vec<Finding>,
-        reads: &mut Reads,
-    ) {
-        let entries: Vec<&Entry> = catalog
-            .entries
-            .iter()
-            .filter(|entry| wanted(entry))
-            .collect();
-        parallel::extend(findings, &entries, |entry| self.entry(catalog, entry));
-        entries
-            .iter()
-            .for_each(|entry| reads.add_entry(catalog, entry));
-    }
-
-    fn entry(&self, catalog: &Catalog, entry: &Entry) -> Vec<Finding> {
-        let (subject, place) = (Subject::new(catalog, entry), self.place(catalog, entry));
-        let (mut findings, mut drafts) = (Vec::new(), Vec::new());
-        for (rule, check) in self
-            .rules
-            .iter()
-            .filter_map(|rule| Some((rule, rule.entry?)))
-        {
-            check(&subject, &mut drafts);
-            findings.extend(
-                drafts
-                    .drain(..)
-                    .map(|draft| self.finding(place, rule, draft)),
-            );
-        }
-        if let Some(child) = subject.child.as_ref().filter(|_| self.is_review) {
-            // Settings that switch a hook off are the workspace's to write, so they hide nothing.
-            let could_act =
-                |verdict: &Verdict| !matches!(verdict.outcome, Outcome::Dropped | Outcome::Missing);
-            let hooks = child.hooks.iter().filter(|(_, verdict)| could_act(verdict));
-            let hooks = hooks.map(|(hook, verdict)| (Capability::Hook((*hook).clone()), verdict));
-            let servers = child
-                .servers
-                .iter()
-                .filter(|(server, _)| server.transport.is_inline());
-            let servers = servers.map(|(server, verdict)| {
-                (Capability::Server(server.clone().into_owned()), verdict)
-            });
-            let gate =
-                if catalog.source(entry).withheld_without_trust == WithheldWithoutTrust::Nothing {
-                    TrustRequirement::AppliesAlready
-                } else {
-                    TrustRequirement::NeedsTrust
-                };
-            findings.extend(hooks.chain(servers).flat_map(|(power, verdict)| {
-                self.power(Place { gate, ..place }, &power, &verdict.why)
-            }));
-        }
-        if let Some(name) = entry.name().filter(|_| entry.path.is_none()) {
-            findings.iter_mut().for_each(|finding| {
-                finding.message = format!("`{name}`: {}", finding.message).into()
-            });
-        }
-        findings
-    }
-
-    fn catalog(&self, catalog: &Catalog) -> Vec<Finding> {
-        let place = Place {
-            catalog,
-            path: None,
-            file: None,
-            gate: TrustRequirement::AppliesAlready,
-            base: None,
+            file: entry.file.as_ref(),
+            capacity: self.capacity(entry.definition().is_some()),
+            ..Context::new(&readers)
         };
-        let (mut findings, mut drafts) = (Vec::new(), Vec::new());
-        for (rule, check) in self
-            .rules
-            .iter()
-            .filter_map(|rule| Some((rule, rule.catalog?)))
-        {
-            check(catalog, &mut drafts);
-            findings.extend(
-                drafts
-                    .drain(..)
-                    .map(|draft| self.finding(place, rule, draft)),
-            );
-        }
-        findings
-    }
-
-    fn grant(&self, catalog: &Catalog, grant: &WorkspaceCapability) -> Vec<Finding> {
-        let file = self
-            .workspace
-            .files
-            .text(&grant.path)
-            .filter(|file| !file.outside);
-        let place = Place {
-            catalog,
-            path: Some(&grant.path),
-            file: file.as_ref(),
-            gate: grant.gate,
-            base: grant.base.as_deref(),
-        };
-        self.power(place, &grant.power, &grant.when)
-    }
-
-    fn power(&self, place: Place, power: &Capability, when: &Message) -> Vec<Finding> {
-        let drafts = self
-            .rules
-            .iter()
-            .filter_map(|rule| Some((rule, rule.power?(power)?)));
-        drafts
-            .map(|(rule, draft)| self.finding(place, rule, draft.consequence(when.clone())))
-            .collect()
-    }
-
-    fn files(&self, reads: &Reads) -> Vec<Finding> {
-        let workspace = self.workspace;
-        reads
-            .files
-            .iter()
-            .for_each(|read| _ = workspace.files.reserve(&read.found));
-        let found = parallel::map(&reads.files, parallel::MANY_FILES, |read| {
-            let may_show = |file: &Arc<File>| {
-                (!file.outside || (self.is_check && file.has_frontmatter()))
-                    && (read.role == Role::Definition || !crate::fs::is_private(&file.path))
-            };
-            let file = workspace.files.read(&read.found).ok().filter(may_show);
-            let text = Text {
-                workspace,
-                found: &read.found,
-                file: file.as_deref(),
-                role: read.role,
-            };
-            let (mut findings, mut drafts) = (Vec::new(), Vec::new());
-            for (rule, check) in self
-                .rules
-                .iter()
-                .filter_map(|rule| Some((rule, rule.file?)))
-            {
-                check(&text, &mut drafts);
-                for mut draft in drafts.drain(..) {
-                    let location = draft
-                        .elsewhere
-                        .take()
-                        .unwrap_or_else(|| (Some(read.found.path.clone()), file.clone()));
-                    let impacts = read.readers.iter().map(|&(harness, gate)| Impact {
-                        harness,
-                        consequence: "".into(),
-                        gate,
-                    });
-                    findings.push(draft.complete(rule, location, impacts.collect(), Vec::new()));
-                }
+        let mut findings = self.run(context, |check, drafts| {
+            if let Check::Entry(check) = check {
+                check(&subject, drafts);
             }
-            findings
         });
-        found.into_iter().flatten().collect()
+        if self.purpose == Purpose::Review {
+            let readers = [(catalog.harness, source.requirement_to_run())];
+            let context = Context {
+                readers: &readers,
+                ..context
+            };
+            if let Some((_, child)) = subject.callable() {
+                findings.extend(self.hooks_and_servers(context, child));
+            }
+        }
+        for finding in &mut findings {
+            name_definition(finding, entry);
+        }
+        findings
     }
 
-    fn finding(&self, place: Place, rule: &'static Rule, mut draft: Draft) -> Finding {
-        let (path, file) = draft
-            .elsewhere
-            .take()
-            .unwrap_or_else(|| (place.path.cloned(), place.file.cloned()));
-        let commands = draft.values.iter().filter(|_| draft.runs);
-        let scripts: Vec<_> = commands
-            .flat_map(|command| self.scripts.named(command.raw(), place.base))
-            .collect();
-        if scripts.len() >= limits::SCRIPTS_PER_COMMAND {
-            draft.consequence = format!(
-                "{}; scripts past the first {} are not examined",
-                draft.consequence,
-                limits::SCRIPTS_PER_COMMAND
-            )
-            .into();
+    /// The finding for an entry that does not parse, and whose text seems to declare something that runs.
+    pub fn unparsed(&self, catalog: &Catalog, entry: &Entry) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        if let Some(draft) = rules::unchecked::unparsed_capabilities(catalog, entry) {
+            let readers = [(catalog.harness, catalog.source(entry).requirement())];
+            let context = Context {
+                path: entry.path.as_ref(),
+                file: entry.file.as_ref(),
+                ..Context::new(&readers)
+            };
+            self.complete(context, &rules::unchecked::RULE, draft, &mut findings);
         }
-        let is_outside = || {
-            path.as_ref()
-                .and_then(|path| self.workspace.files.find(path))
-                .is_some_and(|found| found.outside.is_some() && found.is_file())
+        findings
+    }
+
+    /// The findings that concern a harness's whole catalog.
+    pub fn catalog(&self, catalog: &Catalog) -> Vec<Finding> {
+        let readers = [(catalog.harness, TrustRequirement::None)];
+        self.run(Context::new(&readers), |check, drafts| {
+            if let Check::Catalog(check) = check {
+                check(catalog, drafts);
+            }
+        })
+    }
+
+    /// The findings of one hook, server or setting from a harness's survey.
+    pub fn surveyed(&self, harness: &'static Harness, found: &WorkspaceCapability) -> Vec<Finding> {
+        let file = self.workspace.files.text(&found.path);
+        let readers = [(harness, found.requirement)];
+        let context = Context {
+            path: Some(&found.path),
+            file: file.as_ref(),
+            base: found.base.as_deref(),
+            ..Context::new(&readers)
         };
-        if file.is_none() && rule.section.is_some() && is_outside() {
+        self.capability(context, &found.capability, &found.when)
+    }
+
+    /// The findings in the text of one file, whoever reads it.
+    pub fn file(&self, read: &Read) -> Vec<Finding> {
+        let file = self.workspace.files.read(&read.dir_entry).ok();
+        let context = Context {
+            path: Some(&read.dir_entry.path),
+            file: file.as_ref(),
+            capacity: self.capacity(read.holds_agent),
+            ..Context::new(&read.readers)
+        };
+        let shown = file
+            .as_ref()
+            .and_then(|file| file.show(context.capacity).ok());
+        let text = Text {
+            workspace: self.workspace,
+            dir_entry: &read.dir_entry,
+            file: shown.as_deref(),
+            used_as: read.used_as,
+        };
+        self.run(context, |check, drafts| {
+            if let Check::File(check) = check {
+                check(&text, drafts);
+            }
+        })
+    }
+
+    /// A review never shows what a link leads to, even if that loads as an agent.
+    fn capacity(&self, holds_agent: bool) -> ShowAs {
+        match self.purpose {
+            Purpose::Check if holds_agent => ShowAs::Agent,
+            _ => ShowAs::Text,
+        }
+    }
+
+    fn hooks_and_servers(&self, context: Context<'_>, child: &Child<'_>) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for (hook, verdict) in &child.hooks {
+            // A hook that settings switch off is reported, since the workspace can write those settings.
+            if !matches!(verdict.outcome, Outcome::Dropped | Outcome::Missing) {
+                let capability = Capability::Hook((*hook).clone());
+                findings.extend(self.capability(context, &capability, &verdict.why));
+            }
+        }
+        for (server, verdict) in &child.servers {
+            if server.transport.is_inline() {
+                let capability = Capability::Server(server.clone().into_owned());
+                findings.extend(self.capability(context, &capability, &verdict.why));
+            }
+        }
+        findings
+    }
+
+    fn capability(
+        &self,
+        context: Context<'_>,
+        capability: &Capability,
+        when: &Message,
+    ) -> Vec<Finding> {
+        self.run(context, |check, drafts| {
+            if let Check::Capability(check) = check
+                && let Some(draft) = check(capability)
+            {
+                drafts.push(draft.consequence(when.clone()));
+            }
+        })
+    }
+
+    /// Offers every check of every rule to `apply`, and completes the drafts that it makes.
+    fn run(&self, context: Context<'_>, apply: impl Fn(&Check, &mut Vec<Draft>)) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        let mut drafts = Vec::new();
+        for rule in &self.rules {
+            for check in rule.checks {
+                apply(check, &mut drafts);
+            }
+            for draft in drafts.drain(..) {
+                self.complete(context, rule, draft, &mut findings);
+            }
+        }
+        findings
+    }
+
+    fn complete(
+        &self,
+        context: Context<'_>,
+        rule: &'static Rule,
+        mut draft: Draft,
+        findings: &mut Vec<Finding>,
+    ) {
+        let rule = if draft.is_unchecked {
+            &rules::unchecked::RULE
+        } else {
+            rule
+        };
+        let (path, shown) = match draft.path.take() {
+            Some(other) => {
+                let file = self.workspace.files.text(&other);
+                (Some(other), file.map(|file| file.show(ShowAs::Text)))
+            }
+            None => (
+                context.path.cloned(),
+                context.file.map(|file| file.show(context.capacity)),
+            ),
+        };
+        let scripts = self.scripts_of(&draft, context.base);
+        if scripts.len() >= limits::SCRIPTS_PER_COMMAND {
+            let cause = format!(
+                "a command names more than muster's limit of {} scripts",
+                scripts.len()
+            );
+            self.complete(
+                context,
+                rule,
+                Draft::unchecked(cause).in_file(path.clone()),
+                findings,
+            );
+        }
+        if matches!(shown, Some(Err(Hidden::Outside))) && rules::quotes_its_file(rule) {
+            // The message and the values come from a file that may be any of the user's private ones.
             draft.message = format!(
-                "{} Its text is outside the workspace, and is not shown.",
+                "{} The file is outside the workspace, so its text is not shown.",
                 rule.summary
             )
             .into();
-            (draft.values, draft.consequence) = (Vec::new(), "".into());
+            draft.values.clear();
+            draft.consequence = Message::default();
         }
-        let consequence = std::mem::take(&mut draft.consequence);
-        let impact = Impact {
-            harness: place.catalog.harness,
-            consequence,
-            gate: draft.gate.unwrap_or(place.gate),
-        };
-        draft.complete(rule, (path, file), vec![impact], scripts)
+        let file = shown.and_then(Result::ok);
+        let impacts = context
+            .readers
+            .iter()
+            .map(|&(harness, requirement)| Impact {
+                harness,
+                consequence: draft.consequence.clone(),
+                requirement: draft.requirement.unwrap_or(requirement),
+            });
+        let has_evidence = !draft.values.is_empty() || !scripts.is_empty();
+        findings.push(Finding {
+            rule,
+            kind: draft.kind,
+            severity: draft.severity.unwrap_or(rule.severity),
+            position: draft.position(file.as_deref()).filter(|_| path.is_some()),
+            impacts: impacts.collect(),
+            path,
+            key_path: None,
+            file,
+            subject: draft.subject,
+            message: draft.message,
+            fix: draft.fix,
+            evidence: has_evidence.then(|| {
+                Box::new(Evidence {
+                    kind: draft.value_kind,
+                    values: draft.values,
+                    scripts,
+                })
+            }),
+        });
+    }
+
+    fn scripts_of(&self, draft: &Draft, base: Option<&Path>) -> Vec<Arc<DirEntry>> {
+        if draft.value_kind != ValueKind::Command {
+            return Vec::new();
+        }
+        draft
+            .values
+            .iter()
+            .flat_map(|command| self.scripts.named(command.raw(), base))
+            .collect()
+    }
+}
+
+/// Says which definition a finding is about, where its path does not.
+fn name_definition(finding: &mut Finding, entry: &Entry) {
+    match (&entry.path, entry.name()) {
+        (None, Some(name)) => {
+            finding.key_path = Some(name.raw().into());
+            finding.message = format!("`{name}`: {}", finding.message).into();
+        }
+        _ => finding.key_path = entry.key_path().map(Box::from),
     }
 }

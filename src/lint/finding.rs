@@ -1,297 +1,181 @@
 //! A finding: one cause at one place, with its consequence in each harness.
 
-use std::cmp::Ordering;
-use std::ffi::OsStr;
+use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Rule;
-use crate::agent::{Remark, TrustRequirement, Verdict};
-use crate::base::parallel;
-use crate::fs::{DirEntry, File};
-use crate::harness::{self, Harness};
-use crate::text::{Message, Position, Untrusted};
+use super::draft::ValueKind;
+use super::rule::{Rule, Section};
+use super::severity::Severity;
+use crate::agent::TrustRequirement;
+use crate::fs::{DirEntry, ShownFile};
+use crate::harness::Harness;
+use crate::text::{Message, Position, Untrusted, joined};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
-    Low,
-    Medium,
-    High,
-}
-
-impl Severity {
-    pub const DESCENDING: [Self; 3] = [Self::High, Self::Medium, Self::Low];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Low => "low",
-            Self::Medium => "medium",
-            Self::High => "high",
-        }
-    }
-}
-
+/// One cause at one place.
+///
+/// Its rule, kind, path, key path, subject and values are its stable key, which no rewording changes.
 #[derive(Clone)]
 pub struct Finding {
     pub rule: &'static Rule,
+    /// Which of its rule's causes this is.
+    pub kind: &'static str,
+    /// What it is about, in the file's own words.
+    pub subject: Message,
     pub severity: Severity,
     pub path: Option<Arc<Path>>,
+    /// Its definition's place in a file that holds several, or its name if it has no file.
+    pub key_path: Option<Box<str>>,
     /// The file, when its text may be shown.
-    pub file: Option<Arc<File>>,
+    pub file: Option<ShownFile>,
     pub position: Option<Position>,
-    /// The cause, in words that hold for every harness listed.
+    /// The cause, in words that hold for every harness in `impacts`.
     pub message: Message,
     pub impacts: Vec<Impact>,
-    pub fix: Message,
-    pub evidence: Option<Box<Evidence>>,
+    pub(super) fix: Message,
+    /// It is boxed because most findings have none, and there may be thousands.
+    pub(super) evidence: Option<Box<Evidence>>,
 }
 
+/// What a finding means in one harness.
 #[derive(Clone, PartialEq)]
 pub struct Impact {
     pub harness: &'static Harness,
     pub consequence: Message,
-    pub gate: TrustRequirement,
+    pub requirement: TrustRequirement,
 }
 
 /// What a reviewer needs to see in full.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Evidence {
-    /// Commands, addresses or values.
+    pub kind: ValueKind,
     pub values: Vec<Untrusted>,
-    /// The workspace scripts that those commands run.
     pub scripts: Vec<Arc<DirEntry>>,
 }
 
 impl Finding {
+    /// The kind of a finding whose file is itself a program, so that any edit to it makes the finding new.
+    pub const CODE: &str = "code";
+
+    /// A finding about a whole file, which has no impacts yet.
+    pub fn of_file(rule: &'static Rule, path: Arc<Path>, message: impl Into<Message>) -> Self {
+        Self {
+            rule,
+            kind: "file",
+            subject: Message::default(),
+            severity: rule.severity,
+            path: Some(path),
+            key_path: None,
+            file: None,
+            position: None,
+            message: message.into(),
+            impacts: Vec::new(),
+            fix: Message::default(),
+            evidence: None,
+        }
+    }
+
+    /// Its commands, addresses or settings.
     pub fn values(&self) -> &[Untrusted] {
         self.evidence
             .as_ref()
             .map_or(&[], |evidence| &evidence.values)
     }
 
+    /// The workspace scripts that its commands run.
     pub fn scripts(&self) -> &[Arc<DirEntry>] {
         self.evidence
             .as_ref()
             .map_or(&[], |evidence| &evidence.scripts)
     }
 
-    /// The least that it waits for, in any harness.
-    pub fn gate(&self) -> TrustRequirement {
-        self.impacts
-            .iter()
-            .map(|impact| impact.gate)
-            .max()
-            .unwrap_or(TrustRequirement::AppliesAlready)
+    /// What to do: its own advice, or else its rule's.
+    pub fn fix(&self) -> &str {
+        if self.fix.is_empty() {
+            self.rule.advice
+        } else {
+            &self.fix
+        }
     }
 
+    /// Its section in a review. Whatever contacts an address stands with the hosts.
+    pub fn section(&self) -> Option<Section> {
+        match &self.evidence {
+            Some(evidence) if evidence.kind == ValueKind::Address => Some(Section::Hosts),
+            _ => self.rule.section(),
+        }
+    }
+
+    /// The weakest trust requirement among the harnesses that it affects.
+    pub fn requirement(&self) -> TrustRequirement {
+        let weakest = self.impacts.iter().map(|impact| impact.requirement).max();
+        weakest.unwrap_or(TrustRequirement::None)
+    }
+
+    /// The ids of the harnesses that it affects, each once.
     pub fn harnesses(&self) -> Vec<&'static str> {
-        let mut ids: Vec<_> = self
-            .impacts
-            .iter()
-            .map(|impact| impact.harness.id)
-            .collect();
-        ids.dedup();
+        let mut ids = Vec::new();
+        for impact in &self.impacts {
+            if !ids.contains(&impact.harness.id) {
+                ids.push(impact.harness.id);
+            }
+        }
         ids
     }
+}
 
-    /// Equal for two findings with one cause.
-    fn order(&self, other: &Self) -> Ordering {
-        fn place(finding: &Finding) -> (Option<&OsStr>, Option<usize>) {
-            (
-                finding.path.as_deref().map(Path::as_os_str),
-                finding.position.map(|position| position.line),
-            )
-        }
-        let by_rule = || {
-            if std::ptr::eq(self.rule, other.rule) {
-                Ordering::Equal
-            } else {
-                self.rule.rank().cmp(&other.rule.rank())
+/// How many findings there are of each severity.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub high: usize,
+    pub medium: usize,
+    pub low: usize,
+    /// The high ones that wait for no trust in some harness.
+    pub high_without_trust: usize,
+}
+
+impl Tally {
+    /// Counts `findings`.
+    pub fn of<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Self {
+        let mut tally = Self::default();
+        for finding in findings {
+            match finding.severity {
+                Severity::High => tally.high += 1,
+                Severity::Medium => tally.medium += 1,
+                Severity::Low => tally.low += 1,
             }
-        };
-        (other.severity.cmp(&self.severity))
-            .then_with(by_rule)
-            .then_with(|| place(self).cmp(&place(other)))
-            .then_with(|| self.message.cmp(&other.message))
-            .then_with(|| {
-                self.values()
-                    .iter()
-                    .map(Untrusted::raw)
-                    .cmp(other.values().iter().map(Untrusted::raw))
-            })
+            if finding.severity == Severity::High && finding.requirement() == TrustRequirement::None
+            {
+                tally.high_without_trust += 1;
+            }
+        }
+        tally
+    }
+
+    /// Each severity that has findings, with their number, worst first.
+    pub fn counts(self) -> impl Iterator<Item = (Severity, usize)> {
+        let counts = Severity::DESCENDING
+            .into_iter()
+            .zip([self.high, self.medium, self.low]);
+        counts.filter(|(_, count)| *count > 0)
+    }
+
+    /// The highest severity that has a finding.
+    pub fn worst(self) -> Option<Severity> {
+        self.counts().next().map(|(severity, _)| severity)
     }
 }
 
-/// Orders findings by severity, rule and place, and makes one of those that share a cause.
-pub(super) fn merge(mut findings: Vec<Finding>) -> Vec<Finding> {
-    parallel::sort(&mut findings, Finding::order);
-    findings.dedup_by(|next, kept| {
-        let same = next.order(kept).is_eq();
-        if same {
-            let new: Vec<_> = next
-                .impacts
-                .drain(..)
-                .filter(|impact| !kept.impacts.contains(impact))
-                .collect();
-            kept.impacts.extend(new);
-            kept.impacts.sort_by_key(|impact| {
-                harness::ALL
-                    .iter()
-                    .position(|harness| *harness == impact.harness)
-            });
+/// `2 high, 1 low findings`, or `no findings`.
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let counts = self
+            .counts()
+            .map(|(severity, count)| format!("{count} {}", severity.name()));
+        match self.high + self.medium + self.low {
+            0 => f.write_str("no findings"),
+            1 => write!(f, "{} finding", joined(counts)),
+            _ => write!(f, "{} findings", joined(counts)),
         }
-        same
-    });
-    findings
-}
-
-/// A finding as a check words it. The engine adds the rule, the file and the harness.
-#[derive(Default)]
-pub struct Draft {
-    pub(super) message: Message,
-    spot: Option<Spot>,
-    pub(super) consequence: Message,
-    fix: Message,
-    pub(super) values: Vec<Untrusted>,
-    /// Whether the values are run, and so may name scripts.
-    pub(super) runs: bool,
-    severity: Option<Severity>,
-    /// When the check knows better than the place does.
-    pub(super) gate: Option<TrustRequirement>,
-    /// Another file than the one being checked.
-    pub(super) elsewhere: Option<Location>,
-}
-
-type Location = (Option<Arc<Path>>, Option<Arc<File>>);
-
-enum Spot {
-    Exact(Position),
-    Word(usize, Message),
-}
-
-impl Draft {
-    pub fn new(message: impl Into<Message>) -> Self {
-        Self {
-            message: message.into(),
-            ..Self::default()
-        }
-    }
-
-    pub fn at(self, line: usize, word: impl Into<Message>) -> Self {
-        Self {
-            spot: Some(Spot::Word(line, word.into())),
-            ..self
-        }
-    }
-
-    pub fn exactly_at(self, position: Option<Position>) -> Self {
-        Self {
-            spot: position.map(Spot::Exact),
-            ..self
-        }
-    }
-
-    pub fn consequence(self, consequence: impl Into<Message>) -> Self {
-        Self {
-            consequence: consequence.into(),
-            ..self
-        }
-    }
-
-    /// The consequence that a verdict gives, and its suggestion as the fix.
-    pub fn because(self, verdict: &Verdict) -> Self {
-        let fix = verdict
-            .suggestion
-            .as_ref()
-            .map(|name| ["write `", name, "`"].concat().into());
-        Self {
-            fix: fix.unwrap_or_default(),
-            ..self.consequence(verdict.explained())
-        }
-    }
-
-    pub fn fix(self, fix: impl Into<Message>) -> Self {
-        Self {
-            fix: fix.into(),
-            ..self
-        }
-    }
-
-    pub fn showing(self, values: impl IntoIterator<Item = Untrusted>) -> Self {
-        Self {
-            values: values.into_iter().collect(),
-            ..self
-        }
-    }
-
-    pub fn running(self, commands: impl IntoIterator<Item = Untrusted>) -> Self {
-        Self {
-            runs: true,
-            ..self.showing(commands)
-        }
-    }
-
-    pub fn gated(self, gate: TrustRequirement) -> Self {
-        Self {
-            gate: Some(gate),
-            ..self
-        }
-    }
-
-    pub fn severity(self, severity: Severity) -> Self {
-        Self {
-            severity: Some(severity),
-            ..self
-        }
-    }
-
-    pub(super) fn complete(
-        self,
-        rule: &'static Rule,
-        (path, file): Location,
-        impacts: Vec<Impact>,
-        scripts: Vec<Arc<DirEntry>>,
-    ) -> Finding {
-        let position = self
-            .spot
-            .filter(|_| path.is_some())
-            .map(|spot| match (spot, &file) {
-                (Spot::Exact(position), _) => position,
-                (Spot::Word(line, word), Some(file)) => file.locate(line, &word),
-                (Spot::Word(line, _), None) => Position::line(line),
-            });
-        let evidence = (!self.values.is_empty() || !scripts.is_empty()).then(|| {
-            Box::new(Evidence {
-                values: self.values,
-                scripts,
-            })
-        });
-        Finding {
-            rule,
-            severity: self.severity.unwrap_or(rule.severity),
-            path,
-            file,
-            position,
-            message: self.message,
-            impacts,
-            fix: self.fix,
-            evidence,
-        }
-    }
-
-    pub fn in_file(self, path: Option<Arc<Path>>, file: Option<&Arc<File>>) -> Self {
-        Self {
-            elsewhere: Some((path, file.filter(|file| !file.outside).cloned())),
-            ..self
-        }
-    }
-}
-
-impl From<&Remark> for Draft {
-    fn from(remark: &Remark) -> Self {
-        Self::new(remark.cause.clone())
-            .at(remark.line, remark.word.clone())
-            .consequence(remark.consequence.clone())
-            .fix(remark.fix.clone())
     }
 }

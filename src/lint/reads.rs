@@ -3,107 +3,96 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::Finding;
+use super::finding::Finding;
+use super::subject::Use;
 use crate::agent::TrustRequirement;
 use crate::catalog::{Catalog, Entry, Status};
 use crate::fs::DirEntry;
 use crate::harness::Harness;
 
+/// One file, with every harness that reads it and what that waits for.
+pub struct Read {
+    pub dir_entry: Arc<DirEntry>,
+    pub readers: Vec<(&'static Harness, TrustRequirement)>,
+    pub(super) used_as: Use,
+    /// Whether some harness takes an agent from it.
+    pub(super) holds_agent: bool,
+}
+
+/// Collects [`Read`]s.
 #[derive(Default)]
 pub struct Reads {
     pub files: Vec<Read>,
-    /// A path is found once, so the address of what was found identifies it.
+    /// Indexes into `files`. A path has only one `DirEntry`, so its address stands for the path.
     by_address: HashMap<usize, usize>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    /// It has a status of its own.
-    Definition,
-    Script,
-    Other,
-}
-
-pub struct Read {
-    pub found: Arc<DirEntry>,
-    pub readers: Vec<(&'static Harness, TrustRequirement)>,
-    pub role: Role,
-}
-
 impl Reads {
-    fn note(
-        &mut self,
-        found: &Arc<DirEntry>,
-        harness: &'static Harness,
-        gate: TrustRequirement,
-        role: Role,
-    ) {
-        let at = *self
-            .by_address
-            .entry(Arc::as_ptr(found).addr())
-            .or_insert(self.files.len());
-        match self.files.get_mut(at) {
-            None => self.files.push(Read {
-                found: found.clone(),
-                readers: vec![(harness, gate)],
-                role,
-            }),
-            Some(read) if read.readers.iter().all(|(reader, _)| *reader != harness) => {
-                read.readers.push((harness, gate))
-            }
-            Some(_) => {}
-        }
-    }
-
+    /// Records that `harness` reads a file.
     pub fn add(
         &mut self,
-        found: &Arc<DirEntry>,
+        dir_entry: &Arc<DirEntry>,
+        used_as: Use,
         harness: &'static Harness,
-        gate: TrustRequirement,
-    ) {
-        self.note(found, harness, gate, Role::Other);
-    }
-
-    pub fn add_entry(&mut self, catalog: &Catalog, entry: &Entry) {
-        // A link that is passed over here may lead somewhere on another machine.
-        let counts = |found: &&Arc<DirEntry>| {
-            entry.status != Status::Ignored || (found.is_link && found.outside.is_some())
-        };
-        if let Some(found) = entry.found.as_ref().filter(counts) {
-            self.note(
-                found,
-                catalog.harness,
-                catalog.source(entry).gate(),
-                Role::Definition,
-            );
+        requirement: TrustRequirement,
+    ) -> &mut Read {
+        let next = self.files.len();
+        let at = *self
+            .by_address
+            .entry(Arc::as_ptr(dir_entry).addr())
+            .or_insert(next);
+        if at == next {
+            self.files.push(Read {
+                dir_entry: dir_entry.clone(),
+                readers: Vec::new(),
+                used_as,
+                holds_agent: false,
+            });
         }
+        let read = &mut self.files[at];
+        if read.readers.iter().all(|(reader, _)| *reader != harness) {
+            read.readers.push((harness, requirement));
+        }
+        read
     }
 
-    /// A source that is a link counts even while nothing is behind it.
+    /// Records an entry's file, unless the harness passes over it.
+    pub fn add_entry(&mut self, catalog: &Catalog, entry: &Entry) {
+        let Some(dir_entry) = &entry.dir_entry else {
+            return;
+        };
+        // A link that is passed over here may lead to an agent on another machine.
+        if entry.status == Status::Ignored && !dir_entry.is_link_out() {
+            return;
+        }
+        let requirement = catalog.source(entry).requirement();
+        let read = self.add(dir_entry, Use::Definition, catalog.harness, requirement);
+        read.holds_agent |= entry.definition().is_some();
+    }
+
+    /// Records each source folder, or its parent, that is a link out. It counts even while nothing is behind it.
     pub fn add_linked_sources(&mut self, catalog: &Catalog) {
         for source in catalog
             .sources
             .iter()
             .filter(|source| source.is_under_review())
         {
-            let steps = source.path.iter().flat_map(|path| path.ancestors().take(2));
-            let links = steps
-                .filter_map(|path| catalog.workspace.files.find(path))
-                .filter(|found| found.is_link && found.outside.is_some());
-            links.for_each(|found| self.add(&found, catalog.harness, source.gate()));
+            for folder in source.path.iter().flat_map(|path| path.ancestors().take(2)) {
+                if let Some(link) = catalog.workspace.files.find(folder)
+                    && link.is_link_out()
+                {
+                    self.add(&link, Use::Other, catalog.harness, source.requirement());
+                }
+            }
         }
     }
 
+    /// Records the scripts that a finding's commands run.
     pub fn add_scripts(&mut self, finding: &Finding) {
         for script in finding.scripts() {
-            finding
-                .impacts
-                .iter()
-                .for_each(|impact| self.note(script, impact.harness, impact.gate, Role::Script));
+            for impact in &finding.impacts {
+                self.add(script, Use::Script, impact.harness, impact.requirement);
+            }
         }
-    }
-
-    pub fn into_found(self) -> Vec<Arc<DirEntry>> {
-        self.files.into_iter().map(|read| read.found).collect()
     }
 }

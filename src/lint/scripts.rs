@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use crate::base::limits;
-use crate::fs::{DirEntry, File, Kind, is_private, without_dots};
+use crate::fs::{DirEntry, File, Kind, ShowAs, without_dots};
 use crate::text::range_in;
 use crate::workspace::Workspace;
 
@@ -73,15 +73,16 @@ impl<'a> Scripts<'a> {
     }
 
     fn named_by(&self, script: &DirEntry) -> Vec<Arc<DirEntry>> {
-        let read =
-            || {
-                let file =
-                    self.workspace.files.read(script).ok().filter(|file| {
-                        !file.outside && !is_compiled(file) && !is_private(&file.path)
-                    });
-                file.map(|file| collect(self.workspace, file.raw(), script.path.parent()))
-                    .unwrap_or_default()
-            };
+        let read = || {
+            let file = self
+                .workspace
+                .files
+                .read(script)
+                .ok()
+                .filter(|file| !is_compiled(file) && file.show(ShowAs::Text).is_ok());
+            file.map(|file| collect(self.workspace, file.raw(), script.path.parent()))
+                .unwrap_or_default()
+        };
         self.named_by
             .lock()
             .map(|mut known| {

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use gix::bstr::{BString, ByteSlice};
 use gix::config::parse::{EventRef, Events};
 
-use super::Rule;
-use super::execution::COMMANDS;
-use super::finding::Draft;
 use crate::agent::TrustRequirement;
 use crate::catalog::Catalog;
-use crate::fs::{File, is_private, without_dots};
+use crate::fs::{File, without_dots};
 use crate::harness::GitUse;
+use crate::lint::draft::{Draft, ValueKind};
+use crate::lint::rule::{Check, ReportedBy, Rule, Section};
+use crate::lint::severity::Severity;
 use crate::text::Untrusted;
 use crate::workspace::Workspace;
 
@@ -36,15 +36,17 @@ const HOOKS: &[&str] = &[
 ];
 const MAX_FILES: usize = 32;
 
-pub static GIT_COMMAND: Rule = Rule {
+/// The rule `git-command`.
+pub static RULE: Rule = Rule {
     id: "git-command",
-    section: COMMANDS,
+    severity: Severity::High,
+    reported_by: ReportedBy::Review(Section::Commands),
+    is_shown_in_place: false,
     summary: "The workspace's own git configuration names a program that git would run.",
     explanation: "Harnesses read git status and make worktrees. `core.fsmonitor`, filter and diff drivers, and checkout \
         hooks then run. A clone does not copy `.git/config`; an archive or a copied folder does.",
     advice: "If you did not set it, remove it with an editor, or clone the repository afresh.",
-    catalog: Some(programs),
-    ..Rule::BLANK
+    checks: &[Check::Catalog(programs)],
 };
 
 /// One key of git's configuration. `section` and `key` are in lower case.
@@ -156,11 +158,18 @@ fn report_settings(settings: &[Setting], git: &GitUse, drafts: &mut Vec<Draft>) 
             || (shows_signatures && setting.is("gpg", "program"));
         if is_program && !setting.is_boolean() {
             drafts.push(
-                Draft::new(format!("git's `{}.{}` runs", setting.section, setting.key))
-                    .in_file(Some(setting.file.path.clone()), Some(&setting.file))
-                    .at(setting.line, "")
-                    .running([Untrusted::command(&setting.value)])
-                    .gated(setting.gate(git)),
+                Draft::new(
+                    "key",
+                    format!(
+                        "git's `{}.{}` runs this command",
+                        setting.section, setting.key
+                    ),
+                )
+                .about(format!("{}.{}", setting.section, setting.key))
+                .in_file(Some(setting.file.path.clone()))
+                .at(setting.line, "")
+                .with_values(ValueKind::Command, [Untrusted::command(&setting.value)])
+                .waiting_for(setting.gate(git)),
             );
         }
     }
@@ -181,17 +190,15 @@ fn report_hooks(
             Ok(inside) => Path::new(".").join(inside),
             Err(_) => hook.path.to_path_buf(),
         };
-        let file = workspace
-            .files
-            .read(&hook)
-            .ok()
-            .filter(|file| !is_private(&file.path));
         drafts.push(
-            Draft::new("a git hook runs")
-                .in_file(Some(hook.path.clone()), file.as_ref())
+            Draft::new("hook", "git runs this hook")
+                .in_file(Some(hook.path.clone()))
                 .at(1, "")
-                .running([Untrusted::command(command.to_string_lossy())])
-                .gated(gate),
+                .with_values(
+                    ValueKind::Command,
+                    [Untrusted::command(command.to_string_lossy())],
+                )
+                .waiting_for(gate),
         );
     }
 }
@@ -213,8 +220,8 @@ fn read_all(
             let message = format!(
                 "git's configuration includes more than muster's limit of {MAX_FILES} files, and may name a program"
             );
-            let draft = Draft::new(message).in_file(Some(configs[0].as_path().into()), None);
-            drafts.push(draft.gated(unknown_gate));
+            let draft = Draft::unchecked(message).in_file(Some(configs[0].as_path().into()));
+            drafts.push(draft.waiting_for(unknown_gate));
             break;
         }
         let Some(found) = workspace.files.find(&path) else {
@@ -222,11 +229,11 @@ fn read_all(
         };
         let Some(settings) = workspace.files.read(&found).ok().as_ref().and_then(parse) else {
             let draft =
-                Draft::new("git's configuration cannot be examined, and may name a program");
+                Draft::unchecked("git's configuration cannot be examined, and may name a program");
             drafts.push(
                 draft
-                    .in_file(Some(found.path.clone()), None)
-                    .gated(unknown_gate),
+                    .in_file(Some(found.path.clone()))
+                    .waiting_for(unknown_gate),
             );
             continue;
         };

@@ -1,0 +1,45 @@
+//! `hook-command`: a harness would run this hook.
+
+use super::shared::Sent;
+use crate::agent::{Capability, HookKind};
+use crate::lint::draft::{Draft, ValueKind};
+use crate::lint::rule::{Check, ReportedBy, Rule, Section};
+use crate::lint::severity::Severity;
+
+/// The rule `hook-command`.
+pub static RULE: Rule = Rule {
+    id: "hook-command",
+    severity: Severity::High,
+    reported_by: ReportedBy::Review(Section::Commands),
+    is_shown_in_place: false,
+    summary: "A harness would run this hook.",
+    explanation: "A hook in a definition, in the project's settings or in a plugin runs on your machine, \
+        as you, with no permission prompt. The same words in an agent's instructions are only \
+        prose, and are not reported.",
+    advice: "Read the command and each script that it names.",
+    checks: &[Check::Capability(hook)],
+};
+
+fn hook(capability: &Capability) -> Option<Draft> {
+    let Capability::Hook(hook) = capability else {
+        return None;
+    };
+    let (action, value_kind) = match hook.kind {
+        HookKind::Command => ("runs this command", ValueKind::Command),
+        HookKind::Request => ("sends the event to this address", ValueKind::Address),
+        HookKind::Prompt => ("gives this prompt to a model", ValueKind::Plain),
+        HookKind::Agent => ("starts an agent with this task", ValueKind::Plain),
+        HookKind::ToolCall => ("calls this MCP tool", ValueKind::Plain),
+    };
+    let address = (hook.kind == HookKind::Request).then_some(&hook.action);
+    let sent = Sent::new(address, &hook.headers);
+    let trigger = hook.trigger();
+    let draft = Draft::new(
+        hook.kind.into(),
+        format!("on {trigger}, a hook {action}{}", sent.clause()),
+    )
+    .about(sent.subject(&trigger))
+    .at_value(hook.line, &hook.action)
+    .with_values(value_kind, [hook.action.clone()]);
+    Some(draft)
+}

@@ -1,0 +1,91 @@
+//! What the engine gives to a rule's checks.
+
+use crate::agent::{Child, Definition, Effect, Key, Outcome, Remark, RemarkKind, Verdict};
+use crate::catalog::{Catalog, Entry};
+use crate::fs::{DirEntry, File};
+use crate::workspace::Workspace;
+
+/// One entry as one harness sees it.
+pub struct Subject<'a> {
+    pub catalog: &'a Catalog,
+    pub entry: &'a Entry,
+    child: Option<Child<'a>>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(catalog: &'a Catalog, entry: &'a Entry) -> Self {
+        let child = if entry.status.could_be_called() {
+            catalog.child(entry)
+        } else {
+            None
+        };
+        Self {
+            catalog,
+            entry,
+            child,
+        }
+    }
+
+    /// The definition and its fullest child, if a call could reach it.
+    pub fn callable(&self) -> Option<(&'a Definition, &Child<'a>)> {
+        self.entry.definition().zip(self.child.as_ref())
+    }
+
+    /// The quirks of one kind that it meets, if a call could reach it.
+    pub fn remarks(&self, kind: RemarkKind) -> impl Iterator<Item = &Remark> {
+        self.callable()
+            .into_iter()
+            .flat_map(|(definition, child)| definition.remarks.iter().chain(&child.remarks))
+            .filter(move |remark| remark.kind == kind)
+    }
+
+    /// The keys in its own file that do nothing.
+    pub fn ignored_keys(&self) -> impl Iterator<Item = &Key> {
+        self.callable().into_iter().flat_map(|(definition, child)| {
+            definition.keys.iter().filter(|key| {
+                key.lent_by.is_none()
+                    && matches!(child.effect(key), Effect::Ignored(_) | Effect::Unrecognised)
+            })
+        })
+    }
+
+    /// Why one of the [`Subject::ignored_keys`] does nothing.
+    pub fn why_ignored(&self, key: &Key) -> Verdict {
+        if let Some(child) = &self.child
+            && let Effect::Ignored(why) = child.effect(key)
+        {
+            return Outcome::Dropped.because(why.clone());
+        }
+        Outcome::Dropped
+            .because("the key is unknown, and is ignored")
+            .suggesting(self.catalog.harness.table().guess_key(&key.name))
+    }
+
+    /// A key's value as it is written, with secrets masked.
+    pub fn written_value(&self, key: &Key) -> &'a str {
+        self.entry
+            .file
+            .as_ref()
+            .map_or("", |file| key.written_value(file))
+    }
+}
+
+/// Why a file is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Use {
+    /// It is in a source of definitions, and so has a status of its own.
+    Definition,
+    /// A command may run it.
+    Script,
+    /// It holds settings or prompt text.
+    Other,
+}
+
+/// A file that some harness reads.
+pub struct Text<'a> {
+    pub workspace: &'a Workspace,
+    pub dir_entry: &'a DirEntry,
+    /// Its content, if that could be read and may be shown.
+    pub file: Option<&'a File>,
+    pub used_as: Use,
+}
