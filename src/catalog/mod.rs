@@ -34,6 +34,13 @@ impl Catalog {
         &self.sources[entry.source]
     }
 
+    /// The index of one of this catalog's entries.
+    pub fn index_of(&self, entry: &Entry) -> usize {
+        self.entries
+            .element_offset(entry)
+            .expect("the entry belongs to this catalog")
+    }
+
     /// The indexes of a source's entries.
     pub fn range_of(&self, source: usize) -> Range<usize> {
         let start = self.entries.partition_point(|entry| entry.source < source);

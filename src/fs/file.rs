@@ -78,6 +78,11 @@ impl File {
         Some(first_chunk.valid().len())
     }
 
+    /// Whether it is a compiled program, an archive or a picture, which has no lines to show.
+    pub fn is_binary(&self) -> bool {
+        self.text.contains('\0')
+    }
+
     /// How the file is written: as its name says, or Markdown if it starts with frontmatter.
     pub fn format(&self) -> Format {
         match Format::of_path(&self.path) {

@@ -286,6 +286,7 @@ impl<'a> Engine<'a> {
             severity: draft.severity.unwrap_or(rule.severity),
             position: draft.position(file.as_deref()).filter(|_| path.is_some()),
             impacts: impacts.collect(),
+            is_newly_examined: false,
             path,
             key_path: None,
             file,

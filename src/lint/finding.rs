@@ -32,6 +32,8 @@ pub struct Finding {
     /// The cause, in words that hold for every harness in `impacts`.
     pub message: Message,
     pub impacts: Vec<Impact>,
+    /// Whether an approval lacks it only because muster did not look for it then.
+    pub is_newly_examined: bool,
     pub(super) fix: Message,
     /// It is boxed because most findings have none, and there may be thousands.
     pub(super) evidence: Option<Box<Evidence>>,
@@ -70,6 +72,7 @@ impl Finding {
             position: None,
             message: message.into(),
             impacts: Vec::new(),
+            is_newly_examined: false,
             fix: Message::default(),
             evidence: None,
         }

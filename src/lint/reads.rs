@@ -19,6 +19,13 @@ pub struct Read {
     pub(super) holds_agent: bool,
 }
 
+impl Read {
+    /// Whether a command may run it.
+    pub fn is_script(&self) -> bool {
+        self.used_as == Use::Script
+    }
+}
+
 /// Collects [`Read`]s.
 #[derive(Default)]
 pub struct Reads {

@@ -1,50 +1,62 @@
 //! What trusting a workspace switches on, and what has changed since an approval or a git revision.
+//!
+//! A review is made in two steps. First it examines the workspace as if it were trusted. Then, if
+//! there is a baseline, it takes a [`Snapshot`] of what it saw and keeps only what differs.
 
-mod changes;
+mod agents;
+mod change;
+mod compare;
+mod fingerprint;
+mod format_1;
 mod record;
 mod snapshot;
+mod weigh;
 
-pub use changes::Change;
-pub use record::forget;
-
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::agent::{Abilities, Trust};
+use crate::agent::{Guard, Trust};
 use crate::base::error::{Error, Result};
-use crate::base::parallel;
-use crate::catalog::{Catalog, Status};
-use crate::fs::{DirEntry, Revision};
+use crate::catalog::Catalog;
+use crate::fs::Revision;
 use crate::harness::Harness;
-use crate::lint::{self, Finding};
-use crate::text::{Message, Untrusted};
+use crate::lint::{self, Finding, Read, rules};
+use crate::text::Message;
 use crate::workspace::Workspace;
 use snapshot::Snapshot;
 
+pub use agents::AddedAgent;
+pub use change::{Change, ChangeKind};
+pub use record::forget;
+
+/// What no review examines, whatever the workspace holds.
 const NEVER_EXAMINED: &[&str] = &[
     "what the instructions ask a model to do",
     "programs, packages and plugins from outside the workspace, and what MCP servers offer",
-    "scripts that a command reaches by a computed name, instruction files in subfolders, and the rest of the source code",
+    "scripts that a command reaches by a computed name, and the rest of the source code",
 ];
 
+/// The review of one workspace.
 pub struct Review {
     pub workspace: Workspace,
+    /// Each harness that was considered, with what its own store says of the workspace.
     pub trust: Vec<(&'static Harness, Trust)>,
-    /// What the baseline does not cover.
+    /// The findings that the baseline does not cover.
     pub findings: Vec<Finding>,
-    /// The findings that it does.
+    /// The findings that it does cover.
     pub known: Vec<Finding>,
     pub baseline: Baseline,
+    /// The files that differ from the baseline.
     pub changes: Vec<Change>,
-    /// Capabilities in the baseline that are gone.
+    /// A description of each finding that the baseline has, and that is gone.
     pub removed: Vec<String>,
     pub agents: Vec<AddedAgent>,
     pub not_examined: Vec<Message>,
-    files: Vec<Arc<DirEntry>>,
-    guards: Vec<(Arc<Path>, Untrusted)>,
+    files: Vec<Read>,
+    guards: Vec<(&'static Harness, Guard)>,
 }
 
+/// What a review is compared with.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Baseline {
     None,
@@ -56,30 +68,24 @@ pub enum Baseline {
     Unusable(Error),
 }
 
-/// An agent that the workspace adds, and what it can do in each harness that loads it.
-pub struct AddedAgent {
-    pub name: Untrusted,
-    pub path: Option<Arc<Path>>,
-    pub abilities: Vec<(&'static Harness, Abilities)>,
-    /// Whether the baseline has it unchanged.
-    pub is_known: bool,
-    /// Its content, when it has no file.
-    text: Option<String>,
+/// What recording an approval came to.
+pub struct Approval {
+    /// The number of findings that stay open, because what they rest on could not be read.
+    pub left_out: usize,
 }
 
 impl Review {
-    /// Reviews against the user's approval, if there is one.
+    /// Reviews a workspace against the user's approval, if there is one.
     pub fn run(workspace: &Workspace, harnesses: &[&'static Harness]) -> Result<Self> {
         let mut review = Self::examine(workspace, harnesses)?;
         match record::load(workspace) {
             Ok(None) => {}
-            Ok(Some(record)) => changes::compare(
-                &mut review,
-                &record.snapshot,
-                Baseline::Approval {
-                    at: record.approved_at,
-                },
-            ),
+            Ok(Some(record)) => {
+                if let Some(at) = record.snapshot.approved_at(harnesses) {
+                    let baseline = Baseline::Approval { at: at.to_owned() };
+                    compare::narrow(&mut review, &record.snapshot, baseline);
+                }
+            }
             Err(error) => review.baseline = Baseline::Unusable(error),
         }
         Ok(review)
@@ -91,18 +97,19 @@ impl Review {
         harnesses: &[&'static Harness],
         revision: &str,
     ) -> Result<Self> {
-        let root = workspace
-            .repository_root(&workspace.root)
-            .ok_or_else(|| Error::new("--against needs a git repository"))?;
+        let Some(root) = workspace.repository_root(&workspace.root) else {
+            return Err(Error::new("--against needs a git repository"));
+        };
         let tree = Arc::new(Revision::open(root, revision)?);
         let earlier = Snapshot::of(&Self::examine(&workspace.over(tree.clone()), harnesses)?);
-        tree.failure().map_or(Ok(()), |cause| {
-            Err(Error::new(format!(
+        if let Some(cause) = tree.failure() {
+            return Err(Error::new(format!(
                 "cannot read revision `{revision}`: {cause}"
-            )))
-        })?;
+            )));
+        }
+
         let mut review = Self::examine(workspace, harnesses)?;
-        changes::compare(
+        compare::narrow(
             &mut review,
             &earlier,
             Baseline::Revision(revision.to_owned()),
@@ -111,35 +118,37 @@ impl Review {
     }
 
     fn examine(workspace: &Workspace, harnesses: &[&'static Harness]) -> Result<Self> {
+        workspace.repeatably(|workspace| Self::examine_once(workspace, harnesses))
+    }
+
+    fn examine_once(workspace: &Workspace, harnesses: &[&'static Harness]) -> Result<Self> {
         let as_if_trusted = workspace.with_trust(Some(true));
-        let catalogs = harnesses
-            .iter()
-            .map(|harness| Catalog::load(&as_if_trusted, harness))
-            .collect::<Result<Vec<_>>>()?;
+        let mut catalogs = Vec::new();
+        let mut trust = Vec::new();
+        for &harness in harnesses {
+            let catalog = Catalog::load(&as_if_trusted, harness, None)?;
+            let stored = Trust {
+                what_if: None,
+                ..catalog.behaviour.trust().clone()
+            };
+            trust.push((harness, stored));
+            catalogs.push(catalog);
+        }
+
         let examination = lint::review(workspace, &catalogs);
-        let present = |catalog: &Catalog| {
-            (
-                catalog.harness,
-                Trust {
-                    what_if: None,
-                    ..catalog.behaviour.trust().clone()
-                },
-            )
-        };
+        let mut not_examined = examination.not_examined;
+        not_examined.extend(NEVER_EXAMINED.iter().copied().map(Message::from));
+
         Ok(Self {
             workspace: workspace.clone(),
-            trust: catalogs.iter().map(present).collect(),
+            trust,
             findings: examination.findings,
             known: Vec::new(),
             baseline: Baseline::None,
             changes: Vec::new(),
             removed: Vec::new(),
-            agents: added_agents(&catalogs),
-            not_examined: examination
-                .not_examined
-                .into_iter()
-                .chain(NEVER_EXAMINED.iter().map(|&what| what.into()))
-                .collect(),
+            agents: agents::added_by(&catalogs),
+            not_examined,
             files: examination.files,
             guards: examination.guards,
         })
@@ -147,14 +156,14 @@ impl Review {
 
     /// Records the content that this review was made from, whatever is on the disk by now.
     ///
-    /// Returns the number of findings that cannot be approved, because their content could not be read.
-    pub fn approve(&self) -> Result<usize> {
+    /// What was approved for harnesses that this review did not consider is kept.
+    pub fn approve(&self) -> Result<Approval> {
         record::save(&self.workspace, Snapshot::of(self))?;
-        Ok(self
-            .findings
-            .iter()
-            .filter(|finding| snapshot::fingerprints(&self.workspace, finding).is_none())
-            .count())
+        let left_out = self
+            .lasting_findings()
+            .filter(|finding| fingerprint::rests_on(&self.workspace, finding).is_none())
+            .count();
+        Ok(Approval { left_out })
     }
 
     /// Whether there is a baseline, and nothing differs from it.
@@ -169,52 +178,22 @@ impl Review {
             && self.removed.is_empty()
     }
 
+    /// The number of files that were examined.
     pub fn files_examined(&self) -> usize {
         self.files.len()
     }
-}
 
-fn added_agents(catalogs: &[Catalog]) -> Vec<AddedAgent> {
-    let mut agents = BTreeMap::new();
-    for catalog in catalogs {
-        let is_added = |entry: &&crate::catalog::Entry| {
-            matches!(entry.status, Status::Active | Status::Lost)
-                && catalog.is_supplied(entry)
-                && entry.file.as_ref().is_none_or(|file| !file.outside)
-        };
-        let entries: Vec<_> = catalog.entries.iter().filter(is_added).collect();
-        let abilities = parallel::map(&entries, parallel::MANY_FILES, |entry| {
-            catalog.child(entry).map(|child| child.abilities())
-        });
-        for (entry, abilities) in entries.into_iter().zip(abilities) {
-            let Some((definition, abilities)) = entry.definition().zip(abilities) else {
-                continue;
-            };
-            let key = entry
-                .path
-                .as_deref()
-                .map_or(definition.name.raw().as_ref(), Path::as_os_str);
-            let text = || {
-                format!(
-                    "{}\n{:?}\n{}\n",
-                    definition.description,
-                    definition.tools,
-                    definition.body.masked()
-                )
-            };
-            let new = || AddedAgent {
-                name: definition.name.clone(),
-                path: entry.path.clone(),
-                abilities: Vec::new(),
-                is_known: false,
-                text: entry.path.is_none().then(text),
-            };
-            agents
-                .entry(key)
-                .or_insert_with(new)
-                .abilities
-                .push((catalog.harness, abilities));
-        }
+    /// The change to the file at `path`, if it differs from the baseline.
+    pub fn change_to(&self, path: &Path) -> Option<&Change> {
+        let name = fingerprint::name_of(&self.workspace, path);
+        self.changes.iter().find(|change| change.name == name)
     }
-    agents.into_values().collect()
+
+    /// The findings about the workspace itself, as opposed to those about a difference.
+    fn lasting_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings
+            .iter()
+            .chain(&self.known)
+            .filter(|finding| *finding.rule != rules::content_changed::RULE)
+    }
 }

@@ -1,204 +1,215 @@
 //! What a review saw, in a form that can be stored and compared.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{AddedAgent, Review};
-use crate::base::parallel;
-use crate::fs::{DirEntry, ReadError, sha256};
-use crate::lint::{self, Finding};
+use super::{Review, fingerprint, format_1};
+use crate::agent::Abilities;
+use crate::base::{hash, parallel};
+use crate::fs::{DirEntry, ShowAs};
+use crate::harness::Harness;
+use crate::lint::Finding;
+use crate::text::SafeText;
 use crate::workspace::Workspace;
 
-#[derive(Serialize, Deserialize)]
+/// The files and findings of one review.
+#[derive(Default, Serialize, Deserialize)]
 pub struct Snapshot {
-    pub harnesses: Vec<String>,
-    /// By path from the workspace.
-    pub files: BTreeMap<String, FileState>,
-    /// A fingerprint for each finding and harness, with a line that describes it.
-    pub findings: BTreeMap<String, String>,
+    /// Each harness has a part of its own, so that approving for one changes nothing for another.
+    pub harnesses: BTreeMap<String, HarnessState>,
+    /// The masked text of each file that may be shown, by the file's hash. Diffs are made from it.
+    pub texts: BTreeMap<String, Arc<str>>,
 }
 
-#[derive(Serialize, Deserialize, Default, Clone)]
+/// What one harness takes from a workspace.
+#[derive(Default, Serialize, Deserialize)]
+pub struct HarnessState {
+    /// `None` in a snapshot that was not approved.
+    pub approved_at: Option<String>,
+    /// By path from the workspace.
+    pub files: BTreeMap<String, FileState>,
+    /// By the hash of the finding's stable key.
+    pub findings: BTreeMap<String, FindingState>,
+    /// What stands in for `findings` in an approval that was recorded in format 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub format_1: Option<format_1::Findings>,
+}
+
+/// One file as one harness takes it.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct FileState {
-    /// Of the content and of where links lead. Absent when the content could not be read.
+    /// `None` if the content could not be read.
     pub sha256: Option<String>,
-    /// With secrets masked. Absent for text that is never shown.
-    pub text: Option<String>,
-    /// What the agent in it can do, by harness.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub can: BTreeMap<String, Vec<String>>,
-    /// Its deny and ask rules.
+    /// What the agents in it can do.
+    #[serde(default, skip_serializing_if = "Abilities::is_empty")]
+    pub can: Abilities,
+    /// Its rules that deny or ask.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub guards: BTreeSet<String>,
 }
 
-pub fn key(workspace: &Workspace, path: &Path) -> String {
-    let inside = path.strip_prefix(&workspace.root).unwrap_or(path);
-    // Two names that are not UTF-8 could otherwise share a key.
-    inside
-        .to_str()
-        .map_or_else(|| format!("{inside:?}"), str::to_owned)
+/// One finding.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct FindingState {
+    /// What a report says of it once it is gone. It plays no part in recognising it.
+    pub description: String,
+    /// See [`fingerprint::rests_on`].
+    pub rests_on: String,
 }
 
-pub fn agent_key(workspace: &Workspace, agent: &AddedAgent) -> String {
-    agent.path.as_ref().map_or_else(
-        || format!("remote agent {}", agent.name),
-        |path| key(workspace, path),
-    )
-}
-
-fn digest(workspace: &Workspace, found: &DirEntry) -> Option<String> {
-    let content = match workspace.files.read(found) {
-        Ok(file) => sha256(file.bytes()),
-        Err(ReadError::Folder | ReadError::Dangling) => String::new(),
-        Err(_) => return None,
-    };
-    let target = found.outside.clone().or_else(|| {
-        found
-            .is_link
-            .then(|| workspace.files.real_path(&found.path))?
-    });
-    Some(target.map_or(content.clone(), |target| {
-        sha256(format!("{content} {}", key(workspace, &target)))
-    }))
-}
-
-/// One fingerprint for each harness that a finding names, or `None` if it rests on content that could not be read.
-///
-/// Line numbers are no part of it, so that an edit elsewhere in a file does not make it new.
-pub fn fingerprints(workspace: &Workspace, finding: &Finding) -> Option<Vec<String>> {
-    let mut parts = vec![
-        finding.rule.id.to_owned(),
-        finding
-            .path
-            .as_ref()
-            .map(|path| key(workspace, path))
-            .unwrap_or_default(),
-    ];
-    parts.extend(
-        finding
-            .values()
-            .iter()
-            .map(|value| value.raw().to_owned())
-            .chain([finding.message.to_string()]),
-    );
-    if let Some((file, position)) = finding
-        .file
-        .as_ref()
-        .zip(finding.position)
-        .filter(|_| finding.rule.points_at_text())
-    {
-        parts.extend(
-            file.raw()[file.line_start(position.line)..]
-                .lines()
-                .next()
-                .map(sha256),
-        );
+impl FileState {
+    /// Whether both are the same content.
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        self.sha256 == other.sha256
     }
-    // A private file is in no revision. A change to it is reported for the file itself.
-    for script in finding
-        .scripts()
-        .iter()
-        .filter(|script| !crate::fs::is_private(&script.path))
-    {
-        parts.extend([key(workspace, &script.path), digest(workspace, script)?]);
-    }
-    let is_unchecked = std::ptr::eq(finding.rule, &lint::UNCHECKED);
-    let found = finding
-        .path
-        .as_ref()
-        .and_then(|path| workspace.files.find(path));
-    if is_unchecked && !found.as_ref().is_some_and(|found| found.is_file()) {
-        return None;
-    }
-    // Where the finding cannot show what it rests on, the whole content stands in.
-    if let Some(found) = found.filter(|_| is_unchecked || finding.file.is_none()) {
-        parts.push(digest(workspace, &found)?);
-    }
-    Some(
-        finding
-            .harnesses()
-            .into_iter()
-            .map(|harness| sha256(format!("{harness} {parts:?}")))
-            .collect(),
-    )
 }
 
 impl Snapshot {
+    /// All that a review saw, whether or not its baseline covers it.
     pub fn of(review: &Review) -> Self {
-        let workspace = &review.workspace;
-        let states = parallel::map(&review.files, parallel::MANY_FILES, |found| {
-            let file = workspace.files.read(found).ok().filter(|file| {
-                !file.outside && !crate::fs::is_private(&file.path) && !file.raw().contains('\0')
-            });
-            let state = FileState {
-                sha256: digest(workspace, found),
-                text: file.map(|file| file.masked().to_owned()),
-                ..FileState::default()
-            };
-            (key(workspace, &found.path), state)
-        });
-        let mut files: BTreeMap<_, _> = states.into_iter().collect();
-        for (path, rule) in &review.guards {
-            files
-                .entry(key(workspace, path))
-                .or_default()
-                .guards
-                .insert(rule.to_string());
+        let mut snapshot = Self::default();
+        for (harness, _) in &review.trust {
+            snapshot.part(harness.id);
         }
-        for agent in &review.agents {
-            let given = || FileState {
-                sha256: agent.text.as_ref().map(sha256),
-                text: agent.text.clone(),
-                ..FileState::default()
-            };
-            let names = |abilities: crate::agent::Abilities| {
-                abilities.names().into_iter().map(str::to_owned).collect()
-            };
-            files
-                .entry(agent_key(workspace, agent))
-                .or_insert_with(given)
-                .can = agent
-                .abilities
-                .iter()
-                .map(|(harness, abilities)| (harness.id.to_owned(), names(*abilities)))
-                .collect();
-        }
-        let lasting: Vec<_> = review
-            .findings
+        snapshot.add_files(review);
+        snapshot.add_guards(review);
+        snapshot.add_agents(review);
+        snapshot.add_findings(review);
+        snapshot
+    }
+
+    /// The last time that any of `harnesses` was approved.
+    pub fn approved_at(&self, harnesses: &[&Harness]) -> Option<&str> {
+        let parts = harnesses
             .iter()
-            .chain(&review.known)
-            .filter(|finding| finding.rule.id != lint::CONTENT_CHANGED.id)
-            .collect();
-        let findings = parallel::map(&lasting, parallel::MANY_FILES, |finding| {
-            let place = finding
-                .path
-                .as_ref()
-                .map(|path| format!("{}: ", key(workspace, path)))
-                .unwrap_or_default();
-            let line = finding
-                .values()
-                .iter()
-                .take(1)
-                .fold(format!("{place}{}", finding.message), |line, value| {
-                    format!("{line}: {value}")
-                });
-            fingerprints(workspace, finding)
-                .unwrap_or_default()
-                .into_iter()
-                .map(|fingerprint| (fingerprint, crate::text::SafeText::of(&line).to_string()))
-                .collect::<Vec<_>>()
+            .filter_map(|harness| self.harnesses.get(harness.id));
+        // The times are written from the year down, so the greatest text is the latest.
+        parts.filter_map(|part| part.approved_at.as_deref()).max()
+    }
+
+    /// The masked text of a file, unless it is never shown.
+    pub fn text_of(&self, file: &FileState) -> Option<&Arc<str>> {
+        self.texts.get(file.sha256.as_ref()?)
+    }
+
+    /// Takes over the harnesses of `newer`, and keeps the others as they are.
+    pub fn update(&mut self, newer: Self) {
+        self.harnesses.extend(newer.harnesses);
+        self.texts.extend(newer.texts);
+
+        let files = self.harnesses.values().flat_map(|part| part.files.values());
+        let in_use: HashSet<&String> = files.filter_map(|file| file.sha256.as_ref()).collect();
+        self.texts.retain(|sha256, _| in_use.contains(sha256));
+    }
+
+    fn part(&mut self, harness: &str) -> &mut HarnessState {
+        self.harnesses.entry(harness.to_owned()).or_default()
+    }
+
+    fn add_files(&mut self, review: &Review) {
+        let workspace = &review.workspace;
+        let contents = parallel::map(&review.files, parallel::MANY_FILES, |read| {
+            (
+                fingerprint::of_file(workspace, &read.dir_entry),
+                shown_text(workspace, &read.dir_entry),
+            )
         });
-        Self {
-            harnesses: review
-                .trust
-                .iter()
-                .map(|(harness, _)| harness.id.to_owned())
-                .collect(),
-            files,
-            findings: findings.into_iter().flatten().collect(),
+
+        for (read, (sha256, text)) in review.files.iter().zip(contents) {
+            if let (Some(sha256), Some(text)) = (&sha256, text) {
+                self.texts.insert(sha256.clone(), text);
+            }
+            let name = fingerprint::name_of(workspace, &read.dir_entry.path);
+            let state = FileState {
+                sha256,
+                ..FileState::default()
+            };
+            for (harness, _) in &read.readers {
+                self.part(harness.id)
+                    .files
+                    .insert(name.clone(), state.clone());
+            }
         }
     }
+
+    fn add_guards(&mut self, review: &Review) {
+        for (harness, guard) in &review.guards {
+            let name = fingerprint::name_of(&review.workspace, &guard.path);
+            let file = self.part(harness.id).files.entry(name).or_default();
+            file.guards.insert(guard.rule.to_string());
+        }
+    }
+
+    fn add_agents(&mut self, review: &Review) {
+        for agent in &review.agents {
+            let mut stand_in = FileState::default();
+            if let Some(text) = &agent.text {
+                let sha256 = hash::sha256(text);
+                self.texts.insert(sha256.clone(), text.as_str().into());
+                stand_in.sha256 = Some(sha256);
+            }
+
+            let name = agent.file_name(&review.workspace);
+            for (harness, abilities) in &agent.abilities {
+                let file = self
+                    .part(harness.id)
+                    .files
+                    .entry(name.clone())
+                    .or_insert_with(|| stand_in.clone());
+                file.can |= *abilities;
+            }
+        }
+    }
+
+    fn add_findings(&mut self, review: &Review) {
+        let workspace = &review.workspace;
+        let findings: Vec<&Finding> = review.lasting_findings().collect();
+        let states = parallel::map(&findings, parallel::MANY_FILES, |finding| {
+            let state = FindingState {
+                rests_on: fingerprint::rests_on(workspace, finding)?,
+                description: describe(workspace, finding),
+            };
+            Some((fingerprint::of_finding(workspace, finding), state))
+        });
+
+        for (finding, state) in findings.iter().zip(states) {
+            let Some((key, state)) = state else {
+                continue;
+            };
+            for harness in finding.harnesses() {
+                self.part(harness)
+                    .findings
+                    .insert(key.clone(), state.clone());
+            }
+        }
+    }
+}
+
+/// A record holds no more of a file than the screen would show.
+fn shown_text(workspace: &Workspace, dir_entry: &DirEntry) -> Option<Arc<str>> {
+    let file = workspace
+        .files
+        .read(dir_entry)
+        .ok()?
+        .show(ShowAs::Text)
+        .ok()?;
+    if file.is_binary() {
+        return None;
+    }
+    Some(file.masked().into())
+}
+
+/// `path: message: first value`, masked.
+fn describe(workspace: &Workspace, finding: &Finding) -> String {
+    let mut parts = Vec::new();
+    if let Some(path) = &finding.path {
+        parts.push(fingerprint::name_of(workspace, path));
+    }
+    parts.push(finding.message.to_string());
+    if let Some(value) = finding.values().first() {
+        parts.push(value.to_string());
+    }
+    SafeText::of(&parts.join(": ")).to_string()
 }

@@ -1,0 +1,232 @@
+//! Narrows a review to what differs from a baseline.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use super::snapshot::{FileState, HarnessState, Snapshot};
+use super::{Baseline, Change, ChangeKind, Review, fingerprint, weigh};
+use crate::agent::Abilities;
+use crate::harness::Harness;
+use crate::lint::Finding;
+use crate::workspace::Workspace;
+
+/// Two snapshots of one workspace. Only the harnesses in `now` are compared.
+struct Comparison<'a> {
+    workspace: &'a Workspace,
+    harnesses: Vec<&'static Harness>,
+    earlier: &'a Snapshot,
+    now: &'a Snapshot,
+}
+
+/// Moves the findings that `earlier` covers to `review.known`, and lists the files that differ.
+pub fn narrow(review: &mut Review, earlier: &Snapshot, baseline: Baseline) {
+    let now = Snapshot::of(review);
+    let workspace = review.workspace.clone();
+    let comparison = Comparison {
+        workspace: &workspace,
+        harnesses: review.trust.iter().map(|(harness, _)| *harness).collect(),
+        earlier,
+        now: &now,
+    };
+
+    for mut finding in std::mem::take(&mut review.findings) {
+        if comparison.is_known(&finding) {
+            review.known.push(finding);
+        } else {
+            finding.is_newly_examined = comparison.is_newly_examined(&finding);
+            review.findings.push(finding);
+        }
+    }
+    review.changes = comparison.changes();
+    review.removed = comparison.removed_findings();
+    review.baseline = baseline;
+
+    let changed: HashSet<&str> = review
+        .changes
+        .iter()
+        .map(|change| change.name.as_str())
+        .collect();
+    for agent in &mut review.agents {
+        agent.is_known = !changed.contains(agent.file_name(&workspace).as_str());
+    }
+    weigh::weigh_changes(review);
+}
+
+impl Comparison<'_> {
+    /// The earlier state of each harness that both snapshots have.
+    fn earlier_parts(&self) -> impl Iterator<Item = (&str, &HarnessState)> {
+        let parts = self.earlier.harnesses.iter();
+        parts
+            .filter(|(harness, _)| self.now.harnesses.contains_key(*harness))
+            .map(|(harness, part)| (harness.as_str(), part))
+    }
+
+    /// The earlier states of the harnesses that a finding affects.
+    ///
+    /// A harness that the baseline never considered has no say. Otherwise each new harness in
+    /// muster would void the approval of everything that it shares with an older one.
+    fn judges(&self, finding: &Finding) -> Vec<(&str, &HarnessState)> {
+        let affected = finding.harnesses();
+        self.earlier_parts()
+            .filter(|(harness, _)| affected.contains(harness))
+            .collect()
+    }
+
+    fn is_known(&self, finding: &Finding) -> bool {
+        let key = fingerprint::of_finding(self.workspace, finding);
+        let judges = self.judges(finding);
+        !judges.is_empty()
+            && judges.iter().all(|(harness, earlier)| {
+                // What could not be read is in no snapshot, and so is never known.
+                let Some(now) = self.now.harnesses[*harness].findings.get(&key) else {
+                    return false;
+                };
+                match &earlier.format_1 {
+                    Some(old) => old.covers(self.workspace, &earlier.files, finding),
+                    None => earlier
+                        .findings
+                        .get(&key)
+                        .is_some_and(|old| old.rests_on == now.rests_on),
+                }
+            })
+    }
+
+    /// Whether a finding that is not known comes from muster's looking further, and from no edit.
+    fn is_newly_examined(&self, finding: &Finding) -> bool {
+        self.judges(finding).iter().all(|(_, earlier)| {
+            let old = earlier.format_1.as_ref();
+            old.is_some_and(|old| old.has_same_files(self.workspace, &earlier.files, finding))
+        })
+    }
+
+    fn removed_findings(&self) -> Vec<String> {
+        let mut descriptions = BTreeSet::new();
+        for (_, earlier) in self.earlier_parts() {
+            for (key, finding) in &earlier.findings {
+                if !self
+                    .now
+                    .harnesses
+                    .values()
+                    .any(|now| now.findings.contains_key(key))
+                {
+                    descriptions.insert(finding.description.clone());
+                }
+            }
+        }
+        descriptions.into_iter().collect()
+    }
+
+    fn changes(&self) -> Vec<Change> {
+        let mut names = BTreeSet::new();
+        for now in self.now.harnesses.values() {
+            names.extend(now.files.keys());
+        }
+        for (_, earlier) in self.earlier_parts() {
+            names.extend(earlier.files.keys());
+        }
+        names
+            .into_iter()
+            .filter_map(|name| self.change(name))
+            .collect()
+    }
+
+    fn change(&self, name: &str) -> Option<Change> {
+        let new = self
+            .now
+            .harnesses
+            .values()
+            .find_map(|now| now.files.get(name));
+        // Harnesses may have been approved at different times. One that differs is enough.
+        let olds: Vec<&FileState> = self
+            .earlier_parts()
+            .filter_map(|(_, part)| part.files.get(name))
+            .collect();
+        let old = olds
+            .iter()
+            .copied()
+            .find(|old| new.is_none_or(|new| !new.is_same_file(old)));
+
+        let kind = match (old, new) {
+            (Some(_), Some(_)) => ChangeKind::Changed,
+            (Some(_), None) if self.may_be_for_another_harness(name) => return None,
+            (Some(_), None) => ChangeKind::Removed,
+            (None, _) if !olds.is_empty() => return None,
+            (None, _) if self.was_out_of_sight(name) => ChangeKind::NewlyExamined,
+            (None, _) => ChangeKind::Added,
+        };
+        Some(Change {
+            name: name.to_owned(),
+            kind,
+            weight: None,
+            lost_guards: self.lost_guards(name),
+            gains: self.gains(name),
+            texts: text_in(self.earlier, old).zip(text_in(self.now, new)),
+        })
+    }
+
+    /// Format 1 does not say which harness reads a file, so only one that is gone counts as removed.
+    fn may_be_for_another_harness(&self, name: &str) -> bool {
+        let mut holders = self
+            .earlier_parts()
+            .filter(|(_, part)| part.files.contains_key(name));
+        holders.all(|(_, part)| part.format_1.is_some())
+            && self.workspace.files.exists(&self.workspace.root.join(name))
+    }
+
+    /// Whether the baseline could have missed a file that it does not list.
+    fn was_out_of_sight(&self, name: &str) -> bool {
+        let dir_entry = self.workspace.files.find(&self.workspace.root.join(name));
+        self.earlier_parts()
+            .filter(|(harness, _)| self.now.harnesses[*harness].files.contains_key(name))
+            .all(|(_, earlier)| match (&earlier.format_1, &dir_entry) {
+                (Some(old), Some(dir_entry)) => old.is_older_than_record(dir_entry),
+                _ => false,
+            })
+    }
+
+    fn lost_guards(&self, name: &str) -> Vec<String> {
+        let files_now = self
+            .now
+            .harnesses
+            .values()
+            .filter_map(|now| now.files.get(name));
+        let kept: HashSet<&String> = files_now.flat_map(|file| &file.guards).collect();
+
+        let files_before = self
+            .earlier_parts()
+            .filter_map(|(_, part)| part.files.get(name));
+        let mut lost: BTreeSet<&String> = files_before.flat_map(|file| &file.guards).collect();
+        lost.retain(|guard| !kept.contains(guard));
+        lost.into_iter().cloned().collect()
+    }
+
+    fn gains(&self, name: &str) -> Vec<(&'static Harness, Abilities)> {
+        let mut gains = Vec::new();
+        for &harness in &self.harnesses {
+            let Some(earlier) = self.earlier.harnesses.get(harness.id) else {
+                continue;
+            };
+            let gained =
+                abilities_in(&self.now.harnesses[harness.id], name) - abilities_in(earlier, name);
+            if !gained.is_empty() {
+                gains.push((harness, gained));
+            }
+        }
+        gains
+    }
+}
+
+fn abilities_in(part: &HarnessState, name: &str) -> Abilities {
+    part.files
+        .get(name)
+        .map(|file| file.can)
+        .unwrap_or_default()
+}
+
+/// A file that is absent has an empty text. `None` is a text that may not be shown.
+fn text_in(snapshot: &Snapshot, file: Option<&FileState>) -> Option<Arc<str>> {
+    match file {
+        Some(file) => snapshot.text_of(file).cloned(),
+        None => Some("".into()),
+    }
+}
