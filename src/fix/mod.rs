@@ -1,216 +1,203 @@
 //! Repairs whose meaning is plain, each proved by loading the result.
+//!
+//! `loading` and `respell` propose edits, `reading` loads each in every harness that reads the
+//! file, and `proof` accepts one only if it changes nothing that it does not name.
 
-mod edits;
+mod edit;
+mod loading;
+mod mend;
 mod proof;
+mod quoting;
+mod reading;
+mod respell;
+mod widening;
 mod write;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::agent::{FaultKind, Scope};
-use crate::analysis::compare;
-use crate::analysis::lookup;
+use crate::agent::{Scope, Tier};
+use crate::analysis::named;
 use crate::base::error::Result;
 use crate::base::parallel;
 use crate::catalog::{Catalog, Entry, Status};
-use crate::fs::File;
-use crate::harness::{self, Harness};
+use crate::fs::{DirEntry, File};
+use crate::harness::Harness;
+use crate::text::unified_diff;
 use crate::workspace::Workspace;
-use edits::Edited;
-use proof::{Judge, Reading, Rejection};
+use reading::Judge;
 
-/// Each repair can uncover another, and there are only a few kinds.
-const MAX_ROUNDS: usize = 4;
-
+/// A proven change to one file.
 pub struct Repair {
     pub before: Arc<File>,
     after: Arc<File>,
-    /// What was done.
+    /// What was done, each as an instruction: "indent with spaces".
     pub steps: Vec<String>,
-    /// Where the file loads now and did not.
+    /// The harnesses in which the file loads now and did not before.
     pub now_loads: Vec<&'static Harness>,
 }
 
-/// A repair that muster will not make.
+/// A repair that muster will not make, with the reason.
 pub struct Advice {
     pub path: Arc<Path>,
     pub message: String,
 }
 
+/// All that `fix` would do.
 #[derive(Default)]
 pub struct Plan {
     pub repairs: Vec<Repair>,
     pub advice: Vec<Advice>,
-    /// Files that still fail to load in a chosen harness.
+    /// The number of files that would still fail to load in a chosen harness.
     pub unrepaired: usize,
+}
+
+/// The harnesses that have a say in a repair.
+#[derive(Clone, Copy)]
+pub struct Harnesses<'a> {
+    /// Those in which files should come to load.
+    pub chosen: &'a [&'static Harness],
+    /// All that muster knows. A repair must not change what any of them makes of a file.
+    pub all: &'a [&'static Harness],
 }
 
 impl Repair {
     /// The hunks of the change, with secrets masked.
     pub fn diff(&self) -> String {
-        compare::diff(self.before.masked(), self.after.masked())
+        unified_diff(self.before.masked(), self.after.masked())
     }
 
+    /// Writes the repaired text into the file, unless the file has changed since it was read.
     pub fn write(&self, workspace: &Workspace) -> Result<()> {
         write::replace(workspace, &self.before, self.after.bytes())
     }
 }
 
-/// Repairs for the workspace's definitions, or for just those at `paths`.
-pub fn plan(
-    workspace: &Workspace,
-    chosen: &[&'static Harness],
-    paths: &[impl AsRef<Path>],
-) -> Result<Plan> {
-    // Every harness has a say in what a repair may change, and trust may come later.
-    let as_if_trusted = workspace.with_trust(Some(true));
-    let mut catalogs = harness::ALL
-        .iter()
-        .map(|harness| Catalog::load(&as_if_trusted, harness))
-        .collect::<Result<Vec<_>>>()?;
-    let named = lookup::add_named_files(&mut catalogs, paths)?;
-    let named: std::collections::HashSet<&OsStr> =
-        named.iter().map(|path| path.as_os_str()).collect();
-    let mut files: BTreeMap<&OsStr, (&Arc<File>, Vec<Judge>)> = BTreeMap::new();
-    for catalog in &catalogs {
-        let (is_chosen, is_in_use) = (
-            chosen.contains(&catalog.harness),
-            (catalog.harness.in_use)(workspace),
-        );
-        for (entry, file) in catalog
-            .entries
-            .iter()
-            .filter_map(|entry| Some((entry, entry.file.as_ref()?)))
-        {
-            let by_default = matches!(
-                catalog.source(entry).scope,
-                Scope::Project | Scope::Explicit
-            ) && entry.status != Status::Ignored;
-            let is_wanted = if paths.is_empty() {
-                by_default
-            } else {
-                named.contains(file.path.as_os_str())
-            };
-            let judge = Judge {
-                catalog,
-                entry,
-                is_target: is_chosen && is_wanted,
-                is_strict: is_chosen || is_in_use,
-            };
-            files
-                .entry(file.path.as_os_str())
-                .or_insert((file, Vec::new()))
-                .1
-                .push(judge);
-        }
-    }
-    let files: Vec<_> = files
-        .into_values()
-        .filter(|(_, judges)| judges.iter().any(|judge| judge.is_target))
-        .collect();
+/// The repairs for the workspace's definitions, or for just those at `paths`.
+pub fn plan(workspace: &Workspace, harnesses: Harnesses<'_>, paths: &[PathBuf]) -> Result<Plan> {
+    // A repair must still hold once the workspace is trusted.
+    let workspace = workspace.with_trust(Some(true));
+    let named = named::files_at(&workspace, harnesses.chosen, paths)?;
+    let catalogs = load_catalogs(&workspace, harnesses, &named)?;
+
+    let only: HashSet<&OsStr> = named.iter().map(|file| file.path.as_os_str()).collect();
+    let only = (!paths.is_empty()).then_some(&only);
+    let files = files_to_mend(&catalogs, harnesses.chosen, only);
+    let outcomes = parallel::map(&files, parallel::MANY_FILES, |(file, judges)| {
+        mend::mend(file, judges)
+    });
+
     let mut plan = Plan::default();
-    let mut repaired = std::collections::HashSet::new();
-    for (repair, advice, still_fails) in
-        parallel::map(&files, parallel::MANY_FILES, |(file, judges)| {
-            mend(file, judges)
-        })
-    {
+    let mut repaired = HashSet::new();
+    for outcome in outcomes {
         // A file that is reached through several links is repaired once.
-        plan.repairs.extend(
-            repair.filter(|repair| repaired.insert(workspace.files.real_path(&repair.before.path))),
-        );
-        plan.advice.extend(advice);
-        plan.unrepaired += usize::from(still_fails);
+        if let Some(repair) = outcome.repair
+            && repaired.insert(workspace.files.real_path(&repair.before.path))
+        {
+            plan.repairs.push(repair);
+        }
+        plan.advice.extend(outcome.advice);
+        if outcome.still_fails {
+            plan.unrepaired += 1;
+        }
     }
     Ok(plan)
 }
 
-fn fails(entry: &Entry) -> bool {
-    entry
-        .fault()
-        .is_some_and(|fault| fault.kind != FaultKind::Documentation)
-}
+fn load_catalogs(
+    workspace: &Workspace,
+    harnesses: Harnesses<'_>,
+    named: &[Arc<DirEntry>],
+) -> Result<Vec<Catalog>> {
+    let mut catalogs = Vec::new();
+    for harness in harnesses.chosen {
+        catalogs.push(Catalog::load(workspace, harness, None)?);
+    }
+    // The chosen harnesses get the same files as in `check`, so that the two commands agree.
+    named::add_to(&mut catalogs, named);
 
-fn mend(original: &Arc<File>, judges: &[Judge]) -> (Option<Repair>, Option<Advice>, bool) {
-    let (mut reading, mut steps, mut rejection) =
-        (Reading::as_loaded(judges, original), Vec::new(), None);
-    for _ in 0..MAX_ROUNDS {
-        rejection = None;
-        let proven = candidates(&reading).into_iter().find_map(|edited| {
-            let next = reading.with_text(&edited.text);
-            match proof::prove(&reading, &next, edited.names_tools) {
-                Ok(()) => return Some((next, edited.steps)),
-                Err(Rejection::Unsafe(why)) => {
-                    _ = rejection
-                        .get_or_insert(format!("could {}, but {why}", edited.steps.join(" and ")))
-                }
-                Err(Rejection::Useless) => {}
-            }
-            None
-        });
-        let Some((next, done)) = proven else { break };
-        reading = next;
-        steps.extend(done);
-    }
-    let obstacle = match (original.outside, original.first_bad_byte()) {
-        (true, _) => Some("it is reached through a link that leaves the workspace"),
-        (_, Some(_)) => Some("it is not valid UTF-8"),
-        _ => None,
-    };
-    if let Some(obstacle) = obstacle.filter(|_| !steps.is_empty()) {
-        rejection = Some(format!("could {}, but {obstacle}", steps.join(" and ")));
-        (reading, steps) = (Reading::as_loaded(judges, original), Vec::new());
-    }
-    let was_failing = judges
+    for harness in harnesses
+        .all
         .iter()
-        .enumerate()
-        .filter(|(_, judge)| fails(judge.entry));
-    let now_loads = was_failing
-        .clone()
-        .filter(|(at, _)| reading.definition(*at).is_some())
-        .map(|(_, judge)| judge.catalog.harness)
-        .collect();
-    let still_fails = was_failing
-        .into_iter()
-        .any(|(at, judge)| judge.is_target && reading.definition(at).is_none());
-    let repair = (!steps.is_empty()).then(|| Repair {
-        before: original.clone(),
-        after: reading.file,
-        steps,
-        now_loads,
-    });
-    (
-        repair,
-        rejection.map(|message| Advice {
-            path: original.path.clone(),
-            message,
-        }),
-        still_fails,
-    )
+        .filter(|harness| !harnesses.chosen.contains(harness))
+    {
+        match Catalog::load(workspace, harness, None) {
+            Ok(catalog) => catalogs.push(catalog),
+            Err(error) if harness.is_in_use(workspace) => return Err(error),
+            // A harness that nobody uses here must not stop a repair.
+            Err(_) => {}
+        }
+    }
+
+    // A file in no source may later be installed for any harness that is in use.
+    let (chosen, others) = catalogs.split_at_mut(harnesses.chosen.len());
+    let loose = named_tier_files(chosen);
+    for catalog in others
+        .iter_mut()
+        .filter(|catalog| catalog.harness.is_in_use(workspace))
+    {
+        let mut own = named::in_no_source(std::slice::from_ref(catalog), &loose);
+        own.retain(|file| catalog.harness.files.is_of_format(&file.path));
+        catalog.add_loose(&own);
+    }
+    Ok(catalogs)
 }
 
-/// Texts to try, the most complete first.
-fn candidates(reading: &Reading) -> Vec<Edited> {
-    let unchanged = Edited::new(reading.file.raw());
-    let mut bases = if reading.fails_somewhere() {
-        edits::toward_loading(&unchanged)
-    } else {
-        Vec::new()
-    };
-    bases.push(unchanged);
-    let with_tools = |base: &Edited| {
-        let respelt = if base.steps.is_empty() {
-            reading.respellings()
-        } else {
-            reading.with_text(&base.text).respellings()
-        };
-        // The names under a renamed key are read only once it is renamed.
-        let once = edits::respell(base, &respelt)?;
-        edits::respell(&once, &reading.with_text(&once.text).respellings()).or(Some(once))
-    };
-    let mut candidates: Vec<Edited> = bases.iter().filter_map(with_tools).collect();
-    candidates.extend(bases.into_iter().filter(|base| !base.steps.is_empty()));
-    candidates
+/// The files that the catalogs hold only because the user named them.
+fn named_tier_files(catalogs: &[Catalog]) -> Vec<Arc<DirEntry>> {
+    let mut files = BTreeMap::new();
+    for catalog in catalogs {
+        for entry in &catalog.entries {
+            if let Some(file) = &entry.dir_entry
+                && catalog.source(entry).tier == Tier::Named
+            {
+                files.insert((file.path.parent(), file.name()), file.clone());
+            }
+        }
+    }
+    files.into_values().collect()
+}
+
+/// Each file that a chosen harness wants repaired, with every definition that any harness takes from it.
+fn files_to_mend<'a>(
+    catalogs: &'a [Catalog],
+    chosen: &[&'static Harness],
+    only: Option<&HashSet<&OsStr>>,
+) -> Vec<(&'a Arc<File>, Vec<Judge<'a>>)> {
+    let mut files = BTreeMap::new();
+    for catalog in catalogs {
+        let is_chosen = chosen.contains(&catalog.harness);
+        let is_strict = is_chosen || catalog.harness.is_in_use(&catalog.workspace);
+        for entry in &catalog.entries {
+            let Some(file) = &entry.file else {
+                continue;
+            };
+            let is_wanted = match only {
+                Some(only) => only.contains(file.path.as_os_str()),
+                None => is_repaired_by_default(catalog, entry),
+            };
+            let (_, judges) = files
+                .entry(file.path.as_os_str())
+                .or_insert((file, Vec::new()));
+            judges.push(Judge {
+                catalog,
+                entry,
+                is_target: is_chosen && is_wanted,
+                is_strict,
+            });
+        }
+    }
+
+    let mut files: Vec<_> = files.into_values().collect();
+    files.retain(|(_, judges)| judges.iter().any(|judge| judge.is_target));
+    files
+}
+
+fn is_repaired_by_default(catalog: &Catalog, entry: &Entry) -> bool {
+    matches!(
+        catalog.source(entry).scope,
+        Scope::Project | Scope::Explicit
+    ) && entry.status != Status::Ignored
 }

@@ -22,7 +22,7 @@ fn try_replace(workspace: &Workspace, original: &File, repaired: &[u8]) -> io::R
         return Err(io::Error::other("the demo is read-only"));
     }
     // The path is looked at afresh, since a link may have taken the file's place since it was read.
-    let fresh = workspace.over(workspace.files.tree().clone());
+    let fresh = workspace.reopened();
     let entry = fresh
         .files
         .find(&original.path)
