@@ -34,3 +34,6 @@ pub const SCRIPTS_PER_COMMAND: usize = 64;
 pub const SCRIPT_WORDS: usize = 20_000;
 /// Findings of one kind listed for one file's text. The last one counts the rest.
 pub const TEXT_FINDINGS: usize = 20;
+
+/// Lines of one text that are shown. The rest are counted.
+pub const SHOWN_LINES: usize = 50_000;

@@ -3,68 +3,54 @@
 use super::{Document, Tone};
 use crate::analysis::compare::{self, Row};
 use crate::catalog::{Catalog, Entry};
+use crate::session::Lookup;
+use crate::text::unified_diff;
 
+/// The column at which a row's label ends.
 const COLUMN: usize = 13;
 
-fn table(document: &mut Document, columns: &[&str], rows: &[Row]) {
-    let width = COLUMN + 2 + columns.iter().map(|column| column.len()).max().unwrap_or(0);
-    for row in rows.iter().filter(|row| {
-        row.values
-            .iter()
-            .any(|value| !["none", "-"].contains(&value.as_str()))
-    }) {
-        if !row.differs() {
-            document
-                .line()
-                .dim("= ")
-                .add(Tone::Accent, row.label)
-                .pad(COLUMN)
-                .hang()
-                .plain(&row.values[0]);
-            continue;
-        }
-        for (at, (column, value)) in columns.iter().zip(&row.values).enumerate() {
-            let line = document.line();
-            if at == 0 {
-                line.add(Tone::Warn, "≠ ").add(Tone::Accent, row.label);
-            }
-            line.pad(COLUMN).dim(column).pad(width).hang().plain(value);
-        }
+/// The catalogs and the entry to compare across them, if `show` looked in several harnesses.
+pub fn to_compare(lookups: &[Lookup]) -> Option<(Vec<&Catalog>, &Entry)> {
+    if lookups.len() < 2 {
+        return None;
     }
+    let entry = lookups.iter().flat_map(Lookup::entries).next()?;
+    Some((
+        lookups
+            .iter()
+            .map(|lookup| &lookup.loaded.catalog)
+            .collect(),
+        entry,
+    ))
 }
 
 /// One file in every harness.
 pub fn across(catalogs: &[&Catalog], entry: &Entry) -> Document {
     let mut document = Document::default();
-    document.heading("Across harnesses").aside(
-        catalogs
-            .first()
-            .zip(entry.path.as_ref())
-            .map(|(catalog, path)| catalog.workspace.short(path))
-            .unwrap_or_default(),
+    let heading = document.heading("Across harnesses");
+    let (Some(catalog), Some(path)) = (catalogs.first(), &entry.path) else {
+        document
+            .line()
+            .dim("It has no file for another harness to read.");
+        return document;
+    };
+    heading.aside(catalog.workspace.short(path));
+
+    let titles: Vec<&str> = catalogs
+        .iter()
+        .map(|catalog| catalog.harness.title)
+        .collect();
+    add_table(&mut document, &titles, &compare::across(catalogs, entry));
+    document.line().dim(
+        "Rows below the status are for this file, whether or not it is active, in the call that gives a child the most.",
     );
-    match &entry.path {
-        Some(path) => {
-            let titles: Vec<_> = catalogs
-                .iter()
-                .map(|catalog| catalog.harness.title)
-                .collect();
-            table(&mut document, &titles, &compare::across(catalogs, path));
-            document.line().dim("Rows below the status are for this file, whether or not it is active, in the call that gives a child the most.");
-        }
-        None => {
-            _ = document
-                .line()
-                .dim("It has no file for another harness to read.")
-        }
-    }
     document
 }
 
-/// A shadowed entry against its winner: capabilities first, then the text.
+/// A shadowed entry against its winner: what each can do, and then the text. It is empty for any other entry.
 pub fn against_winner(catalog: &Catalog, loser: &Entry) -> Document {
     let mut document = Document::default();
-    let Some(winner) = loser.shadowed_by.map(|at| &catalog.entries[at]) else {
+    let Some(winner) = catalog.winner(loser) else {
         return document;
     };
     document.heading("Against its winner");
@@ -78,19 +64,51 @@ pub fn against_winner(catalog: &Catalog, loser: &Entry) -> Document {
         .add(Tone::Good, "+ winner  ")
         .hang()
         .plain(catalog.place(winner));
-    table(
+    add_table(
         &mut document,
         &["this", "winner"],
         &compare::rivals(catalog, loser, winner),
     );
-    let text = |entry: &'_ Entry| {
-        entry
-            .definition()
-            .and_then(|definition| definition.body.file())
-            .map_or("", |file| file.masked())
-            .to_owned()
-    };
     document.gap();
-    document.diff(0, &compare::diff(&text(loser), &text(winner)), usize::MAX);
+    document.diff(
+        0,
+        &unified_diff(&masked_text(loser), &masked_text(winner)),
+        usize::MAX,
+    );
     document
+}
+
+fn masked_text(entry: &Entry) -> String {
+    match (entry.shown_file(), entry.definition()) {
+        (Some(Ok(file)), _) => file.masked().to_owned(),
+        (None, Some(definition)) => definition.body.masked().to_owned(),
+        _ => String::new(),
+    }
+}
+
+fn add_table(document: &mut Document, titles: &[&str], rows: &[Row]) {
+    let value_column = COLUMN + 2 + titles.iter().map(|title| title.len()).max().unwrap_or(0);
+    for row in rows.iter().filter(|row| !row.is_blank()) {
+        if !row.differs() {
+            document
+                .line()
+                .dim("= ")
+                .add(Tone::Accent, row.label)
+                .pad(COLUMN)
+                .hang()
+                .plain(row.cells[0].text());
+            continue;
+        }
+        for (index, (title, cell)) in titles.iter().zip(&row.cells).enumerate() {
+            let line = document.line();
+            if index == 0 {
+                line.add(Tone::Warn, "≠ ").add(Tone::Accent, row.label);
+            }
+            line.pad(COLUMN)
+                .dim(title)
+                .pad(value_column)
+                .hang()
+                .plain(cell.text());
+        }
+    }
 }

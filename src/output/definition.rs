@@ -1,50 +1,44 @@
 //! One resolved definition: warnings first, then its fields, then its instructions.
 
+use super::source::{self, Note};
 use super::{
-    Document, Line, Tone, findings, outcome_badge, severity_badge, size, source, status_badge,
+    Badge, Document, Tone, findings, outcome_badge, parts, prompt, severity_badge, status_badge,
+    title,
 };
-use crate::agent::{Child, Outcome, RemarkKind, Verdict};
-use crate::analysis::inspect::{Field, Inspection};
+use crate::agent::{Outcome, RemarkKind};
+use crate::analysis::inspect::{Field, Inspection, Mark};
 use crate::catalog::{Catalog, Entry, Status};
-use crate::lint;
-use crate::text::Position;
+use crate::lint::rules;
+use crate::session::Page;
+use crate::text::capitalised;
 
 const MAX_RIVALS: usize = 5;
-const DESCRIPTION_LINES: usize = 6;
+const MAX_VALUE_LINES: usize = 7;
+/// A longer key does not widen the column of keys.
+const WIDEST_KEY: usize = 16;
 
-pub fn warnings(inspection: &Inspection) -> Document {
-    let Inspection { catalog, entry, .. } = inspection;
-    let found = lint::for_entry(catalog, entry);
+/// The view of a definition in the inspector.
+pub fn resolved(page: &Page<'_>) -> Document {
+    let Inspection { catalog, entry, .. } = page.inspection;
+    let mut document = title::config_problems(catalog);
+    document.append(warnings(page));
+    document.append_apart(origin(catalog, entry));
+    document.append(fields(&page.inspection));
+    document.append_apart(body(page));
+    document
+}
+
+/// Why the entry is not active, what it shadows, its findings and its quirks.
+pub fn warnings(page: &Page<'_>) -> Document {
+    let Inspection { catalog, entry, .. } = page.inspection;
     let mut document = Document::default();
-    status(&mut document, catalog, entry);
-    let rivals = inspection.rivals();
-    let losers = rivals
+    add_status(&mut document, catalog, entry);
+    add_shadowed_rivals(&mut document, page);
+
+    for finding in page
+        .findings
         .iter()
-        .filter(|rival| rival.status == Status::Shadowed);
-    let is_reported = found
-        .iter()
-        .any(|finding| finding.rule.id == "displaces-agent");
-    for rival in losers
-        .clone()
-        .take(MAX_RIVALS)
-        .filter(|rival| !is_reported || catalog.is_supplied(rival))
-    {
-        let line = document.line().badge(status_badge(Status::Shadowed));
-        match entry.status {
-            Status::Shadowed => line.plain(format!("{} is shadowed too", catalog.place(rival))),
-            _ => line
-                .plain(format!("Shadows {}", catalog.place(rival)))
-                .aside(catalog.precedence(entry, rival)),
-        };
-    }
-    document.more(
-        2,
-        losers.count().saturating_sub(MAX_RIVALS),
-        "shadowed file",
-    );
-    for finding in found
-        .iter()
-        .filter(|finding| !finding.rule.shown_in_place && finding.rule.id != "unchecked")
+        .filter(|finding| !finding.rule.is_shown_in_place)
     {
         document
             .line()
@@ -59,14 +53,17 @@ pub fn warnings(inspection: &Inspection) -> Document {
             document.indented(2).dim(&impact.consequence);
         }
     }
+
     let remarks = entry
         .definition()
-        .into_iter()
-        .flat_map(|definition| &definition.remarks);
-    for remark in remarks.filter(|remark| remark.kind == RemarkKind::Note) {
+        .map_or(&[][..], |definition| &definition.remarks);
+    for remark in remarks
+        .iter()
+        .filter(|remark| remark.kind == RemarkKind::Note)
+    {
         document
             .line()
-            .badge(("·", Tone::Accent))
+            .badge(Badge::new("·", Tone::Accent))
             .plain(format!("line {}: {}", remark.line, remark.cause));
         document
             .indented(2)
@@ -75,28 +72,28 @@ pub fn warnings(inspection: &Inspection) -> Document {
     document
 }
 
-fn status(document: &mut Document, catalog: &Catalog, entry: &Entry) {
+fn add_status(document: &mut Document, catalog: &Catalog, entry: &Entry) {
     if entry.status == Status::Active {
         return;
     }
     let badge = status_badge(entry.status);
-    let tone = if badge.1 == Tone::Dim {
+    let tone = if badge.tone == Tone::Dim {
         Tone::Strong
     } else {
-        badge.1
+        badge.tone
     };
     document
         .line()
         .badge(badge)
         .add(tone, format!("{}: ", entry.status.name()))
         .plain(catalog.reason(entry));
-    if let Some(fault) = entry
-        .fault()
-        .filter(|_| matches!(entry.status, Status::Untrusted | Status::Ignored))
+
+    if let Some(fault) = entry.fault()
+        && matches!(entry.status, Status::Untrusted | Status::Ignored)
     {
         document
             .line()
-            .badge(status_badge(Status::Invalid))
+            .badge(Badge::BAD)
             .plain(format!("It would not load anyway: {fault}"));
     }
     if let Some(fix) = entry.remedy() {
@@ -104,192 +101,165 @@ fn status(document: &mut Document, catalog: &Catalog, entry: &Entry) {
     }
 }
 
-pub fn fields(inspection: &Inspection) -> Document {
+fn add_shadowed_rivals(document: &mut Document, page: &Page<'_>) {
+    let Inspection { catalog, entry, .. } = page.inspection;
+    let mut losers = page.inspection.rivals();
+    losers.retain(|rival| rival.status == Status::Shadowed);
+    if page
+        .findings
+        .iter()
+        .any(|finding| *finding.rule == rules::displaces_agent::RULE)
+    {
+        // That finding names the user's own agents already.
+        losers.retain(|rival| catalog.is_under_review(rival));
+    }
+
+    for loser in losers.iter().take(MAX_RIVALS) {
+        let line = document.line().badge(status_badge(Status::Shadowed));
+        if entry.status == Status::Shadowed {
+            line.plain(format!("{} is shadowed too", catalog.place(loser)));
+        } else {
+            line.plain(format!("Shadows {}", catalog.place(loser)))
+                .aside(catalog.precedence(entry, loser));
+        }
+    }
+    document.more(2, losers.len().saturating_sub(MAX_RIVALS), "shadowed file");
+}
+
+/// One line that says where the entry comes from.
+pub fn origin(catalog: &Catalog, entry: &Entry) -> Document {
+    let mut place = catalog.place(entry);
+    if let Some(file) = &entry.dir_entry
+        && (file.is_link || file.outside.is_some())
+        && let Some(target) = catalog.workspace.files.real_path(&file.path)
+    {
+        place += &format!(" → {}", catalog.workspace.short(&target));
+    }
+    let mut document = Document::default();
+    document.line().dim(format!(
+        "{place} · {} · {}",
+        catalog.source(entry).tier.name(),
+        entry.status.name()
+    ));
+    document
+}
+
+/// Each written key, with what it comes to.
+pub fn fields(inspection: &Inspection<'_>) -> Document {
     let mut document = Document::default();
     let Some(child) = &inspection.child else {
         return document;
     };
-    let column = 4 + inspection
-        .fields
-        .iter()
-        .map(|field| field.key.len())
-        .filter(|&width| width <= 16)
+    if inspection.fields.is_empty() {
+        document.line().dim("It has no fields of its own.");
+    }
+
+    let widths = inspection.fields.iter().map(|field| field.key.len());
+    let column = 4 + widths
+        .filter(|&width| width <= WIDEST_KEY)
         .max()
         .unwrap_or(0);
     for field in &inspection.fields {
-        field_rows(&mut document, field, column);
-        parts(&mut document, 4, child, &field.key);
+        add_field(&mut document, field, column);
+        if let Some(role) = field.role {
+            parts::of_role(&mut document, 4, child, role);
+        }
         if let Some(documented) = field.documentation {
             document
                 .indented(4)
                 .dim(format!("Its documentation says {documented}."));
         }
     }
-    if inspection.fields.is_empty() {
-        document.line().dim("It has no fields of its own.");
-    }
     document
 }
 
-fn field_rows(document: &mut Document, field: &Field, column: usize) {
+fn add_field(document: &mut Document, field: &Field, column: usize) {
     let badge = match field.mark {
-        "applied" => outcome_badge(Outcome::Applies),
-        "unknown" => outcome_badge(Outcome::Unverified),
-        _ => ("–", Tone::Warn),
+        Mark::Applied => Badge::GOOD,
+        Mark::Unknown => outcome_badge(Outcome::Unverified),
+        Mark::Ignored => Badge::new("–", Tone::Warn),
     };
-    let mut lines = field.value.lines().filter(|line| !line.trim().is_empty());
-    let line = document
-        .line()
-        .badge(badge)
-        .add(Tone::Accent, &field.key)
-        .pad(column)
-        .plain(lines.next().unwrap_or_default());
-    line.hang = column;
-    if field.mark != "applied" {
-        line.plain("  ")
-            .add(badge.1, field.mark)
-            .dim(if field.note.is_empty() {
-                String::new()
-            } else {
-                format!(": {}", field.note)
-            });
-    }
-    if field.mark == "applied" && !field.note.is_empty() {
-        line.plain("  ").add(Tone::Warn, &field.note);
-    }
-    lines
-        .by_ref()
-        .take(DESCRIPTION_LINES)
-        .for_each(|text| _ = document.indented(column).plain(text));
-    document.more(column, lines.count(), "line");
-}
+    let mut values = field.value.lines().filter(|line| !line.trim().is_empty());
+    let line = document.line().badge(badge).add(Tone::Accent, &field.key);
+    line.pad(column)
+        .hang_at(column)
+        .plain(values.next().unwrap_or_default());
 
-/// The hooks, servers, skills or memory that `key` asks for, each with its fate.
-pub fn parts(document: &mut Document, indent: usize, child: &Child, key: &str) {
-    fn row<'a>(
-        document: &'a mut Document,
-        indent: usize,
-        name: &str,
-        verdict: &Verdict,
-    ) -> &'a mut Line {
-        document
-            .indented(indent)
-            .badge(outcome_badge(verdict.outcome))
-            .plain(name)
-            .aside(verdict.explained())
-    }
-    for (hook, verdict) in child.hooks.iter().filter(|_| key == "hooks") {
-        row(document, indent, &hook.trigger(), verdict);
-        if !hook.action.raw().is_empty() {
-            document.quote(indent + 2, Tone::Plain, &hook.action.masked());
+    match (field.mark, field.note.as_str()) {
+        (Mark::Applied, "") => {}
+        (Mark::Applied, note) => {
+            line.plain("  ").add(Tone::Warn, note);
+        }
+        (mark, note) => {
+            line.plain("  ").add(badge.tone, <&str>::from(mark));
+            if !note.is_empty() {
+                line.dim(format!(": {note}"));
+            }
         }
     }
-    for (server, verdict) in child.servers.iter().filter(|_| key == "mcpServers") {
-        row(
-            document,
-            indent,
-            &format!("{} ({})", server.name, server.transport.name()),
-            verdict,
-        );
-        server
-            .transport
-            .details()
-            .iter()
-            .for_each(|detail| document.quote(indent + 2, Tone::Plain, detail));
+    if let Some(lender) = &field.lent_by {
+        line.aside(format!("from {lender}"));
     }
-    for skill in child.skills.iter().filter(|_| key == "skills") {
-        row(document, indent, skill.name, &skill.verdict);
-        for (_, command) in skill.commands.iter() {
-            document
-                .indented(indent + 2)
-                .add(Tone::Warn, "runs while it loads:");
-            document.quote(indent + 2, Tone::Plain, &command.masked());
-        }
+
+    for text in values.by_ref().take(MAX_VALUE_LINES - 1) {
+        document.indented(column).plain(text);
     }
-    if let Some(memory) = child.memory.as_ref().filter(|_| key == "memory") {
-        row(document, indent, memory.tier, &memory.verdict);
-    }
+    document.more(column, values.count(), "line");
 }
 
-/// The instructions, or for a file that does not parse, its text with the fault marked.
-pub fn body(inspection: &Inspection) -> Document {
-    let Inspection { catalog, entry, .. } = inspection;
+/// The instructions. For a file that does not parse, its text with the fault marked.
+pub fn body(page: &Page<'_>) -> Document {
+    let Inspection { catalog, entry, .. } = page.inspection;
     let mut document = Document::default();
     match catalog.agent(entry) {
-        Some(agent) if agent.definition.body.file().is_some() => {
+        Some(agent) if agent.definition.body.is_known() => {
             let passage = catalog.behaviour.instructions(agent);
             document
                 .heading("Instructions")
-                .aside(size(passage.text.len()));
-            document.code(&passage.text, "md");
-            passage
-                .cut
-                .inspect(|cut| _ = document.line().add(Tone::Warn, format!("✂ {cut}")));
+                .aside(prompt::size(passage.text.len()));
+            prompt::add_passage(&mut document, &passage);
         }
         Some(_) => {}
-        None => _ = file(&mut document, inspection),
+        None => {
+            file(&mut document, page);
+        }
     }
     document
 }
 
-/// The entry's file with its findings in place. Returns the document line of the fault, if it has one.
-pub fn file(document: &mut Document, inspection: &Inspection) -> Option<usize> {
-    let entry = inspection.entry;
-    let Some(file) = entry.showable_file() else {
-        let why = if entry.file.is_some() {
-            "The text is outside the workspace, and is not shown."
-        } else {
-            "There is no text to show."
-        };
-        document.line().dim(why);
-        return None;
+/// Adds the entry's file with its findings in place. Returns the document line of its fault, if it has one.
+pub fn file(document: &mut Document, page: &Page<'_>) -> Option<usize> {
+    let entry = page.inspection.entry;
+    let file = match entry.shown_file() {
+        Some(Ok(file)) => file,
+        Some(Err(hidden)) => {
+            document
+                .line()
+                .dim(format!("{}.", capitalised(&hidden.to_string())));
+            return None;
+        }
+        None => {
+            document.line().dim("There is no text to show.");
+            return None;
+        }
     };
-    let fault = entry
-        .fault()
-        .and_then(|fault| Some((fault.position?, Tone::Bad, fault.cause.to_string())));
-    let found = lint::for_entry(inspection.catalog, entry);
-    let own = found.iter().filter(|finding| {
-        finding.path == entry.path
-            && entry
-                .fault()
-                .is_none_or(|fault| fault.cause != finding.message)
-    });
-    let found = own.filter_map(|finding| {
-        Some((
-            finding.position?,
-            severity_badge(finding.severity).1,
-            finding.message.to_string(),
-        ))
-    });
-    let notes: Vec<(Position, Tone, String)> = fault.into_iter().chain(found).collect();
-    source::whole(document, file, &notes, usize::MAX).filter(|_| entry.fault().is_some())
-}
 
-/// Where the entry comes from.
-pub fn origin(document: &mut Document, catalog: &Catalog, entry: &Entry) {
-    let target = entry
-        .found
-        .as_ref()
-        .filter(|found| found.is_link || found.outside.is_some());
-    let target = target
-        .and_then(|found| catalog.workspace.files.real_path(&found.path))
-        .map(|real| format!(" → {}", catalog.workspace.short(&real)));
-    document.line().dim(format!(
-        "{}{} · {} · {}",
-        catalog.place(entry),
-        target.unwrap_or_default(),
-        catalog.source(entry).tier,
-        entry.status.name()
-    ));
-}
+    let mut notes = Vec::new();
+    let fault_position = entry.fault().and_then(|fault| fault.position);
+    if let (Some(fault), Some(position)) = (entry.fault(), fault_position) {
+        notes.push(Note {
+            position,
+            tone: Tone::Bad,
+            text: fault.cause.to_string(),
+        });
+    }
+    for finding in &page.findings {
+        let repeats_fault = finding.rule.is_shown_in_place && finding.position == fault_position;
+        if finding.path == entry.path && !repeats_fault {
+            notes.extend(Note::of(finding));
+        }
+    }
 
-/// The view of a definition in the inspector.
-pub fn resolved(inspection: &Inspection) -> Document {
-    let mut document = warnings(inspection);
-    document.gap();
-    origin(&mut document, inspection.catalog, inspection.entry);
-    document.append(fields(inspection));
-    document.gap();
-    document.append(body(inspection));
-    document
+    let first_noted = source::whole(document, &file, &notes, usize::MAX);
+    fault_position.and(first_noted)
 }

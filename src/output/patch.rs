@@ -2,27 +2,24 @@
 
 use std::io::{self, Write};
 
-use super::document::diff_tone;
-use super::terminal::Terminal;
-use super::{Document, Tone};
+use super::{Document, Terminal, Tone};
 use crate::fix::{Plan, Repair};
-use crate::text::{SafeText, counted, listed};
+use crate::text::{SafeText, counted, joined};
 use crate::workspace::Workspace;
 
 /// What a repair does, in one line.
 pub fn describe(repair: &Repair) -> String {
-    let loads = (!repair.now_loads.is_empty()).then(|| {
-        format!(
-            "; then loads in {}",
-            listed(
-                repair.now_loads.iter().map(|harness| harness.title),
-                usize::MAX
-            )
-        )
-    });
-    format!("{}{}", repair.steps.join(", "), loads.unwrap_or_default())
+    let steps = repair.steps.join(", ");
+    if repair.now_loads.is_empty() {
+        return steps;
+    }
+    format!(
+        "{steps}; then loads in {}",
+        joined(repair.now_loads.iter().map(|harness| harness.title))
+    )
 }
 
+/// Writes the patch for one repair.
 pub fn write(
     out: &mut dyn Write,
     terminal: Terminal,
@@ -32,20 +29,22 @@ pub fn write(
     // `git apply` refuses to go through a link, so the patch names the file that it leads to.
     let real = workspace.files.real_path(&repair.before.path);
     let path = SafeText::of(&workspace.short(real.as_deref().unwrap_or(&repair.before.path)));
+    // A tab is how a patch marks the end of a name that has spaces.
+    let end = if path.as_str().contains(' ') {
+        "\t"
+    } else {
+        ""
+    };
+
     terminal.paint(
         out,
         Tone::Dim,
         &format!("# {}\n", SafeText::of(&describe(repair))),
     )?;
-    let gap = if path.as_str().contains(' ') {
-        "\t"
-    } else {
-        ""
-    };
     terminal.paint(
         out,
         Tone::Strong,
-        &format!("--- a/{path}{gap}\n+++ b/{path}{gap}\n"),
+        &format!("--- a/{path}{end}\n+++ b/{path}{end}\n"),
     )?;
     for line in repair.diff().split_inclusive('\n') {
         // A patch needs its tabs and line ends as they are, and neither can hide anything.
@@ -53,17 +52,20 @@ pub fn write(
             .strip_suffix("\r\n")
             .or(line.strip_suffix('\n'))
             .unwrap_or(line);
-        let pieces: Vec<String> = text
-            .split('\t')
-            .map(|piece| SafeText::of(piece).to_string())
-            .collect();
-        terminal.paint(out, diff_tone(line), &pieces.join("\t"))?;
+        let pieces: Vec<String> = text.split('\t').map(escaped).collect();
+        terminal.paint(out, Tone::of_diff_line(line), &pieces.join("\t"))?;
         out.write_all(&line.as_bytes()[text.len()..])?;
     }
     Ok(())
 }
 
-/// What was left alone, and what happens next. `written` is absent for a dry run.
+fn escaped(masked: &str) -> String {
+    let mut text = SafeText::default();
+    text.push_masked(masked);
+    text.to_string()
+}
+
+/// What was left alone, and what happens next. `written` is `None` if nothing was to be written.
 pub fn outcome(workspace: &Workspace, plan: &Plan, written: Option<usize>) -> Document {
     let mut document = Document::default();
     for advice in &plan.advice {
@@ -71,16 +73,19 @@ pub fn outcome(workspace: &Workspace, plan: &Plan, written: Option<usize>) -> Do
             .line()
             .add(Tone::Warn, "# advice: ")
             .add(Tone::Accent, workspace.short(&advice.path))
-            .plain(format!(": {}", advice.message));
+            .plain(format!(": muster {}", advice.message));
     }
-    document
-        .line()
-        .dim("# ")
-        .plain(match (written, plan.repairs.len()) {
-            (_, 0) => "Nothing to repair.".to_owned(),
-            (Some(written), _) => format!("Repaired {}.", counted(written, "file")),
-            (None, count) => format!("{} can be repaired: add --write.", counted(count, "file")),
-        });
+
+    let summary = match written {
+        _ if plan.repairs.is_empty() => "Nothing to repair.".to_owned(),
+        Some(written) => format!("Repaired {}.", counted(written, "file")),
+        None => format!(
+            "{} can be repaired: add --write.",
+            counted(plan.repairs.len(), "file")
+        ),
+    };
+    document.line().dim("# ").plain(summary);
+
     if plan.unrepaired > 0 {
         document.line().dim("# ").plain(format!(
             "{} would still fail to load: `muster check` with the same --harness says why.",

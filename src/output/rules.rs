@@ -1,25 +1,36 @@
-//! The rule table as documentation: for `explain`, and as the page in `docs/`.
+//! The rules as documentation: for `explain`, and as the page in `docs/`.
 
 use super::{Document, Tone, severity_badge};
-use crate::lint::{ALL, Rule};
+use crate::lint::{Rule, rules};
+use crate::text::{and_list, joined};
 
+const SEVERITY_COLUMN: usize = 23;
+const SUMMARY_COLUMN: usize = 31;
+
+const PAGE_HEAD: &str = "\
+# Rules
+
+One cause gives one finding, which lists its harnesses. No file or comment in a workspace can switch a rule off.
+`muster explain --format markdown` writes this page.
+
+| Rule | Severity | Reported by |
+|---|---|---|
+";
+
+/// A line for each rule.
 pub fn index() -> Document {
     let mut document = Document::default();
-    for rule in ALL {
+    for rule in rules::ALL {
         let badge = severity_badge(rule.severity);
-        document
-            .line()
-            .badge(badge)
-            .add(Tone::Accent, rule.id)
-            .pad(23)
-            .add(badge.1, rule.severity.name())
-            .pad(31)
-            .hang()
-            .plain(rule.summary);
+        let line = document.line().badge(badge).add(Tone::Accent, rule.id);
+        line.pad(SEVERITY_COLUMN)
+            .add(badge.tone, rule.severity.name());
+        line.pad(SUMMARY_COLUMN).hang().plain(rule.summary);
     }
     document
 }
 
+/// All about one rule.
 pub fn explain(rule: &Rule) -> Document {
     let mut document = Document::default();
     document
@@ -29,7 +40,7 @@ pub fn explain(rule: &Rule) -> Document {
         .aside(format!(
             "{}; reported by {}",
             rule.severity.name(),
-            rule.commands()
+            and_list(rule.commands())
         ));
     for paragraph in [rule.summary, rule.explanation, rule.advice] {
         document.gap();
@@ -38,26 +49,31 @@ pub fn explain(rule: &Rule) -> Document {
     document
 }
 
+/// One rule in Markdown.
 pub fn section(rule: &Rule) -> String {
-    format!(
-        "\n## {}\n\n{} {}\n\n**What to do:** {}\n",
-        rule.id, rule.summary, rule.explanation, rule.advice
-    )
+    let Rule {
+        id,
+        summary,
+        explanation,
+        advice,
+        ..
+    } = rule;
+    format!("\n## {id}\n\n{summary} {explanation}\n\n**What to do:** {advice}\n")
 }
 
+/// Every rule in Markdown.
 pub fn page() -> String {
-    let row = |rule: &&Rule| {
-        format!(
+    let mut page = PAGE_HEAD.to_owned();
+    for rule in rules::ALL {
+        page += &format!(
             "| [`{0}`](#{0}) | {1} | {2} |\n",
             rule.id,
             rule.severity.name(),
-            rule.commands()
-        )
-    };
-    let head = "# Rules\n\nOne cause gives one finding, which lists its harnesses. No file or comment in a workspace can switch a rule off.\n\
-        `muster explain --format markdown` writes this page.\n\n| Rule | Severity | Reported by |\n|---|---|---|\n";
-    std::iter::once(head.to_owned())
-        .chain(ALL.iter().map(row))
-        .chain(ALL.iter().map(|rule| section(rule)))
-        .collect()
+            joined(rule.commands())
+        );
+    }
+    for rule in rules::ALL {
+        page += &section(rule);
+    }
+    page
 }

@@ -1,114 +1,167 @@
 //! A file's own text: whole with line numbers, or one line with a caret.
 
+use std::ffi::OsStr;
+
 use unicode_width::UnicodeWidthStr;
 
-use super::{Document, Tone};
-use crate::fs::File;
-use crate::text::{Position, SafeText, count_lines, without_bom};
+use super::{Document, Line, Tone, severity_badge};
+use crate::base::limits;
+use crate::fs::ShownFile;
+use crate::lint::Finding;
+use crate::text::{Position, count_lines, counted, hidden, without_bom};
 
+/// The characters of a long line that an excerpt keeps on each side of its caret.
 const EXCERPT_BEFORE: usize = 48;
 const EXCERPT_AFTER: usize = 40;
+/// Blank lines in a row beyond this many are counted, so that they cannot push code out of sight.
+const MAX_BLANK_LINES: usize = 3;
 
-/// The text around a column, cut to fit a row, and how far in the column is.
-fn window(line: &str, column: usize) -> (String, usize) {
-    let at = line
-        .char_indices()
-        .nth(column.saturating_sub(1))
-        .map_or(line.len(), |(at, _)| at);
-    let start = line[..at]
-        .char_indices()
-        .rev()
-        .nth(EXCERPT_BEFORE)
-        .map_or(0, |(start, _)| start);
-    let room = EXCERPT_AFTER + EXCERPT_BEFORE.saturating_sub(at) / 2;
-    let end = line[at..]
-        .char_indices()
-        .nth(room)
-        .map_or(line.len(), |(length, _)| at + length);
-    // A cut through a run of hidden characters would show half of what it spells.
-    let end = line[end..]
-        .find(|c| !crate::text::hidden::is_invisible(c))
-        .map_or(line.len(), |length| end + length);
-    let before = format!("{}{}", if start > 0 { "…" } else { "" }, &line[start..at]);
-    let text = format!(
-        "{before}{}{}",
-        &line[at..end],
-        if end < line.len() { "…" } else { "" }
-    );
-    (text, SafeText::of(&before).as_str().width())
+/// Something to say under one line of a file.
+pub struct Note {
+    pub position: Position,
+    pub tone: Tone,
+    pub text: String,
 }
 
+impl Note {
+    /// The note for a finding, if it has a position.
+    pub fn of(finding: &Finding) -> Option<Self> {
+        Some(Self {
+            position: finding.position?,
+            tone: severity_badge(finding.severity).tone,
+            text: finding.message.to_string(),
+        })
+    }
+}
+
+/// Adds one line of a file, with a caret under `position`.
 pub fn excerpt(
     document: &mut Document,
     indent: usize,
-    file: &File,
+    file: &ShownFile,
     position: Position,
     tone: Tone,
 ) {
-    let line = file.masked()[file.line_start(position.line)..]
-        .lines()
-        .next()
-        .unwrap_or_default();
-    let (line, column) = window(line, position.column);
+    let from_line = &file.masked()[file.line_start(position.line)..];
+    let (before, after) = window(
+        from_line.lines().next().unwrap_or_default(),
+        position.column,
+    );
     let number = position.line.to_string();
+
+    let mut lead = Line::default();
+    lead.add_masked(Tone::Plain, &before);
     document
         .indented(indent)
         .dim(format!("{number} │ "))
         .hang()
-        .plain(line);
+        .add_masked(Tone::Plain, &(before + &after));
     document
         .indented(indent + number.len())
         .dim(" │ ")
-        .plain(" ".repeat(column))
+        .spaces(lead.text().width())
         .add(tone, "^");
 }
 
-/// The whole file, with each note under its line. Returns the document line of the first note's line.
+/// The text before `column` and from it on, each cut so that the two fit a row.
+fn window(line: &str, column: usize) -> (String, String) {
+    let (before, after) = line.split_at(offset_of_char(line, column.saturating_sub(1)));
+
+    let before = match before.char_indices().rev().nth(EXCERPT_BEFORE) {
+        Some((start, _)) if start > 0 => format!("…{}", &before[start..]),
+        _ => before.to_owned(),
+    };
+
+    let room = EXCERPT_AFTER + EXCERPT_BEFORE.saturating_sub(before.len()) / 2;
+    let (kept, rest) = after.split_at(offset_of_char(after, room));
+    // A cut through a run of hidden characters would show half of what it spells.
+    let after = match rest.find(|c| !hidden::is_invisible(c)) {
+        Some(length) => format!("{kept}{}…", &rest[..length]),
+        None => after.to_owned(),
+    };
+    (before, after)
+}
+
+fn offset_of_char(text: &str, index: usize) -> usize {
+    text.char_indices()
+        .nth(index)
+        .map_or(text.len(), |(offset, _)| offset)
+}
+
+/// Adds a whole file, with each note under its line. Returns the document line of the first note.
 pub fn whole(
     document: &mut Document,
-    file: &File,
-    notes: &[(Position, Tone, String)],
+    file: &ShownFile,
+    notes: &[Note],
     max_lines: usize,
 ) -> Option<usize> {
-    let text = without_bom(file.masked());
-    if text.contains('\0') {
-        document
-            .line()
-            .dim(format!("not text: {} bytes", file.bytes().len()));
+    if file.is_binary() {
+        document.line().dim(format!(
+            "It is not text, and has {}.",
+            counted(file.bytes().len(), "byte")
+        ));
         return None;
     }
+    let text = without_bom(file.masked());
     let digits = (count_lines(text) + 1).to_string().len();
     let language = file
         .path
         .extension()
-        .map_or("sh".into(), |extension| extension.to_string_lossy());
-    let (mut first_marked, mut lines) = (None, text.lines());
-    for (line, number) in lines.by_ref().take(max_lines).zip(1..) {
-        let mut here = notes
+        .map_or("sh".into(), OsStr::to_string_lossy);
+    let last_row = document.lines.len() + max_lines.min(limits::SHOWN_LINES);
+
+    let mut opens = Some(&*language);
+    let mut first_noted = None;
+    let mut blank_lines = 0;
+    let mut lines = text.lines().zip(1..);
+    while document.lines.len() < last_row
+        && let Some((line, number)) = lines.next()
+    {
+        let here: Vec<&Note> = notes
             .iter()
-            .filter(|(position, ..)| position.line == number)
-            .peekable();
-        let gutter = here.peek().map_or(Tone::Dim, |(_, tone, _)| *tone);
+            .filter(|note| note.position.line == number)
+            .collect();
+        if line.trim_ascii().is_empty() && here.is_empty() {
+            blank_lines += 1;
+            if blank_lines > MAX_BLANK_LINES {
+                continue;
+            }
+        } else {
+            count_blank_lines(document, digits, std::mem::take(&mut blank_lines));
+        }
+
         if notes
             .first()
-            .is_some_and(|(position, ..)| position.line == number)
+            .is_some_and(|note| note.position.line == number)
         {
-            first_marked = Some(document.lines.len());
+            first_noted = Some(document.lines.len());
         }
-        let bar = if gutter == Tone::Dim { "│" } else { "▶" };
+        let (bar, tone) = here
+            .first()
+            .map_or(("│", Tone::Dim), |note| ("▶", note.tone));
         document
             .line()
-            .add(gutter, format!("{number:digits$} {bar} "))
+            .add(tone, format!("{number:digits$} {bar} "))
             .hang()
-            .code(line, (number == 1).then_some(&language));
-        for (position, tone, note) in here {
+            .code(line, opens.take());
+        for note in here {
+            let text = format!("column {}: {}", note.position.column, note.text);
             document
                 .indented(digits + 1)
-                .add(*tone, "╰ ")
+                .add(note.tone, "╰ ")
                 .hang()
-                .add(*tone, format!("column {}: {note}", position.column));
+                .add(note.tone, text);
         }
     }
+    count_blank_lines(document, digits, blank_lines);
     document.more(0, lines.count(), "line");
-    first_marked
+    first_noted
+}
+
+fn count_blank_lines(document: &mut Document, digits: usize, in_a_row: usize) {
+    document.more(
+        digits + 1,
+        in_a_row.saturating_sub(MAX_BLANK_LINES),
+        "blank line",
+    );
 }

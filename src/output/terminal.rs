@@ -1,9 +1,11 @@
 //! Writes a document as text.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
-use super::{Document, Line, Row, Tone};
+use super::{Document, Line, Tone};
 
+/// What standard output can show.
 #[derive(Clone, Copy, Default)]
 pub struct Terminal {
     pub colour: bool,
@@ -12,31 +14,36 @@ pub struct Terminal {
 }
 
 impl Terminal {
+    /// Writes a document, wrapped to the terminal's width.
     pub fn write(self, out: &mut dyn Write, document: &Document) -> io::Result<()> {
-        let whole = |(number, line): (usize, &Line)| Row {
-            line: number,
-            range: 0..line.text().len(),
-            indent: 0,
-        };
-        let rows = self.width.map_or_else(
-            || document.lines.iter().enumerate().map(whole).collect(),
-            |width| document.wrap(width),
-        );
-        for row in rows {
-            let line = &document.lines[row.line];
-            write!(out, "{:1$}", "", row.indent)?;
-            if self.colour {
-                line.segments(row.range)
-                    .into_iter()
-                    .try_for_each(|(range, tone)| self.paint(out, tone, &line.text()[range]))?;
-            } else {
-                out.write_all(line.text()[row.range].as_bytes())?;
+        match self.width {
+            Some(width) => {
+                for row in document.wrap(width) {
+                    write!(out, "{:indent$}", "", indent = row.indent)?;
+                    self.write_row(out, &document.lines[row.line], row.range)?;
+                }
             }
-            out.write_all(b"\n")?;
+            None => {
+                for line in &document.lines {
+                    self.write_row(out, line, 0..line.text().len())?;
+                }
+            }
         }
         Ok(())
     }
 
+    fn write_row(self, out: &mut dyn Write, line: &Line, range: Range<usize>) -> io::Result<()> {
+        if self.colour {
+            for (segment, tone) in line.segments(range) {
+                self.paint(out, tone, &line.text()[segment])?;
+            }
+        } else {
+            out.write_all(line.text()[range].as_bytes())?;
+        }
+        out.write_all(b"\n")
+    }
+
+    /// Writes text that is already safe, in a tone.
     pub(super) fn paint(self, out: &mut dyn Write, tone: Tone, text: &str) -> io::Result<()> {
         let style = if self.colour {
             tone.style()

@@ -1,11 +1,43 @@
 //! The tool mapping: what was written, what the child gets, why, and what that lets it do.
 
-use super::{Document, Tone, outcome_badge};
-use crate::agent::{Child, Outcome, Tool, ToolOrigin};
+use super::{Badge, Document, Tone, outcome_badge};
+use crate::agent::{Access, Child, Outcome, Tool, ToolOrigin};
+use crate::text::joined;
 
-const WIDEST: usize = 22;
+/// A longer name does not widen the column of names.
+const WIDEST_NAME: usize = 22;
 
-fn label(tool: &Tool) -> String {
+/// What the child can do, and then a row for each tool.
+pub fn mapping(child: &Child<'_>) -> Document {
+    let mut document = Document::default();
+    let line = document.line().add(Tone::Accent, "can ").hang();
+    if child.granted().next().is_some() {
+        line.add(Tone::Strong, child.abilities().to_string());
+    } else if child.refusal.is_some() {
+        line.add(Tone::Bad, "do nothing: the call is refused");
+    } else {
+        line.add(Tone::Bad, "only answer: it has no tools");
+    }
+
+    if child
+        .tools
+        .iter()
+        .any(|tool| tool.origin == ToolOrigin::Default)
+    {
+        document.line().dim("no list applies, so the default set:");
+    }
+    let widths = child.tools.iter().map(|tool| label(tool).chars().count());
+    let column = 4 + widths
+        .filter(|&width| width <= WIDEST_NAME)
+        .max()
+        .unwrap_or(0);
+    for tool in &child.tools {
+        add_row(&mut document, tool, column);
+    }
+    document
+}
+
+fn label(tool: &Tool<'_>) -> String {
     match tool.origin {
         ToolOrigin::Written(written) if written != tool.name => {
             format!("{written} → {}", tool.name)
@@ -15,67 +47,52 @@ fn label(tool: &Tool) -> String {
     }
 }
 
-pub fn mapping(child: &Child) -> Document {
-    let mut document = Document::default();
-    let line = document.line().add(Tone::Accent, "can ").hang();
-    match (child.granted().next(), &child.refusal) {
-        (None, Some(_)) => line.add(Tone::Bad, "do nothing: the call is refused"),
-        (None, None) => line.add(Tone::Bad, "only answer: it has no tools"),
-        _ => line.add(Tone::Strong, child.abilities().to_string()),
+fn add_row(document: &mut Document, tool: &Tool<'_>, column: usize) {
+    let badge = match (tool.origin, tool.verdict.outcome) {
+        (ToolOrigin::Implied, Outcome::Applies) => Badge::new("+", Tone::Good),
+        (_, outcome) => outcome_badge(outcome),
     };
-    if child
-        .tools
-        .iter()
-        .any(|tool| tool.origin == ToolOrigin::Default)
-    {
-        document.line().dim("no list applies, so the default set:");
+    let is_granted = tool.verdict.takes_effect();
+    let line = document.line().badge(badge);
+    line.add(
+        if is_granted { Tone::Plain } else { Tone::Dim },
+        label(tool),
+    );
+
+    let mut cells = Vec::new();
+    if is_granted {
+        cells.push((Tone::Accent, tool.abilities.names().join(" ")));
+        cells.push((Tone::Warn, condition(&tool.access)));
     }
-    let column = 4 + child
-        .tools
-        .iter()
-        .map(|tool| label(tool).chars().count())
-        .filter(|&width| width <= WIDEST)
-        .max()
-        .unwrap_or(0);
-    for tool in &child.tools {
-        let (is_granted, is_added) = (
-            tool.verdict.takes_effect(),
-            tool.origin == ToolOrigin::Implied,
-        );
-        let badge = if is_added && tool.verdict.outcome == Outcome::Applies {
-            ("+", Tone::Good)
+    let tone = if tool.verdict.outcome == Outcome::Dropped {
+        Tone::Warn
+    } else {
+        Tone::Dim
+    };
+    cells.push((tone, reason(tool)));
+    cells.retain(|(_, text)| !text.is_empty());
+
+    for (index, (tone, text)) in cells.into_iter().enumerate() {
+        if index == 0 {
+            line.pad(column).hang_at(column);
         } else {
-            outcome_badge(tool.verdict.outcome)
-        };
-        let line = document.line().badge(badge).add(
-            if is_granted { Tone::Plain } else { Tone::Dim },
-            label(tool),
-        );
-        let can = if is_granted {
-            tool.abilities.names().join(" ")
-        } else {
-            String::new()
-        };
-        let why = match tool.origin {
-            ToolOrigin::Disallowed(_) => format!("removes nothing: {}", tool.verdict.explained()),
-            _ => tool.verdict.explained().into_owned(),
-        };
-        if !can.is_empty() || !why.is_empty() {
-            let tone = if tool.verdict.outcome == Outcome::Dropped {
-                Tone::Warn
-            } else {
-                Tone::Dim
-            };
-            line.pad(column)
-                .add(Tone::Accent, &can)
-                .plain(if can.is_empty() || why.is_empty() {
-                    ""
-                } else {
-                    "  "
-                })
-                .add(tone, why);
-            line.hang = column;
+            line.spaces(2);
         }
+        line.add(tone, text);
     }
-    document
+}
+
+fn condition(access: &Access) -> String {
+    match access {
+        Access::Allowed => String::new(),
+        Access::Asks => "asks first".to_owned(),
+        Access::Limited(rules) => format!("limited by {}", joined(rules)),
+    }
+}
+
+fn reason(tool: &Tool<'_>) -> String {
+    match tool.origin {
+        ToolOrigin::Disallowed(_) => format!("removes nothing: {}", tool.verdict.explained()),
+        _ => tool.verdict.explained().into_owned(),
+    }
 }

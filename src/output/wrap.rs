@@ -5,75 +5,87 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::Document;
+use super::{Document, Line};
 
-/// A hanging indent that would leave less than this is given up.
+/// A hanging indent that would leave fewer columns than this is given up.
 const NARROWEST_TEXT: usize = 20;
 
-/// Part of one line.
+/// The part of a line that stands on one row of the screen.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Row {
+    /// An index into the document's lines.
     pub line: usize,
     pub range: Range<usize>,
     pub indent: usize,
 }
 
-/// The length of the longest start of `text` that takes at most `width` columns.
+/// The length in bytes of the longest start of `text` that takes at most `width` columns.
 pub fn fit(text: &str, width: usize) -> usize {
     if text.as_bytes()[..text.len().min(width + 1)].is_ascii() {
         return text.len().min(width);
     }
     let mut used = 0;
-    let overflows = |(_, grapheme): &(usize, &str)| {
+    for (offset, grapheme) in text.grapheme_indices(true) {
         used += grapheme.width().max(1);
-        used > width
-    };
-    text.grapheme_indices(true)
-        .find(overflows)
-        .map_or(text.len(), |(at, _)| at)
+        if used > width {
+            return offset;
+        }
+    }
+    text.len()
 }
 
 impl Document {
+    /// The rows that its lines take at `width` columns.
     pub fn wrap(&self, width: usize) -> Vec<Row> {
         let mut rows = Vec::with_capacity(self.lines.len());
-        for (number, line) in self.lines.iter().enumerate() {
-            let (text, hang) = (
-                line.text(),
-                if line.hang + NARROWEST_TEXT.min(width * 2 / 3) > width {
-                    width / 6
-                } else {
-                    line.hang
-                },
-            );
-            let (mut start, mut indent) = (0, 0);
-            loop {
-                let rest = &text[start..];
-                let mut length = if rest.len() <= width - indent {
-                    rest.len()
-                } else {
-                    fit(rest, width - indent)
-                };
-                length = length.max(rest.ceil_char_boundary(1.min(rest.len())));
-                if length < rest.len() && !rest[length..].starts_with(' ') {
-                    let least = if start == 0 { hang } else { 0 }.max(length / 3);
-                    length = rest[..length]
-                        .rfind(' ')
-                        .filter(|&space| space > least)
-                        .map_or(length, |space| space + 1);
-                }
-                rows.push(Row {
-                    line: number,
-                    range: start..start + length,
-                    indent,
-                });
-                start = text.len() - rest[length..].trim_start_matches(' ').len();
-                indent = hang;
-                if start == text.len() {
-                    break;
-                }
-            }
+        for (index, line) in self.lines.iter().enumerate() {
+            wrap_line(index, line, width, &mut rows);
         }
         rows
+    }
+}
+
+fn wrap_line(index: usize, line: &Line, width: usize, rows: &mut Vec<Row>) {
+    let text = line.text();
+    let leaves_room = line.hang + NARROWEST_TEXT.min(width * 2 / 3) <= width;
+    let hang = if leaves_room { line.hang } else { width / 6 };
+
+    // The first row must not break inside the label that the others hang from.
+    let mut length = row_length(text, width, hang);
+    let mut row = Row {
+        line: index,
+        range: 0..length,
+        indent: 0,
+    };
+    loop {
+        let rest = text[row.range.end..].trim_start_matches(' ');
+        rows.push(row);
+        if rest.is_empty() {
+            return;
+        }
+        let start = text.len() - rest.len();
+        length = row_length(rest, width - hang, 0);
+        row = Row {
+            line: index,
+            range: start..start + length,
+            indent: hang,
+        };
+    }
+}
+
+/// How many bytes of `text` go on a row. It ends after a space if there is one past `earliest_break`.
+fn row_length(text: &str, width: usize, earliest_break: usize) -> usize {
+    if text.len() <= width {
+        return text.len();
+    }
+    // Even a character that is wider than the row must go somewhere.
+    let length = fit(text, width).max(text.ceil_char_boundary(1));
+    if length == text.len() || text[length..].starts_with(' ') {
+        return length;
+    }
+    match text[..length].rfind(' ') {
+        Some(space) if space > earliest_break.max(length / 3) => space + 1,
+        _ => length,
     }
 }
 

@@ -13,7 +13,7 @@ use crate::agent::Call;
 use crate::analysis::calls::{self, HarnessCall};
 use crate::analysis::{lookup, named};
 use crate::base::error::Result;
-use crate::catalog::{Catalog, Status};
+use crate::catalog::{Catalog, Entry, Status};
 use crate::fix::{self, Plan};
 use crate::fs::{DirEntry, Kind};
 use crate::harness::{self, Harness};
@@ -54,24 +54,23 @@ pub struct Checked {
 }
 
 impl Lookup {
-    /// A page for each entry that was found.
-    pub fn pages(&self) -> Vec<Page<'_>> {
-        let entries = self
-            .entries
+    /// The entries that were found.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries
             .iter()
-            .map(|&index| &self.loaded.catalog.entries[index]);
-        entries
+            .map(|&index| &self.loaded.catalog.entries[index])
+    }
+
+    /// A page for each of them.
+    pub fn pages(&self) -> Vec<Page<'_>> {
+        self.entries()
             .map(|entry| self.loaded.page(entry, &Call::default()))
             .collect()
     }
 
     /// Whether it is what was asked for, and a call can reach it.
     pub fn is_active(&self) -> bool {
-        let mut entries = self
-            .entries
-            .iter()
-            .map(|&index| &self.loaded.catalog.entries[index]);
-        self.miss.is_none() && entries.all(|entry| entry.status == Status::Active)
+        self.miss.is_none() && self.entries().all(|entry| entry.status == Status::Active)
     }
 }
 
