@@ -1,61 +1,36 @@
 //! The inspector's state.
 
-use std::collections::HashMap;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crossterm::event::Event;
 use ratatui::layout::Rect;
 use tui_input::Input;
 
-use super::highlight::Colours;
-use super::jobs::{Job, Latest, Loaded};
-use super::keys::Action;
+use super::Job;
+use super::action::{Action, Focus, Question, View};
+use super::data::{Browsable, Reviewed};
 use super::list::List;
-use super::pane::Pane;
+use super::pane::{Cause, Pane};
+use super::ticket::Latest;
 use super::tree::Tree;
 use crate::agent::Call;
 use crate::base::error::Result;
-use crate::catalog::{Catalog, Entry};
-use crate::fix::{Plan, Repair};
-use crate::fs::{FileSystem, Notice};
-use crate::harness::{self, Harness};
-use crate::lint::{Finding, Severity};
-use crate::output::Tone;
-use crate::review::Review;
+use crate::catalog::Entry;
+use crate::fix::Repair;
+use crate::fs::FileSystem;
+use crate::harness::Harness;
+use crate::lint::Finding;
+use crate::output::{Document, Tone};
+use crate::session::Session;
 use crate::workspace::Workspace;
 
+/// What the inspector opens on.
 pub struct Start {
-    pub workspace: Workspace,
-    pub harness: &'static Harness,
+    pub session: Session,
     pub colour: bool,
 }
 
-pub enum Message {
-    Terminal(Event),
-    Watch(Notice),
-    /// The files have been quiet for a moment since they changed.
-    Settled,
-    Loaded {
-        generation: u64,
-        harness: usize,
-        outcome: Result<Arc<Loaded>>,
-    },
-    Reviewed {
-        generation: u64,
-        outcome: Result<Arc<Reviewed>>,
-    },
-    Highlighted {
-        document: u64,
-        lines: Vec<(usize, Colours)>,
-    },
-    Planned(Result<Plan>),
-    /// A write or an edit has ended, with what to say of it.
-    Finished(Result<String>),
-}
-
-/// What an update asks of the world.
+/// What an update asks of the world outside the state.
 pub enum Effect {
     Run(Job),
     Copy(String),
@@ -64,74 +39,67 @@ pub enum Effect {
     Quit,
 }
 
-/// A review, with each file's worst severity and its number of findings.
-pub struct Reviewed {
-    pub review: Review,
-    pub badges: HashMap<OsString, (Severity, usize)>,
-    pub counts: [usize; 2],
+/// A box over the panes.
+pub struct Dialog {
+    pub kind: DialogKind,
+    pub pane: Pane,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum View {
-    Definition,
-    Preview,
-    Compare,
-    File,
-}
-
-impl View {
-    pub const ALL: [(Self, &str); 4] = [
-        (Self::Definition, "Definition"),
-        (Self::Preview, "Preview"),
-        (Self::Compare, "Compare"),
-        (Self::File, "File"),
-    ];
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Focus {
-    List,
-    Main,
-    Side,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Prompt {
-    Filter,
-    Task,
-    Model,
-}
-
-pub enum Dialog {
+/// What a dialog is for.
+pub enum DialogKind {
     Help,
+    /// It holds the review that it shows, so that exactly that one is approved.
     Approve(Arc<Reviewed>),
     Repair(Box<Repair>),
 }
 
+/// A line of text that the user is typing.
+pub struct Prompt {
+    pub question: Question,
+    pub input: Input,
+    /// The answer to go back to if the user presses Escape.
+    pub before: String,
+}
+
 /// The review screen's own state.
 pub struct ReviewScreen {
-    /// Row 0 is the whole report, and each further row a finding.
+    /// Row 0 is the whole report, and each further row is a finding.
     pub list: List,
     pub shows_file: bool,
 }
 
-type Opener = Box<dyn Fn() -> Arc<dyn FileSystem>>;
+/// What the inspector keeps for each harness in the registry.
+#[derive(Default)]
+pub struct Tab {
+    /// `None` until it has been loaded.
+    pub outcome: Option<Result<Arc<Browsable>>>,
+    pub call: Call,
+}
 
+impl Tab {
+    /// Its catalog, if that has loaded.
+    pub fn browsable(&self) -> Option<&Arc<Browsable>> {
+        self.outcome.as_ref()?.as_ref().ok()
+    }
+}
+
+/// All that the inspector knows and shows.
 pub struct App {
-    pub(super) workspace: Workspace,
+    pub(super) session: Session,
     pub(super) colour: bool,
     /// Gives a fresh view of the files for each reload.
-    pub(super) open_files: Opener,
-    /// An index into [`harness::ALL`], as for `catalogs` and `calls`.
-    pub(super) harness: usize,
-    pub(super) catalogs: Vec<Option<Result<Arc<Loaded>>>>,
-    pub(super) calls: Vec<Call>,
+    pub(super) open_files: Box<dyn Fn() -> Arc<dyn FileSystem>>,
+
+    pub(super) tabs: Vec<Tab>,
+    /// The index of the harness on the screen, in the registry and in `tabs`.
+    pub(super) current: usize,
     pub(super) reviewed: Option<Result<Arc<Reviewed>>>,
     pub(super) loads: Latest,
     pub(super) highlights: Latest,
     pub(super) is_loading: bool,
-    /// A file that changed and has not been read again.
+    /// A file that has changed, and has not been read again.
     pub(super) changed: Option<PathBuf>,
+    /// Whether the user has been told that changes to files will be missed.
     pub(super) is_blind: bool,
 
     pub(super) tree: Tree,
@@ -141,34 +109,31 @@ pub struct App {
     pub(super) is_zoomed: bool,
     pub(super) main: Pane,
     pub(super) side: Pane,
-    pub(super) prompt: Option<(Prompt, Input, String)>,
-    pub(super) dialog: Option<(Dialog, Pane)>,
+    pub(super) prompt: Option<Prompt>,
+    pub(super) dialog: Option<Dialog>,
     pub(super) notice: Option<(Tone, String)>,
-    /// What the last frame drew where, for the mouse.
+
+    /// Where the last frame drew each pane and each button, for the mouse.
     pub(super) areas: Vec<(Rect, Focus)>,
     pub(super) buttons: Vec<(Rect, Action)>,
     pub(super) effects: Vec<Effect>,
 }
 
 impl App {
-    pub fn new(
-        Start {
-            workspace,
-            harness,
-            colour,
-        }: Start,
-        open_files: impl Fn() -> Arc<dyn FileSystem> + 'static,
-    ) -> Self {
+    /// An inspector that has asked for its first load.
+    pub fn new(start: Start, open_files: impl Fn() -> Arc<dyn FileSystem> + 'static) -> Self {
+        let Start { session, colour } = start;
+        let first = session.first_harness();
         let mut app = Self {
-            workspace,
+            session: session.with_every_harness(),
             colour,
             open_files: Box::new(open_files),
-            harness: harness::ALL
+            tabs: session.registry.iter().map(|_| Tab::default()).collect(),
+            current: session
+                .registry
                 .iter()
-                .position(|known| *known == harness)
+                .position(|harness| *harness == first)
                 .unwrap_or(0),
-            catalogs: harness::ALL.iter().map(|_| None).collect(),
-            calls: harness::ALL.iter().map(|_| Call::default()).collect(),
             reviewed: None,
             loads: Latest::default(),
             highlights: Latest::default(),
@@ -190,11 +155,11 @@ impl App {
             effects: Vec::new(),
         };
         app.reload();
-        app.refresh(super::content::Cause::Selection);
+        app.refresh(Cause::Selection);
         app
     }
 
-    /// The effects asked for since the last call.
+    /// The effects that have been asked for since the last call.
     pub fn take_effects(&mut self) -> Vec<Effect> {
         std::mem::take(&mut self.effects)
     }
@@ -203,50 +168,76 @@ impl App {
         self.effects.push(Effect::Run(job));
     }
 
+    /// Shows a sentence in the bottom row until the next key.
     pub(super) fn say(&mut self, tone: Tone, text: impl Into<String>) {
         self.notice = Some((tone, text.into()));
     }
 
-    pub(super) fn current(&self) -> &'static Harness {
-        harness::ALL[self.harness]
+    pub(super) fn open_dialog(&mut self, kind: DialogKind, document: Document) {
+        self.prompt = None;
+        self.dialog = Some(Dialog {
+            kind,
+            pane: Pane::of(document),
+        });
     }
 
-    pub(super) fn loaded(&self) -> Option<&Arc<Loaded>> {
-        self.catalogs[self.harness].as_ref()?.as_ref().ok()
+    pub(super) fn dialog_kind(&self) -> Option<&DialogKind> {
+        self.dialog.as_ref().map(|dialog| &dialog.kind)
     }
 
-    pub(super) fn selected(&self) -> Option<(&Catalog, &Entry)> {
-        let catalog = &self.loaded()?.catalog;
-        Some((catalog, catalog.entries.get(self.tree.selected_entry()?)?))
+    pub(super) fn workspace(&self) -> &Workspace {
+        &self.session.workspace
+    }
+
+    pub(super) fn harness(&self) -> &'static Harness {
+        self.session.registry[self.current]
+    }
+
+    pub(super) fn call(&mut self) -> &mut Call {
+        &mut self.tabs[self.current].call
+    }
+
+    pub(super) fn browsable(&self) -> Option<&Arc<Browsable>> {
+        self.tabs[self.current].browsable()
+    }
+
+    pub(super) fn selected(&self) -> Option<&Entry> {
+        self.browsable()?
+            .catalog()
+            .entries
+            .get(self.tree.selected_entry()?)
     }
 
     pub(super) fn review(&self) -> Option<&Arc<Reviewed>> {
         self.reviewed.as_ref()?.as_ref().ok()
     }
 
+    pub(super) fn findings(&self) -> &[Finding] {
+        self.review()
+            .map_or(&[], |reviewed| &reviewed.review.findings)
+    }
+
     pub(super) fn selected_finding(&self) -> Option<&Finding> {
-        self.review()?
-            .review
-            .findings
-            .get(self.review_screen.as_ref()?.list.selected.checked_sub(1)?)
+        let row = self.review_screen.as_ref()?.list.selected;
+        self.findings().get(row.checked_sub(1)?)
     }
 
-    /// The file to open in an editor, and the line of its fault or finding.
+    /// The file to open in an editor, with the line of its fault or finding.
     pub(super) fn edit_target(&self) -> Option<(&Path, usize)> {
-        let (file, position) = match self.review_screen {
-            Some(_) => self
-                .selected_finding()
-                .map(|finding| (finding.file.as_ref(), finding.position))?,
-            None => self.selected().map(|(_, entry)| {
-                (
-                    entry.file.as_ref(),
-                    entry.fault().and_then(|fault| fault.position),
-                )
-            })?,
+        let (path, position) = if self.is_browsing() {
+            let entry = self.selected()?;
+            (
+                &entry.file.as_ref()?.path,
+                entry.fault().and_then(|fault| fault.position),
+            )
+        } else {
+            let finding = self.selected_finding()?;
+            (&finding.file.as_ref()?.path, finding.position)
         };
-        Some((&file?.path, position.map_or(1, |position| position.line)))
+        Some((path, position.map_or(1, |position| position.line)))
     }
 
+    /// Whether the source tree is on the screen, as opposed to the review.
     pub(super) fn is_browsing(&self) -> bool {
         self.review_screen.is_none()
     }

@@ -1,26 +1,22 @@
 //! Fills the two document panes for what is selected, with the same renderers as the commands use.
 
-use super::app::{App, View};
-use super::jobs::{Job, Loaded};
+use super::action::View;
+use super::app::Tab;
+use super::pane::{Cause, Pane};
+use super::{App, Job};
 use crate::agent::Call;
-use crate::analysis::inspect::Inspection;
-use crate::analysis::preview::Preview;
 use crate::catalog::{Catalog, Entry, Status};
 use crate::lint::Finding;
+use crate::output::review::{changes, full, verdict};
+use crate::output::source::{self, Note};
 use crate::output::{
-    self, Document, Tone, comparison, definition, listing, review, rules, source, tools,
+    Detail, Document, Tone, comparison, definition, listing, preview, rules, status_badge, title,
+    tools,
 };
 use crate::review::Review;
+use crate::session::{LoadedHarness, Page};
 
-/// Why the panes are filled again, which decides what happens to their scrolling.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Cause {
-    Selection,
-    Reload,
-    /// The call was changed, so what differs is marked.
-    Call,
-}
-
+/// What the main pane and the side pane hold.
 #[derive(Default)]
 struct Content {
     main: Document,
@@ -30,177 +26,164 @@ struct Content {
     side_title: String,
 }
 
-fn message(tone: Tone, text: impl AsRef<str>) -> Content {
-    let mut content = Content::default();
-    content.main.line().add(tone, text);
-    content
+impl Content {
+    fn of_sentence(tone: Tone, text: impl AsRef<str>) -> Self {
+        let mut content = Self::default();
+        content.main.line().add(tone, text);
+        content
+    }
 }
 
 impl App {
+    /// Fills the panes again, and asks for their code to be highlighted.
     pub(super) fn refresh(&mut self, cause: Cause) {
         let content = if self.is_browsing() {
             self.browse_content()
         } else {
             self.review_content()
         };
+        self.main.show(content.main, cause, content.anchor);
+        self.side.show(content.side, cause, None);
         self.side.title = content.side_title;
-        let ticket = self.highlights.next();
-        let panes = [
-            (&mut self.main, content.main, content.anchor),
-            (&mut self.side, content.side, None),
-        ];
-        let documents = panes.map(|(pane, document, anchor)| pane.show(document, cause, anchor));
+
         if self.colour {
+            let documents = [&self.main, &self.side]
+                .into_iter()
+                .filter_map(Pane::to_highlight)
+                .collect();
             self.run(Job::Highlight {
-                ticket,
-                documents: documents.into_iter().flatten().collect(),
+                ticket: self.highlights.next(),
+                documents,
             });
         }
     }
 
     fn browse_content(&self) -> Content {
-        let loaded = match &self.catalogs[self.harness] {
-            None => return message(Tone::Dim, "Loading…"),
+        let tab = &self.tabs[self.current];
+        let loaded = match &tab.outcome {
+            None => return Content::of_sentence(Tone::Dim, "Loading…"),
             Some(Err(error)) => {
-                return message(Tone::Bad, format!("{error}. Press R to try again."));
+                return Content::of_sentence(Tone::Bad, format!("{error}. Press R to try again."));
             }
-            Some(Ok(loaded)) => loaded,
+            Some(Ok(browsable)) => &browsable.loaded,
         };
-        let Some((catalog, entry)) = self.selected() else {
-            if !self.tree.query.is_empty() {
-                return message(Tone::Dim, "Nothing matches the filter.");
-            }
-            return Content {
+        match self.selected() {
+            Some(entry) => self.entry_content(loaded, entry, &tab.call),
+            None if self.tree.query.is_empty() => Content {
                 main: listing::nothing_found(&loaded.catalog),
                 ..Content::default()
-            };
-        };
+            },
+            None => Content::of_sentence(Tone::Dim, "Nothing matches the filter."),
+        }
+    }
+
+    fn entry_content(&self, loaded: &LoadedHarness, entry: &Entry, call: &Call) -> Content {
         let call = Call {
             agent: entry.name().map(|name| name.raw().to_owned()),
-            ..self.calls[self.harness].clone()
+            ..call.clone()
         };
-        let inspection = Inspection::new(catalog, entry, &call);
+        let page = loaded.page(entry, &call);
+
         let mut content = Content {
-            side_title: output::preview::call_label(catalog.harness, &call),
+            side_title: preview::call_label(self.harness(), &call),
             ..Content::default()
         };
-        match &inspection.child {
-            Some(child) => content.side = tools::mapping(child),
-            None => _ = content.side.line().dim("None: the file gives no agent."),
+        if let Some(child) = &page.inspection.child {
+            content.side = tools::mapping(child);
+        } else {
+            content.side.line().dim("None: the file gives no agent.");
         }
         match self.view {
-            View::Definition => content.main = definition::resolved(&inspection),
-            View::Preview => content.main = preview(loaded, &inspection, call),
-            View::Compare => content.main = self.comparison(catalog, entry),
-            View::File => content.anchor = definition::file(&mut content.main, &inspection),
+            View::Definition => content.main = definition::resolved(&page),
+            View::Preview => content.main = preview_view(loaded, &page, call),
+            View::Compare => content.main = self.compare_view(&loaded.catalog, entry),
+            View::File => content.anchor = definition::file(&mut content.main, &page),
         }
         content
     }
 
-    fn comparison(&self, catalog: &Catalog, entry: &Entry) -> Document {
-        let catalogs: Vec<&Catalog> = self
-            .catalogs
-            .iter()
-            .flatten()
-            .flatten()
-            .map(|loaded| &loaded.catalog)
-            .collect();
+    fn compare_view(&self, catalog: &Catalog, entry: &Entry) -> Document {
+        let browsables = self.tabs.iter().filter_map(Tab::browsable);
+        let catalogs: Vec<&Catalog> = browsables.map(|browsable| browsable.catalog()).collect();
         let mut document = comparison::against_winner(catalog, entry);
-        document.gap();
-        document.append(comparison::across(&catalogs, entry));
+        document.append_apart(comparison::across(&catalogs, entry));
         document
     }
 
     fn review_content(&self) -> Content {
         let review = match &self.reviewed {
-            None => return message(Tone::Dim, "Reviewing…"),
-            Some(Err(error)) => return message(Tone::Bad, error.to_string()),
+            None => return Content::of_sentence(Tone::Dim, "Reviewing…"),
+            Some(Err(error)) => return Content::of_sentence(Tone::Bad, error.to_string()),
             Some(Ok(reviewed)) => &reviewed.review,
         };
-        match self.selected_finding() {
-            Some(finding) => finding_content(
-                review,
-                finding,
-                self.review_screen
-                    .as_ref()
-                    .is_some_and(|screen| screen.shows_file),
-            ),
-            None => {
-                let mut content = Content {
-                    main: review::report(review, false),
-                    side_title: "Scope".to_owned(),
-                    ..Content::default()
-                };
-                review::not_examined(&mut content.side, review);
-                content
+        let mut content = Content::default();
+        let Some(finding) = self.selected_finding() else {
+            content.main = full::report(review, Detail::Folded);
+            content.side_title = "Scope".to_owned();
+            verdict::add_not_examined(&mut content.side, review);
+            return content;
+        };
+
+        let shows_file = self
+            .review_screen
+            .as_ref()
+            .is_some_and(|screen| screen.shows_file);
+        match &finding.file {
+            Some(file) if shows_file => {
+                content.anchor = source::whole(
+                    &mut content.main,
+                    file,
+                    Note::of(finding).as_slice(),
+                    usize::MAX,
+                );
+            }
+            _ => content.main = finding_view(review, finding),
+        }
+
+        if finding.scripts().is_empty() {
+            content.side_title = "Rule".to_owned();
+            content.side = rules::explain(finding.rule);
+        } else {
+            content.side_title = "Scripts".to_owned();
+            for script in finding.scripts() {
+                full::add_script(&mut content.side, &review.workspace, script, usize::MAX);
             }
         }
+        content
     }
 }
 
-fn preview(loaded: &Loaded, inspection: &Inspection, call: Call) -> Document {
-    let (catalog, entry) = (inspection.catalog, inspection.entry);
-    let mut document = Document::default();
-    let preview = match catalog.agent(entry) {
-        None => return definition::warnings(inspection),
-        Some(_) if entry.status == Status::Active => Preview::of_call(catalog, call, &loaded.cost),
-        Some(agent) => {
-            let note = format!(
-                "No call reaches this file, which is {}. If one did:",
-                entry.status.name()
-            );
-            document
-                .line()
-                .badge(output::status_badge(entry.status))
-                .add(Tone::Warn, note);
-            Preview::what_if(catalog, agent, call)
-        }
+fn preview_view(loaded: &LoadedHarness, page: &Page<'_>, call: Call) -> Document {
+    let entry = page.inspection.entry;
+    let mut document = title::config_problems(&loaded.catalog);
+    let Some(outcome) = loaded.preview_of(entry, call) else {
+        document.append(definition::warnings(page));
+        return document;
     };
-    document.append(output::preview::preview(&preview, &loaded.cost));
+    if entry.status != Status::Active {
+        let note = format!(
+            "No call reaches this file, which is {}. If one did:",
+            entry.status.name()
+        );
+        document
+            .line()
+            .badge(status_badge(entry.status))
+            .add(Tone::Warn, note);
+    }
+    document.append(preview::preview(&outcome));
     document
 }
 
-fn finding_content(review: &Review, finding: &Finding, shows_file: bool) -> Content {
-    let mut content = Content::default();
-    match finding.file.as_ref().filter(|_| shows_file) {
-        Some(file) => {
-            let note = finding.position.map(|position| {
-                (
-                    position,
-                    output::severity_badge(finding.severity).1,
-                    finding.message.to_string(),
-                )
-            });
-            content.anchor = source::whole(&mut content.main, file, note.as_slice(), usize::MAX);
-        }
-        None => {
-            review::item(&mut content.main, &review.workspace, finding);
-            let concerned = finding
-                .path
-                .iter()
-                .chain(finding.scripts().iter().map(|script| &script.path));
-            for change in concerned.filter_map(|path| {
-                review
-                    .changes
-                    .iter()
-                    .find(|change| review.workspace.root.join(&change.name) == **path)
-            }) {
-                content.main.gap();
-                review::change(&mut content.main, change, usize::MAX);
-            }
+/// A finding, with the changes to its file and its scripts.
+fn finding_view(review: &Review, finding: &Finding) -> Document {
+    let mut document = Document::default();
+    full::add_finding(&mut document, &review.workspace, finding);
+    let scripts = finding.scripts().iter().map(|script| &script.path);
+    for path in finding.path.iter().chain(scripts) {
+        if let Some(change) = review.change_to(path) {
+            document.gap();
+            changes::add_change(&mut document, change, usize::MAX);
         }
     }
-    content.side_title = if finding.scripts().is_empty() {
-        "Rule"
-    } else {
-        "Scripts"
-    }
-    .to_owned();
-    finding.scripts().iter().for_each(|script| {
-        review::script(&mut content.side, &review.workspace, script, usize::MAX)
-    });
-    if finding.scripts().is_empty() {
-        content.side = rules::explain(finding.rule);
-    }
-    content
+    document
 }

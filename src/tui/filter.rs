@@ -1,15 +1,17 @@
-//! The `/` filter: each word must match the name fuzzily, or the description as it stands.
+//! The `/` filter. Each word must match the name fuzzily, or stand in the description as it is.
 //!
-//! Fuzzy matching of long descriptions is slow, and matches nearly everything.
+//! Fuzzy matching of long descriptions would be slow, and would match nearly everything.
 
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 
 use crate::catalog::{Catalog, Entry};
 use crate::output::listing;
+use crate::text::SafeText;
 
 const LONGEST_LABEL: usize = 256;
 
+/// What the filter looks at in one entry.
 pub struct Searchable {
     pub label: String,
     /// In lower case.
@@ -18,17 +20,19 @@ pub struct Searchable {
 
 impl Searchable {
     pub fn of(catalog: &Catalog, entry: &Entry) -> Self {
-        let label = crate::text::SafeText::of(&listing::label(catalog, entry));
+        let mut label = SafeText::of(&listing::label(catalog, entry)).to_string();
+        label.truncate(label.floor_char_boundary(LONGEST_LABEL));
+        let description = entry
+            .definition()
+            .map(|definition| definition.description.masked().to_lowercase());
         Self {
-            label: label.as_str()[..label.as_str().floor_char_boundary(LONGEST_LABEL)].to_owned(),
-            description: entry
-                .definition()
-                .map(|definition| definition.description.masked().to_lowercase())
-                .unwrap_or_default(),
+            label,
+            description: description.unwrap_or_default(),
         }
     }
 }
 
+/// A query, ready to be matched.
 pub struct Filter {
     words: Vec<String>,
     matcher: SkimMatcherV2,
@@ -42,26 +46,30 @@ impl Filter {
         }
     }
 
-    /// Higher is better. A match in the description alone scores nothing.
-    pub fn score(&self, item: &Searchable) -> Option<i64> {
-        let score = |word: &String| {
-            self.matcher
-                .fuzzy_match(&item.label, word)
-                .or_else(|| item.description.contains(word).then_some(0))
-        };
-        self.words
-            .iter()
-            .map(score)
-            .sum::<Option<i64>>()
-            .map(|score| score * LONGEST_LABEL as i64 - item.label.len() as i64)
+    /// Whether it lets everything through.
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
     }
 
-    /// The positions of the matched characters of a label.
+    /// How well an entry matches, if it does. Higher is better, and of equal matches the shorter name is.
+    pub fn score(&self, entry: &Searchable) -> Option<i64> {
+        let mut total = 0;
+        for word in &self.words {
+            match self.matcher.fuzzy_match(&entry.label, word) {
+                Some(score) => total += score,
+                None if entry.description.contains(word) => {}
+                None => return None,
+            }
+        }
+        Some(total * LONGEST_LABEL as i64 - entry.label.len() as i64)
+    }
+
+    /// The indexes of the characters in a label that match.
     pub fn marks(&self, label: &str) -> Vec<usize> {
-        self.words
+        let matches = self
+            .words
             .iter()
-            .filter_map(|word| self.matcher.fuzzy_indices(label, word))
-            .flat_map(|(_, marks)| marks)
-            .collect()
+            .filter_map(|word| self.matcher.fuzzy_indices(label, word));
+        matches.flat_map(|(_, indexes)| indexes).collect()
     }
 }

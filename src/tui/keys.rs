@@ -1,444 +1,396 @@
-//! The key table. Dispatch, the bar, the help and the manual all come from it.
+//! The key table. Dispatch, the bottom bar, the help and the manual all come from it.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::app::{App, Dialog, Prompt, View};
-use crate::output::{Document, Tone};
+use super::App;
+use super::action::{Action, Question, View};
+use super::app::DialogKind;
+use crate::catalog::Entry;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Action {
-    Lines(isize),
-    Pages(isize),
-    Ends(isize),
-    Pane(isize),
-    Zoom,
-    Show(View),
-    Harness(usize),
-    NextHarness,
-    FlipTrust,
-    Winner,
-    Open,
-    Ask(Prompt),
-    NextMode,
-    NextRole,
-    FlipBackground,
-    Copy,
-    Edit,
-    Repair,
-    Review,
-    Approve,
-    Confirm,
-    Reload,
-    Help,
-    Back,
-    Quit,
-}
-
+/// A key that the user can press.
 #[derive(Clone, Copy)]
 enum Key {
     Plain(KeyCode),
+    Letter(char),
     Control(char),
 }
 
+/// The keys that do one kind of thing.
 pub struct Binding {
+    /// How the main keys are written.
     pub label: &'static str,
     keys: &'static [(Key, Action)],
-    /// Its word in the bar. Empty for a key that only the help lists.
+    /// Its word in the bottom bar. It is empty for a key that only the help lists.
     pub hint: &'static str,
-    help: &'static str,
+    pub help: &'static str,
+    pub group: Group,
     applies: fn(&App) -> bool,
 }
 
-const fn key(c: char) -> Key {
-    Key::Plain(KeyCode::Char(c))
+/// The parts of the help, in order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Group {
+    Movement,
+    General,
+    /// The keys that stay at the right end of the bar.
+    Always,
+    Occasional,
+    Preview,
+    Review,
+    /// A key that is listed under another binding, and also works where that one is not offered.
+    Unlisted,
 }
 
-const fn bind(
-    label: &'static str,
-    keys: &'static [(Key, Action)],
-    hint: &'static str,
-    help: &'static str,
-    applies: fn(&App) -> bool,
-) -> Binding {
+/// In the order of the bottom bar, which leaves out whatever does not fit.
+pub static BINDINGS: &[Binding] = &[
     Binding {
-        label,
-        keys,
-        hint,
-        help,
-        applies,
-    }
-}
+        label: "y",
+        keys: &[(Key::Letter('y'), Action::Confirm)],
+        hint: "yes",
+        help: "Confirm an approval or a repair",
+        group: Group::Occasional,
+        applies: is_asked_to_confirm,
+    },
+    Binding {
+        label: "esc",
+        keys: &[
+            (Key::Plain(KeyCode::Esc), Action::Back),
+            (Key::Letter('n'), Action::Back),
+        ],
+        hint: "back",
+        help: "Close, unzoom or clear the filter (also n)",
+        group: Group::Occasional,
+        applies: |app| !is_browsing(app) || app.is_zoomed || !app.tree.query.is_empty(),
+    },
+    Binding {
+        label: "↑↓",
+        keys: &[
+            (Key::Plain(KeyCode::Up), Action::Lines(-1)),
+            (Key::Plain(KeyCode::Down), Action::Lines(1)),
+            (Key::Letter('k'), Action::Lines(-1)),
+            (Key::Letter('j'), Action::Lines(1)),
+        ],
+        hint: "move",
+        help: "Move or scroll (also k j, and the wheel)",
+        group: Group::Movement,
+        applies: |_| true,
+    },
+    Binding {
+        label: "pgup pgdn",
+        keys: &[
+            (Key::Plain(KeyCode::PageUp), Action::Pages(-1)),
+            (Key::Plain(KeyCode::PageDown), Action::Pages(1)),
+            (Key::Control('u'), Action::Pages(-1)),
+            (Key::Control('d'), Action::Pages(1)),
+            (Key::Control('b'), Action::Pages(-1)),
+            (Key::Control('f'), Action::Pages(1)),
+            (Key::Letter(' '), Action::Pages(1)),
+        ],
+        hint: "",
+        help: "A page at a time (also ctrl-u ctrl-d)",
+        group: Group::Movement,
+        applies: |_| true,
+    },
+    Binding {
+        label: "home end",
+        keys: &[
+            (Key::Plain(KeyCode::Home), Action::ToStart),
+            (Key::Plain(KeyCode::End), Action::ToEnd),
+            (Key::Letter('g'), Action::ToStart),
+            (Key::Letter('G'), Action::ToEnd),
+        ],
+        hint: "",
+        help: "To the start or the end (also g G)",
+        group: Group::Movement,
+        applies: |_| true,
+    },
+    Binding {
+        label: "w",
+        keys: &[(Key::Letter('w'), Action::Winner)],
+        hint: "winner",
+        help: "Jump from a shadowed file to its winner",
+        group: Group::Occasional,
+        applies: |app| has_selected(app, |entry| entry.shadowed_by.is_some()),
+    },
+    Binding {
+        label: "x",
+        keys: &[(Key::Letter('x'), Action::Repair)],
+        hint: "fix",
+        help: "Offer a repair for this file",
+        group: Group::Occasional,
+        applies: |app| has_selected(app, |entry| entry.file.is_some() && entry.fault().is_some()),
+    },
+    Binding {
+        label: "enter",
+        keys: &[(Key::Plain(KeyCode::Enter), Action::Open)],
+        hint: "file",
+        help: "go to the finding's line in its file",
+        group: Group::Review,
+        applies: |app| is_reviewing(app) && app.edit_target().is_some(),
+    },
+    Binding {
+        label: "a",
+        keys: &[(Key::Letter('a'), Action::Approve)],
+        hint: "approve",
+        help: "record this content as approved",
+        group: Group::Review,
+        applies: is_reviewing,
+    },
+    Binding {
+        label: "m",
+        keys: &[(Key::Letter('m'), Action::NextMode)],
+        hint: "mode",
+        help: "the next mode of the call",
+        group: Group::Preview,
+        applies: is_previewing,
+    },
+    Binding {
+        label: "o",
+        keys: &[(Key::Letter('o'), Action::NextRole)],
+        hint: "role",
+        help: "the next role, such as team member",
+        group: Group::Preview,
+        applies: |app| is_previewing(app) && !app.harness().calls.roles.is_empty(),
+    },
+    Binding {
+        label: "M",
+        keys: &[(Key::Letter('M'), Action::Ask(Question::Model))],
+        hint: "model",
+        help: "type the call's model",
+        group: Group::Preview,
+        applies: is_previewing,
+    },
+    Binding {
+        label: "i",
+        keys: &[(Key::Letter('i'), Action::Ask(Question::Task))],
+        hint: "task",
+        help: "type the task",
+        group: Group::Preview,
+        applies: is_previewing,
+    },
+    Binding {
+        label: "y",
+        keys: &[(Key::Letter('y'), Action::Copy)],
+        hint: "copy",
+        help: "copy it, through the terminal (OSC 52)",
+        group: Group::Preview,
+        applies: is_previewing,
+    },
+    Binding {
+        label: "b",
+        keys: &[(Key::Letter('b'), Action::FlipBackground)],
+        hint: "background",
+        help: "foreground or background",
+        group: Group::Preview,
+        applies: |app| is_previewing(app) && app.harness().calls.background_by_default.is_some(),
+    },
+    Binding {
+        label: "tab",
+        keys: &[
+            (Key::Plain(KeyCode::Tab), Action::NextPane),
+            (Key::Plain(KeyCode::BackTab), Action::PreviousPane),
+            (Key::Plain(KeyCode::Right), Action::NextPane),
+            (Key::Plain(KeyCode::Left), Action::PreviousPane),
+            (Key::Letter('l'), Action::NextPane),
+            (Key::Letter('h'), Action::PreviousPane),
+        ],
+        hint: "pane",
+        help: "The next pane (also ← → h l, or a click)",
+        group: Group::Movement,
+        applies: has_no_dialog,
+    },
+    Binding {
+        label: "/",
+        keys: &[(Key::Letter('/'), Action::Ask(Question::Filter))],
+        hint: "filter",
+        help: "Filter by name or description",
+        group: Group::General,
+        applies: is_browsing,
+    },
+    Binding {
+        label: "p",
+        keys: &[(Key::Letter('p'), Action::Show(View::Preview))],
+        hint: "preview",
+        help: "View what a child would receive",
+        group: Group::General,
+        applies: |app| is_browsing(app) && app.view != View::Preview,
+    },
+    Binding {
+        label: "d",
+        keys: &[(Key::Letter('d'), Action::Show(View::Definition))],
+        hint: "definition",
+        help: "View the resolved definition",
+        group: Group::General,
+        applies: |app| is_browsing(app) && app.view != View::Definition,
+    },
+    Binding {
+        label: "t",
+        keys: &[(Key::Letter('t'), Action::FlipTrust)],
+        hint: "trust",
+        help: "Flip trust, as a what-if",
+        group: Group::General,
+        applies: is_browsing,
+    },
+    Binding {
+        label: "r",
+        keys: &[(Key::Letter('r'), Action::Review)],
+        hint: "review",
+        help: "Open or leave the trust review",
+        group: Group::General,
+        applies: has_no_dialog,
+    },
+    Binding {
+        label: "H",
+        keys: &[(Key::Letter('H'), Action::NextHarness)],
+        hint: "harness",
+        help: "The next harness (or its number)",
+        group: Group::General,
+        applies: is_browsing,
+    },
+    Binding {
+        label: "c",
+        keys: &[(Key::Letter('c'), Action::Show(View::Compare))],
+        hint: "compare",
+        help: "Compare across harnesses, and with the winner",
+        group: Group::General,
+        applies: |app| is_browsing(app) && app.view != View::Compare,
+    },
+    Binding {
+        label: "f",
+        keys: &[(Key::Letter('f'), Action::Show(View::File))],
+        hint: "file",
+        help: "View the file, with findings in place",
+        group: Group::General,
+        applies: |app| is_browsing(app) && app.view != View::File,
+    },
+    Binding {
+        label: "e",
+        keys: &[(Key::Letter('e'), Action::Edit)],
+        hint: "edit",
+        help: "Edit at the fault, in $VISUAL or $EDITOR",
+        group: Group::General,
+        applies: |app| has_no_dialog(app) && app.edit_target().is_some(),
+    },
+    Binding {
+        label: "z",
+        keys: &[(Key::Letter('z'), Action::Zoom)],
+        hint: "zoom",
+        help: "Zoom the pane",
+        group: Group::General,
+        applies: has_no_dialog,
+    },
+    Binding {
+        label: "R",
+        keys: &[(Key::Letter('R'), Action::Reload)],
+        hint: "reload",
+        help: "Reload, and fetch a remote source again",
+        group: Group::General,
+        applies: has_no_dialog,
+    },
+    Binding {
+        label: "m o b enter",
+        keys: &[
+            (Key::Letter('m'), Action::NextMode),
+            (Key::Letter('o'), Action::NextRole),
+            (Key::Letter('b'), Action::FlipBackground),
+            (Key::Plain(KeyCode::Enter), Action::Open),
+        ],
+        hint: "",
+        help: "Change the call from any view, or go to the main pane",
+        group: Group::Unlisted,
+        applies: has_an_agent,
+    },
+    Binding {
+        label: "x",
+        keys: &[(Key::Letter('x'), Action::Repair)],
+        hint: "",
+        help: "Offer a repair for a file that loads",
+        group: Group::Unlisted,
+        applies: |app| has_selected(app, |entry| entry.file.is_some()),
+    },
+    Binding {
+        label: "?",
+        keys: &[(Key::Letter('?'), Action::Help)],
+        hint: "help",
+        help: "This list",
+        group: Group::Always,
+        applies: |app| matches!(app.dialog_kind(), None | Some(DialogKind::Help)),
+    },
+    Binding {
+        label: "q",
+        keys: &[(Key::Letter('q'), Action::Quit)],
+        hint: "quit",
+        help: "Quit (also ctrl-c)",
+        group: Group::Always,
+        applies: |_| true,
+    },
+];
 
-fn always(_: &App) -> bool {
-    true
-}
-
-fn free(app: &App) -> bool {
-    app.dialog.is_none()
-}
-
-fn browsing(app: &App) -> bool {
-    free(app) && app.is_browsing()
-}
-
-fn calling(app: &App) -> bool {
-    browsing(app)
-        && app
-            .selected()
-            .is_some_and(|(_, entry)| entry.definition().is_some())
-}
-
-fn previewing(app: &App) -> bool {
-    calling(app) && app.view == View::Preview
-}
-
-fn reviewing(app: &App) -> bool {
-    free(app) && !app.is_browsing() && app.review().is_some()
-}
-
-/// In the order of the bar, which drops from the end what does not fit.
-pub static BINDINGS: &[Binding] = {
-    use Action::*;
-    use Key::{Control, Plain};
-    use KeyCode::{BackTab, Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right, Tab, Up};
-    &[
-        bind(
-            "y",
-            &[(key('y'), Confirm)],
-            "yes",
-            "Confirm an approval or a repair",
-            |app| {
-                matches!(
-                    app.dialog,
-                    Some((Dialog::Approve(_) | Dialog::Repair(_), _))
-                )
-            },
-        ),
-        bind(
-            "esc",
-            &[(Plain(Esc), Back), (key('n'), Back)],
-            "back",
-            "Close, unzoom or clear the filter (also n)",
-            |app| !browsing(app) || app.is_zoomed || !app.tree.query.is_empty(),
-        ),
-        bind(
-            "↑↓",
-            &[
-                (Plain(Up), Lines(-1)),
-                (Plain(Down), Lines(1)),
-                (key('k'), Lines(-1)),
-                (key('j'), Lines(1)),
-            ],
-            "move",
-            "Move or scroll (also k j, and the wheel)",
-            always,
-        ),
-        bind(
-            "pgup pgdn",
-            &[
-                (Plain(PageUp), Pages(-1)),
-                (Plain(PageDown), Pages(1)),
-                (Control('u'), Pages(-1)),
-                (Control('d'), Pages(1)),
-                (Control('b'), Pages(-1)),
-                (Control('f'), Pages(1)),
-                (key(' '), Pages(1)),
-            ],
-            "",
-            "A page at a time (also ctrl-u ctrl-d)",
-            always,
-        ),
-        bind(
-            "home end",
-            &[
-                (Plain(Home), Ends(-1)),
-                (Plain(End), Ends(1)),
-                (key('g'), Ends(-1)),
-                (key('G'), Ends(1)),
-            ],
-            "",
-            "To the start or the end (also g G)",
-            always,
-        ),
-        bind(
-            "w",
-            &[(key('w'), Winner)],
-            "winner",
-            "Jump from a shadowed file to its winner",
-            |app| {
-                browsing(app)
-                    && app
-                        .selected()
-                        .is_some_and(|(_, entry)| entry.shadowed_by.is_some())
-            },
-        ),
-        bind(
-            "x",
-            &[(key('x'), Repair)],
-            "fix",
-            "Offer a repair for this file",
-            |app| {
-                browsing(app)
-                    && app
-                        .selected()
-                        .is_some_and(|(_, entry)| entry.file.is_some() && entry.fault().is_some())
-            },
-        ),
-        bind(
-            "enter",
-            &[(Plain(Enter), Open)],
-            "file",
-            "Review: go to the finding's line in its file",
-            |app| {
-                reviewing(app)
-                    && app
-                        .selected_finding()
-                        .is_some_and(|finding| finding.file.is_some())
-            },
-        ),
-        bind(
-            "a",
-            &[(key('a'), Approve)],
-            "approve",
-            "Review: record this content as approved",
-            reviewing,
-        ),
-        bind(
-            "m",
-            &[(key('m'), NextMode)],
-            "mode",
-            "Preview: the next mode of the call",
-            previewing,
-        ),
-        bind(
-            "o",
-            &[(key('o'), NextRole)],
-            "role",
-            "Preview: the next role, such as team member",
-            |app| previewing(app) && !app.current().roles.is_empty(),
-        ),
-        bind(
-            "M",
-            &[(key('M'), Ask(Prompt::Model))],
-            "model",
-            "Preview: type the call's model",
-            previewing,
-        ),
-        bind(
-            "i",
-            &[(key('i'), Ask(Prompt::Task))],
-            "task",
-            "Preview: type the task",
-            previewing,
-        ),
-        bind(
-            "y",
-            &[(key('y'), Copy)],
-            "copy",
-            "Preview: copy it, through the terminal (OSC 52)",
-            previewing,
-        ),
-        bind(
-            "b",
-            &[(key('b'), FlipBackground)],
-            "background",
-            "Preview: foreground or background",
-            |app| previewing(app) && app.current().has_background,
-        ),
-        bind(
-            "tab",
-            &[
-                (Plain(Tab), Pane(1)),
-                (Plain(BackTab), Pane(-1)),
-                (Plain(Right), Pane(1)),
-                (Plain(Left), Pane(-1)),
-                (key('l'), Pane(1)),
-                (key('h'), Pane(-1)),
-            ],
-            "pane",
-            "The next pane (also ← → h l, or a click)",
-            free,
-        ),
-        bind(
-            "/",
-            &[(key('/'), Ask(Prompt::Filter))],
-            "filter",
-            "Filter by name or description",
-            browsing,
-        ),
-        bind(
-            "p",
-            &[(key('p'), Show(View::Preview))],
-            "preview",
-            "View what a child would receive",
-            |app| browsing(app) && app.view != View::Preview,
-        ),
-        bind(
-            "d",
-            &[(key('d'), Show(View::Definition))],
-            "definition",
-            "View the resolved definition",
-            |app| browsing(app) && app.view != View::Definition,
-        ),
-        bind(
-            "t",
-            &[(key('t'), FlipTrust)],
-            "trust",
-            "Flip trust, as a what-if",
-            browsing,
-        ),
-        bind(
-            "r",
-            &[(key('r'), Review)],
-            "review",
-            "Open or leave the trust review",
-            free,
-        ),
-        bind(
-            "H",
-            &[
-                (key('H'), NextHarness),
-                (key('1'), Harness(0)),
-                (key('2'), Harness(1)),
-                (key('3'), Harness(2)),
-            ],
-            "harness",
-            "The next harness (or its number)",
-            browsing,
-        ),
-        bind(
-            "c",
-            &[(key('c'), Show(View::Compare))],
-            "compare",
-            "Compare across harnesses, and with the winner",
-            |app| browsing(app) && app.view != View::Compare,
-        ),
-        bind(
-            "f",
-            &[(key('f'), Show(View::File))],
-            "file",
-            "View the file, with findings in place",
-            |app| browsing(app) && app.view != View::File,
-        ),
-        bind(
-            "e",
-            &[(key('e'), Edit)],
-            "edit",
-            "Edit at the fault, in $VISUAL or $EDITOR",
-            |app| free(app) && app.edit_target().is_some(),
-        ),
-        bind("z", &[(key('z'), Zoom)], "zoom", "Zoom the pane", free),
-        bind(
-            "R",
-            &[(key('R'), Reload)],
-            "reload",
-            "Reload, and fetch a remote source again",
-            free,
-        ),
-        bind(
-            "",
-            &[
-                (key('m'), NextMode),
-                (key('o'), NextRole),
-                (key('b'), FlipBackground),
-                (Plain(Enter), Open),
-            ],
-            "",
-            "",
-            calling,
-        ),
-        bind("", &[(key('x'), Repair)], "", "", |app| {
-            browsing(app) && app.edit_target().is_some()
-        }),
-        bind("?", &[(key('?'), Help)], "help", "This list", |app| {
-            matches!(app.dialog, None | Some((Dialog::Help, _)))
-        }),
-        bind(
-            "q",
-            &[(key('q'), Quit)],
-            "quit",
-            "Quit (also ctrl-c)",
-            always,
-        ),
-    ]
-};
-
+/// What a key does now, if anything.
 pub fn action(app: &App, event: KeyEvent) -> Option<Action> {
-    let is_control = event.modifiers.contains(KeyModifiers::CONTROL);
-    let matches = |(key, _): &&(Key, Action)| match *key {
-        Key::Plain(code) => !is_control && event.code == code,
-        Key::Control(c) => is_control && event.code == KeyCode::Char(c),
-    };
-    BINDINGS
-        .iter()
-        .find_map(|binding| {
-            binding
-                .keys
-                .iter()
-                .find(matches)
-                .filter(|_| (binding.applies)(app))
-        })
-        .map(|(_, action)| *action)
+    for binding in BINDINGS {
+        if let Some((_, action)) = binding.keys.iter().find(|(key, _)| key.matches(event))
+            && (binding.applies)(app)
+        {
+            return Some(*action);
+        }
+    }
+    harness_by_number(app, event)
 }
 
-/// The keys that apply now and have a word for the bar.
-pub fn hints(app: &App) -> Vec<&'static Binding> {
+/// The digits from 1 on stand for the harnesses, in the order of the registry.
+fn harness_by_number(app: &App, event: KeyEvent) -> Option<Action> {
+    let number = event.code.as_char()?.to_digit(10)? as usize;
+    let is_harness =
+        (1..=app.tabs.len()).contains(&number) && !event.modifiers.contains(KeyModifiers::CONTROL);
+    (is_harness && is_browsing(app)).then(|| Action::Harness(number - 1))
+}
+
+/// The bindings that apply now and have a word for the bottom bar.
+pub fn hints(app: &App) -> impl Iterator<Item = &'static Binding> {
     BINDINGS
         .iter()
         .filter(|binding| !binding.hint.is_empty() && (binding.applies)(app))
-        .collect()
 }
 
-/// Every key with what it does: the general ones, then those of a screen or view, which say so before a colon.
-pub fn key_reference() -> Vec<(&'static str, &'static str)> {
-    let mut bindings: Vec<&Binding> = BINDINGS
-        .iter()
-        .filter(|binding| !binding.help.is_empty())
-        .collect();
-    let is_movement = |binding: &Binding| {
-        matches!(
-            binding.keys[0].1,
-            Action::Lines(_) | Action::Pages(_) | Action::Ends(_) | Action::Pane(_)
-        )
-    };
-    let is_occasional = |binding: &Binding| {
-        matches!(
-            binding.keys[0].1,
-            Action::Confirm | Action::Back | Action::Winner | Action::Repair
-        )
-    };
-    bindings.sort_by_key(|binding| {
-        (
-            binding.help.split_once(": ").map(|(view, _)| view),
-            !is_movement(binding),
-            is_occasional(binding),
-        )
-    });
-    bindings
-        .into_iter()
-        .map(|binding| (binding.label, binding.help))
-        .collect()
-}
-
-/// The keys, with those of the screen or view in use first.
-pub fn help(app: &App) -> Document {
-    let here = if app.is_browsing() {
-        (app.view == View::Preview).then_some("Preview: ")
-    } else {
-        Some("Review: ")
-    };
-    let mut keys = key_reference();
-    keys.sort_by_key(|(_, help)| !here.is_some_and(|here| help.starts_with(here)));
-    let mut document = Document::default();
-    keys.into_iter()
-        .for_each(|(label, help)| _ = document.labelled(label, 11).plain(help));
-    document.gap();
-    let line = document.line();
-    use crate::catalog::Status::{Active, Ignored, Invalid, Shadowed, Unchecked, Untrusted};
-    for status in [Active, Shadowed, Untrusted, Invalid, Unchecked, Ignored] {
-        let (symbol, tone) = crate::output::status_badge(status);
-        line.add(tone, symbol)
-            .add(Tone::Plain, format!(" {}  ", status.name()));
+impl Key {
+    fn matches(self, event: KeyEvent) -> bool {
+        let is_control = event.modifiers.contains(KeyModifiers::CONTROL);
+        match self {
+            Self::Plain(code) => !is_control && event.code == code,
+            Self::Letter(letter) => !is_control && event.code == KeyCode::Char(letter),
+            Self::Control(letter) => is_control && event.code == KeyCode::Char(letter),
+        }
     }
-    document
+}
+
+fn has_no_dialog(app: &App) -> bool {
+    app.dialog.is_none()
+}
+
+fn is_asked_to_confirm(app: &App) -> bool {
+    matches!(
+        app.dialog_kind(),
+        Some(DialogKind::Approve(_) | DialogKind::Repair(_))
+    )
+}
+
+fn is_browsing(app: &App) -> bool {
+    has_no_dialog(app) && app.is_browsing()
+}
+
+fn is_reviewing(app: &App) -> bool {
+    has_no_dialog(app) && !app.is_browsing() && app.review().is_some()
+}
+
+fn has_selected(app: &App, test: fn(&Entry) -> bool) -> bool {
+    is_browsing(app) && app.selected().is_some_and(test)
+}
+
+fn has_an_agent(app: &App) -> bool {
+    has_selected(app, |entry| entry.definition().is_some())
+}
+
+fn is_previewing(app: &App) -> bool {
+    has_an_agent(app) && app.view == View::Preview
 }

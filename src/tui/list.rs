@@ -2,6 +2,10 @@
 
 use std::ops::Range;
 
+/// The most rows that are kept in view above and below the selection.
+const MAX_MARGIN: usize = 4;
+
+/// The selected row of a list, and its first visible row.
 #[derive(Default)]
 pub struct List {
     pub selected: usize,
@@ -9,13 +13,12 @@ pub struct List {
 }
 
 impl List {
-    /// The rows to draw, scrolled as little as keeps the selection in view with some rows around it.
+    /// The rows to draw. It scrolls as little as keeps the selection and some rows around it in view.
     pub fn window(&mut self, length: usize, height: usize) -> Range<usize> {
-        let (selected, margin) = (self.selected.min(length), (height / 4).min(4));
-        self.top = self
-            .top
-            .min(selected.saturating_sub(margin))
-            .max((selected + margin + 1).saturating_sub(height));
+        let selected = self.selected.min(length);
+        let margin = (height / 4).min(MAX_MARGIN);
+        self.top = self.top.min(selected.saturating_sub(margin));
+        self.top = self.top.max((selected + margin + 1).saturating_sub(height));
         self.top = self.top.min(length.saturating_sub(height));
         self.top..length.min(self.top + height)
     }

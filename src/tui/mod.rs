@@ -1,23 +1,30 @@
-//! The inspector: key → action → update → view. Slow work leaves as a [`Job`] and comes back as a [`Message`].
+//! The inspector: a key becomes an action, the action updates the state, and the view draws the state.
+//!
+//! Slow work leaves as a [`Job`] and comes back as a [`Message`], so a frame never waits for it.
 
+mod action;
 mod app;
 mod content;
+mod data;
 mod editor;
 mod filter;
+mod help;
 mod highlight;
 mod jobs;
 mod keys;
 mod list;
+mod message;
 mod pane;
-mod results;
 mod runtime;
 mod screen;
+mod ticket;
 mod tree;
 mod update;
 mod view;
 
-pub use app::{App, Effect, Message, Start};
+pub use app::{App, Effect, Start};
+pub use help::key_reference;
 pub use jobs::Job;
-pub use keys::key_reference;
+pub use message::Message;
 pub use runtime::run;
 pub use screen::Screen;

@@ -3,27 +3,45 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::content::Cause;
 use super::highlight::Colours;
 use crate::output::{Document, LineKind, Row};
 
-/// Rows kept above a line that is brought into view.
+/// The rows that are kept above a line that is brought into view.
 const LEAD_IN: usize = 3;
 
+/// Numbers the documents, so that colours for an earlier one can be told apart.
+static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+
+/// Why a pane is filled again, which decides what happens to its scrolling.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    /// It shows something else, from the top.
+    Selection,
+    /// It shows the same thing as it is now, and stays where it was.
+    Reload,
+    /// The call was changed, so the lines that differ are marked.
+    Call,
+}
+
+/// A document, with how it is wrapped, scrolled and coloured.
 #[derive(Default)]
 pub struct Pane {
     pub document: Arc<Document>,
     pub title: String,
+    /// The syntax colours of each line, as far as they are known.
     pub colours: Vec<Colours>,
     id: u64,
     rows: Vec<Row>,
+    /// The width that `rows` were wrapped for.
     width: usize,
     height: usize,
     top: usize,
+    /// A line to bring into view at the next frame.
     anchor: Option<usize>,
 }
 
 impl Pane {
+    /// A pane that shows `document` from its top.
     pub fn of(document: Document) -> Self {
         Self {
             document: Arc::new(document),
@@ -31,52 +49,51 @@ impl Pane {
         }
     }
 
-    /// Returns the document and its number if it has code to highlight.
-    pub fn show(
-        &mut self,
-        mut document: Document,
-        cause: Cause,
-        anchor: Option<usize>,
-    ) -> Option<(u64, Arc<Document>)> {
-        static DOCUMENTS: AtomicU64 = AtomicU64::new(1);
-        match cause {
-            Cause::Selection => (self.top, self.anchor) = (0, anchor),
-            Cause::Call => document.mark_changes(&self.document),
-            Cause::Reload => {}
+    /// Replaces the document.
+    pub fn show(&mut self, mut document: Document, cause: Cause, anchor: Option<usize>) {
+        if cause == Cause::Selection {
+            self.top = 0;
+            self.anchor = anchor;
+            self.colours.clear();
         }
+        if cause == Cause::Call {
+            document.mark_changes(&self.document);
+        }
+
         // Lines that are the same keep their colours, so that a reload does not flash.
-        let kept = std::mem::take(&mut self.colours);
-        if cause != Cause::Selection {
-            let pairs = self.document.lines.iter().zip(&document.lines);
-            for ((old, new), colours) in pairs.zip(kept) {
-                let is_same = old.text() == new.text();
-                self.colours
-                    .push(if is_same { colours } else { Colours::new() });
+        self.colours.truncate(document.lines.len());
+        for (index, colours) in self.colours.iter_mut().enumerate() {
+            if self.document.lines[index].text() != document.lines[index].text() {
+                colours.clear();
             }
         }
-        (self.document, self.id, self.width) = (
-            Arc::new(document),
-            DOCUMENTS.fetch_add(1, Ordering::Relaxed),
-            0,
-        );
+
+        self.document = Arc::new(document);
+        self.id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        self.width = 0;
         self.rows.clear();
-        self.document
-            .lines
-            .iter()
-            .any(|line| matches!(line.kind, LineKind::Code { .. }))
-            .then(|| (self.id, self.document.clone()))
     }
 
-    /// Returns whether a visible line was coloured.
+    /// The document with its number, if it has code to highlight.
+    pub fn to_highlight(&self) -> Option<(u64, Arc<Document>)> {
+        let has_code = self
+            .document
+            .lines
+            .iter()
+            .any(|line| matches!(line.kind, LineKind::Code { .. }));
+        has_code.then(|| (self.id, self.document.clone()))
+    }
+
+    /// Takes colours for the document with this number. Returns whether a visible line got any.
     pub fn colour(&mut self, document: u64, lines: &[(usize, Colours)]) -> bool {
         if document != self.id {
             return false;
         }
         self.colours
             .resize(self.document.lines.len(), Colours::new());
-        lines
-            .iter()
-            .for_each(|(line, colours)| self.colours[*line].clone_from(colours));
+        for (line, colours) in lines {
+            self.colours[*line].clone_from(colours);
+        }
         let last_visible = self
             .rows
             .get(self.top + self.height)
@@ -84,33 +101,45 @@ impl Pane {
         lines.first().is_some_and(|(line, _)| *line <= last_visible)
     }
 
-    /// The end is found when the pane is next drawn, which is when its size is known.
+    /// Scrolls. The end is found when the pane is next drawn, which is when its size is known.
     pub fn scroll_by(&mut self, rows: isize) {
         self.top = self.top.saturating_add_signed(rows).min(usize::MAX / 4);
     }
 
-    /// Fits the pane to a size, and returns the position of its first row and the number of rows.
-    pub fn fit(&mut self, width: usize, height: usize) -> (usize, usize) {
+    /// Wraps and scrolls the document for a size.
+    pub fn fit(&mut self, width: usize, height: usize) {
         if width != self.width {
             let first_line = self.rows.get(self.top).map(|row| row.line);
-            (self.rows, self.width) = (self.document.wrap(width.max(1)), width);
-            self.top = first_line.map_or(self.top, |line| {
-                self.rows.partition_point(|row| row.line < line)
-            });
+            self.rows = self.document.wrap(width.max(1));
+            self.width = width;
+            if let Some(line) = first_line {
+                self.top = self.first_row_of(line);
+            }
         }
         if let Some(line) = self.anchor.take() {
-            let row = self.rows.partition_point(|row| row.line < line);
+            let row = self.first_row_of(line);
             self.top = if row + LEAD_IN < height {
                 0
             } else {
                 row.saturating_sub(LEAD_IN)
             };
         }
-        (self.height, self.top) = (height, self.top.min(self.rows.len().saturating_sub(height)));
-        (self.top, self.rows.len())
+        self.height = height;
+        self.top = self.top.min(self.rows.len().saturating_sub(height));
     }
 
+    fn first_row_of(&self, line: usize) -> usize {
+        self.rows.partition_point(|row| row.line < line)
+    }
+
+    /// The rows that are in view.
     pub fn visible(&self) -> &[Row] {
         &self.rows[self.top..self.rows.len().min(self.top + self.height)]
+    }
+
+    /// `last visible row/all rows`, if some are out of view.
+    pub fn position(&self) -> Option<String> {
+        (self.rows.len() > self.height)
+            .then(|| format!("{}/{}", self.top + self.height, self.rows.len()))
     }
 }

@@ -11,9 +11,10 @@ use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::task::JoinHandle;
 use tokio::time::Instant;
 
-use super::app::{App, Effect, Message, Start};
+use super::app::{App, Effect, Start};
 use super::editor;
 use super::jobs::Job;
+use super::message::Message;
 use super::screen::Screen;
 use crate::base::error::{Error, Result};
 use crate::base::platform::{self, Signal, Signals};
@@ -62,10 +63,9 @@ impl EventLoop {
         let (sender, messages) = mpsc::unbounded_channel();
         let signals = Signals::listen()?;
         platform::exit_on_hangup();
-        let embedded = start
-            .workspace
-            .is_demo
-            .then(|| start.workspace.files.tree().clone());
+        // The demo has no disk to watch.
+        let workspace = &start.session.workspace;
+        let embedded = workspace.is_demo.then(|| workspace.files.system().clone());
         let notices = sender.clone();
         let app = App::new(start, move || match &embedded {
             Some(files) => files.clone(),
@@ -157,7 +157,7 @@ impl EventLoop {
     }
 
     async fn edit(&mut self, path: PathBuf, line: usize) -> io::Result<()> {
-        let environment = self.app.workspace.environment.clone();
+        let environment = self.app.workspace().environment.clone();
         let mut editor =
             tokio::task::spawn_blocking(move || editor::edit(&environment, &path, line));
         loop {
@@ -171,7 +171,7 @@ impl EventLoop {
                     Signal::Interrupt | Signal::Resume => {}
                 },
                 outcome = &mut editor => {
-                    send(&self.sender, Message::Finished(outcome?.map(|()| String::new())));
+                    send(&self.sender, Message::Edited(outcome?));
                     return Ok(());
                 }
             }

@@ -1,17 +1,19 @@
 //! The rows of the source tree, and which one is selected.
 
+use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::data::Browsable;
 use super::filter::Filter;
-use super::jobs::Loaded;
 use super::list::List;
-use crate::agent::Presence;
-use crate::catalog::{Catalog, Status};
+use crate::agent::{Presence, Scope};
+use crate::catalog::{Catalog, Entry, Status};
 use crate::text::Untrusted;
 
+/// One row of the tree. Each holds an index into the catalog.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Row {
+pub enum TreeRow {
     Source(usize),
     /// Why the source above is not read.
     Note(usize),
@@ -20,163 +22,204 @@ pub enum Row {
 
 /// What identifies an entry across reloads and harnesses.
 #[derive(Clone, PartialEq)]
-struct Identity {
+struct EntryId {
     path: Option<Arc<Path>>,
+    key_path: Option<String>,
     name: Option<Untrusted>,
 }
 
+impl EntryId {
+    fn of(entry: &Entry) -> Self {
+        Self {
+            path: entry.path.clone(),
+            key_path: entry.key_path().map(str::to_owned),
+            name: entry.name().cloned(),
+        }
+    }
+
+    fn has_place_of(&self, entry: &Entry) -> bool {
+        let (Some(own), Some(other)) = (&self.path, &entry.path) else {
+            return false;
+        };
+        // Comparing bytes is much faster than comparing paths part by part.
+        own.as_os_str() == other.as_os_str() && self.key_path.as_deref() == entry.key_path()
+    }
+
+    fn has_name_of(&self, entry: &Entry) -> bool {
+        self.name.is_some() && self.name.as_ref() == entry.name()
+    }
+}
+
+/// The sources and entries of one catalog that pass the filter.
 #[derive(Default)]
 pub struct Tree {
-    pub rows: Vec<Row>,
+    pub rows: Vec<TreeRow>,
     pub list: List,
     pub query: String,
-    identities: Vec<Identity>,
-    /// The entry that the user last chose, which comes back when it is there again.
-    wanted: Option<Identity>,
+    browsable: Option<Arc<Browsable>>,
+    /// The entry that the user last chose. It is selected again whenever it comes back.
+    wanted: Option<EntryId>,
 }
 
 impl Tree {
+    /// The index of the selected entry in the catalog.
     pub fn selected_entry(&self) -> Option<usize> {
-        if let Some(Row::Entry(entry)) = self.rows.get(self.list.selected) {
-            Some(*entry)
+        match self.rows.get(self.list.selected)? {
+            TreeRow::Entry(index) => Some(*index),
+            TreeRow::Source(_) | TreeRow::Note(_) => None,
+        }
+    }
+
+    fn entry_at(&self, row: usize) -> Option<&Entry> {
+        match self.rows.get(row)? {
+            TreeRow::Entry(index) => self.browsable.as_ref()?.catalog().entries.get(*index),
+            TreeRow::Source(_) | TreeRow::Note(_) => None,
+        }
+    }
+
+    /// Selects a row, if it holds an entry.
+    pub fn select_row(&mut self, row: usize) {
+        if let Some(entry) = self.entry_at(row) {
+            self.wanted = Some(EntryId::of(entry));
+            self.list.selected = row;
+        }
+    }
+
+    /// Selects the entry that has this index in the catalog.
+    pub fn select_entry(&mut self, index: usize) {
+        if let Some(row) = self
+            .rows
+            .iter()
+            .position(|row| *row == TreeRow::Entry(index))
+        {
+            self.select_row(row);
+        }
+    }
+
+    /// Moves by a number of entries, passing over other rows. Returns whether the selection moved.
+    pub fn move_by(&mut self, steps: isize) -> bool {
+        let from = self.list.selected;
+        let target = if steps < 0 {
+            self.furthest_entry((0..from).rev(), steps.unsigned_abs())
+        } else {
+            self.furthest_entry(from + 1..self.rows.len(), steps.unsigned_abs())
+        };
+        if let Some(row) = target {
+            self.select_row(row);
+        }
+        target.is_some()
+    }
+
+    fn furthest_entry(&self, rows: impl Iterator<Item = usize>, steps: usize) -> Option<usize> {
+        rows.filter(|&row| self.entry_at(row).is_some())
+            .take(steps)
+            .last()
+    }
+
+    /// Shows another catalog, and keeps the selection if it can. Returns whether another entry is selected now.
+    pub fn show(&mut self, browsable: Option<Arc<Browsable>>) -> bool {
+        let row_before = self.list.selected;
+        let before = self.entry_at(row_before).map(EntryId::of);
+        self.browsable = browsable;
+        let opening_row = self.build_rows();
+
+        // If the user's own choice has just gone, its neighbour is the next best.
+        let neighbour = if before.is_some() && before == self.wanted {
+            self.file_at_or_above(row_before)
         } else {
             None
-        }
-    }
-
-    fn identity(&self) -> Option<Identity> {
-        self.identities.get(self.selected_entry()?).cloned()
-    }
-
-    pub fn select_row(&mut self, row: usize) {
-        if matches!(self.rows.get(row), Some(Row::Entry(_))) {
-            self.list.selected = row;
-            self.wanted = self.identity();
-        }
-    }
-
-    pub fn select_entry(&mut self, entry: usize) {
-        self.rows
-            .iter()
-            .position(|row| *row == Row::Entry(entry))
-            .inspect(|&row| self.select_row(row));
-    }
-
-    /// Moves over entries only. Returns whether the selection moved.
-    pub fn move_by(&mut self, steps: isize) -> bool {
-        let (from, is_entry) = (self.list.selected, |row: &usize| {
-            matches!(self.rows[*row], Row::Entry(_))
-        });
-        let to = match steps {
-            ..0 => (0..from)
-                .rev()
-                .filter(is_entry)
-                .take(steps.unsigned_abs())
-                .last(),
-            _ => (from + 1..self.rows.len())
-                .filter(is_entry)
-                .take(steps.unsigned_abs())
-                .last(),
         };
-        to.inspect(|&row| self.select_row(row)).is_some()
+        self.list.selected = self.wanted_row().or(neighbour).or(opening_row).unwrap_or(0);
+        if self.wanted.is_none() {
+            self.select_row(self.list.selected);
+        }
+
+        match (before, self.entry_at(self.list.selected)) {
+            (Some(before), Some(now)) => !before.has_place_of(now) && !before.has_name_of(now),
+            _ => true,
+        }
     }
 
-    /// Shows another catalog, keeping the selection if it can. Returns whether another file is selected now.
-    pub fn show(&mut self, loaded: Option<&Loaded>) -> bool {
-        let (before, row_before) = (self.identity(), self.list.selected);
-        let entries = loaded.iter().flat_map(|loaded| &loaded.catalog.entries);
-        self.identities = entries
-            .map(|entry| Identity {
-                path: entry.path.clone(),
-                name: entry.name().cloned(),
-            })
-            .collect();
-        let best = self.build(loaded);
-        let was_listed = before.is_some() && self.wanted == before;
-        let nearest = (0..=row_before).rev().find(|&row| {
-            was_listed && matches!(self.rows.get(row), Some(Row::Entry(at)) if self.identities[*at].path.is_some())
-        });
-        self.list.selected = self.wanted_row().or(nearest).or(best).unwrap_or(0);
-        self.wanted = self.wanted.take().or_else(|| self.identity());
-        let now = self.identity();
-        !before
-            .zip(now)
-            .is_some_and(|(before, now)| before.path == now.path || before.name == now.name)
+    fn file_at_or_above(&self, row: usize) -> Option<usize> {
+        (0..=row)
+            .rev()
+            .find(|&row| self.entry_at(row).is_some_and(|entry| entry.path.is_some()))
     }
 
-    /// By path, or after a rename by name.
+    /// The row of the entry that the user last chose: by its place, or after a rename by its name.
     fn wanted_row(&self) -> Option<usize> {
         let wanted = self.wanted.as_ref()?;
-        let find = |test: &dyn Fn(&Identity) -> bool| {
-            self.rows
-                .iter()
-                .position(|row| matches!(row, Row::Entry(at) if test(&self.identities[*at])))
-        };
-        let path = wanted.path.as_deref().map(Path::as_os_str);
-        find(&|known| path.is_some() && known.path.as_deref().map(Path::as_os_str) == path)
-            .or_else(|| find(&|known| wanted.name.is_some() && known.name == wanted.name))
+        self.first_row_where(|entry| wanted.has_place_of(entry))
+            .or_else(|| self.first_row_where(|entry| wanted.has_name_of(entry)))
     }
 
-    pub fn filter(&mut self, query: String, loaded: Option<&Loaded>) {
-        self.query = query;
-        let best = self.build(loaded);
-        self.list.selected = self
-            .query
-            .trim()
-            .is_empty()
-            .then(|| self.wanted_row())
-            .flatten()
-            .or(best)
-            .unwrap_or(0);
+    fn first_row_where(&self, test: impl Fn(&Entry) -> bool) -> Option<usize> {
+        (0..self.rows.len()).find(|&row| self.entry_at(row).is_some_and(&test))
+    }
+
+    /// Shows only the entries that match `query`, and selects the best of them.
+    pub fn filter(&mut self, query: &str) {
+        query.clone_into(&mut self.query);
+        let best = self.build_rows();
+        let kept = if query.trim().is_empty() {
+            self.wanted_row()
+        } else {
+            None
+        };
+        self.list.selected = kept.or(best).unwrap_or(0);
         self.select_row(self.list.selected);
     }
 
     /// Returns the row to start on: the best match, or with no filter the first active file.
-    fn build(&mut self, loaded: Option<&Loaded>) -> Option<usize> {
+    fn build_rows(&mut self) -> Option<usize> {
         self.rows.clear();
-        let Loaded {
-            catalog,
-            searchable,
-            ..
-        } = loaded?;
-        let filter = Some(Filter::new(&self.query)).filter(|_| !self.query.trim().is_empty());
-        let mut best: Option<(i64, usize)> = None;
-        for (at, source) in catalog.sources.iter().enumerate() {
-            let first = self.rows.len();
-            self.rows.push(Row::Source(at));
-            self.rows.extend(
-                matches!(
-                    source.presence,
-                    Presence::Unused(_) | Presence::Unlistable(_)
-                )
-                .then_some(Row::Note(at)),
-            );
-            let header_end = self.rows.len();
-            for entry in catalog.range_of(at) {
-                let score = match &filter {
-                    Some(filter) => filter.score(&searchable[entry]).map(Some),
-                    None => Some(opening_score(catalog, entry)),
-                };
-                let Some(score) = score else { continue };
-                if let Some(score) =
-                    score.filter(|&score| best.is_none_or(|(best, _)| score > best))
-                {
-                    best = Some((score, self.rows.len()));
-                }
-                self.rows.push(Row::Entry(entry));
+        let browsable = self.browsable.as_ref()?;
+        let catalog = browsable.catalog();
+        let filter = Filter::new(&self.query);
+
+        let mut scores = Vec::new();
+        for (index, source) in catalog.sources.iter().enumerate() {
+            let first_row = self.rows.len();
+            self.rows.push(TreeRow::Source(index));
+            if matches!(
+                source.presence,
+                Presence::Unused(_) | Presence::Unlistable(_)
+            ) {
+                self.rows.push(TreeRow::Note(index));
             }
-            if filter.is_some() && self.rows.len() == header_end {
-                self.rows.truncate(first);
+
+            let first_entry_row = self.rows.len();
+            for entry in catalog.range_of(index) {
+                let score = if filter.is_empty() {
+                    opening_score(catalog, &catalog.entries[entry])
+                } else {
+                    filter.score(&browsable.searchable[entry])
+                };
+                if let Some(score) = score {
+                    scores.push((score, self.rows.len()));
+                }
+                if score.is_some() || filter.is_empty() {
+                    self.rows.push(TreeRow::Entry(entry));
+                }
+            }
+            if !filter.is_empty() && self.rows.len() == first_entry_row {
+                self.rows.truncate(first_row);
             }
         }
-        best.map(|(_, row)| row)
+        let (_, best_row) = scores
+            .into_iter()
+            .max_by_key(|&(score, row)| (score, Reverse(row)))?;
+        Some(best_row)
     }
 }
 
-fn opening_score(catalog: &Catalog, entry: usize) -> Option<i64> {
-    let entry = &catalog.entries[entry];
-    let is_built_in =
-        entry.path.is_none() && catalog.source(entry).scope == crate::agent::Scope::Vendor;
-    (!is_built_in)
-        .then(|| 2 * i64::from(entry.status == Status::Active) + i64::from(entry.path.is_some()))
+/// How good an entry is to open on. A built-in agent is no choice, since a user with only those needs the hint on where to start.
+fn opening_score(catalog: &Catalog, entry: &Entry) -> Option<i64> {
+    match (entry.status == Status::Active, entry.path.is_some()) {
+        (_, false) if catalog.source(entry).scope == Scope::Vendor => None,
+        (true, true) => Some(3),
+        (true, false) => Some(2),
+        (false, true) => Some(1),
+        (false, false) => Some(0),
+    }
 }

@@ -1,53 +1,50 @@
 //! The review's list of findings, by severity.
 
+use std::path::Path;
+
 use ratatui::layout::Rect;
 
 use super::paint::Painter;
+use crate::lint::Finding;
 use crate::output::{Line, Tone, severity_badge};
-use crate::tui::app::App;
+use crate::tui::App;
 
-pub fn draw(app: &mut App, painter: &mut Painter, area: Rect, is_focused: bool) {
-    let reviewed = app.review().cloned();
-    let findings = reviewed
-        .as_ref()
-        .map_or(&[][..], |reviewed| &reviewed.review.findings);
-    let Some(list) = app.review_screen.as_mut().map(|screen| &mut screen.list) else {
+/// Draws the list, whose first row stands for the whole report.
+pub fn draw(app: &mut App, painter: &mut Painter<'_, '_>, area: Rect, is_focused: bool) {
+    let count = app.findings().len();
+    let Some(screen) = &mut app.review_screen else {
         return;
     };
+    let selected = screen.list.selected;
+
     let mut title = Line::default();
     title.add(Tone::Strong, "Review").dim(" · as if trusted");
-    let inside = painter.border(
-        area,
-        &title,
-        is_focused,
-        (list.selected > 0).then(|| format!("{}/{}", list.selected, findings.len())),
-    );
-    for (at, place) in list
-        .window(findings.len() + 1, usize::from(inside.height))
-        .zip(inside.rows())
-    {
+    let position = (selected > 0).then(|| format!("{selected}/{count}"));
+    let inside = painter.border(area, &title, is_focused, position);
+
+    let window = screen.list.window(count + 1, usize::from(inside.height));
+    for (row, place) in window.zip(inside.rows()) {
         let mut line = Line::default();
-        line.plain(if at == list.selected { "▶ " } else { "  " });
-        match at.checked_sub(1).map(|at| &findings[at]) {
-            None => line.plain("The whole report"),
-            Some(finding) => {
-                let file = finding
-                    .path
-                    .as_deref()
-                    .and_then(|path| path.file_name())
-                    .unwrap_or_default();
-                let what = finding
-                    .values()
-                    .first()
-                    .map_or(finding.message.clone(), |value| value.to_string().into());
-                line.badge(severity_badge(finding.severity))
-                    .plain(what)
-                    .aside(file.to_string_lossy())
-            }
-        };
+        line.plain(if row == selected { "▶ " } else { "  " });
+        if row == 0 {
+            line.plain("The whole report");
+        } else {
+            add_finding(&mut line, &app.findings()[row - 1]);
+        }
         painter.line(place, &line);
-        if at == list.selected {
+        if row == selected {
             painter.select(place, is_focused);
         }
+    }
+}
+
+fn add_finding(line: &mut Line, finding: &Finding) {
+    line.badge(severity_badge(finding.severity));
+    match finding.values().first() {
+        Some(value) => line.plain(value.to_string()),
+        None => line.plain(&finding.message),
+    };
+    if let Some(name) = finding.path.as_deref().and_then(Path::file_name) {
+        line.aside(name.to_string_lossy());
     }
 }

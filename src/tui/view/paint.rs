@@ -1,40 +1,45 @@
-//! Puts lines and frames on the screen. Only a [`Line`] can be drawn, so all text has been escaped.
+//! Puts lines and borders on the screen. Only a [`Line`] can be drawn, so all text has been escaped.
 
 use std::ops::Range;
 
+use anstyle::Effects;
 use ratatui::Frame;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::{Color, Modifier, Style};
-use ratatui::widgets::{Block, BorderType};
+use ratatui::widgets::{Block, BorderType, Clear};
 
 use crate::output::{Line, Tone, fit};
 
+/// A frame, with whether it may have colour.
 pub struct Painter<'a, 'b> {
     pub frame: &'a mut Frame<'b>,
     pub colour: bool,
 }
 
 impl Painter<'_, '_> {
+    /// A tone as ratatui draws it.
     pub fn style(&self, tone: Tone) -> Style {
-        use anstyle::Effects;
-        let style = tone.style();
-        let base = match style.get_fg_color().filter(|_| self.colour) {
-            Some(anstyle::Color::Ansi(colour)) => Style::new().fg(Color::Indexed(colour as u8)),
-            _ => Style::new(),
-        };
-        let effects = [
+        let from = tone.style();
+        let mut style = Style::new();
+        if self.colour
+            && let Some(anstyle::Color::Ansi(colour)) = from.get_fg_color()
+        {
+            style = style.fg(Color::Indexed(colour as u8));
+        }
+        for (effect, modifier) in [
             (Effects::BOLD, Modifier::BOLD),
             (Effects::DIMMED, Modifier::DIM),
             (Effects::UNDERLINE, Modifier::UNDERLINED),
             (Effects::INVERT, Modifier::REVERSED),
-        ];
-        effects
-            .into_iter()
-            .filter(|(effect, _)| style.get_effects().contains(*effect))
-            .fold(base, |style, (_, modifier)| style.add_modifier(modifier))
+        ] {
+            if from.get_effects().contains(effect) {
+                style = style.add_modifier(modifier);
+            }
+        }
+        style
     }
 
-    /// Part of a line, with syntax colours wherever it has no tone of its own. Returns the column after it.
+    /// Draws part of a line, with syntax colours wherever it has no tone. Returns the column after it.
     pub fn part(
         &mut self,
         area: Rect,
@@ -44,95 +49,86 @@ impl Painter<'_, '_> {
     ) -> u16 {
         let mut x = area.x;
         for (segment, tone) in line.segments(range) {
-            let mut at = segment.start;
-            while at < segment.end && x < area.right() {
-                let next = colours
+            let mut start = segment.start;
+            while start < segment.end && x < area.right() {
+                let next_colour = colours
                     .iter()
-                    .find(|(range, _)| tone == Tone::Plain && range.end > at);
-                let (end, style) = match next {
-                    Some((range, style)) if range.start <= at => (range.end, *style),
-                    Some((range, _)) => (range.start, Style::new()),
+                    .find(|(coloured, _)| tone == Tone::Plain && coloured.end > start);
+                let (end, style) = match next_colour {
+                    Some((coloured, style)) if coloured.start <= start => (coloured.end, *style),
+                    Some((coloured, _)) => (coloured.start, Style::new()),
                     None => (segment.end, self.style(tone)),
                 };
                 let end = end.min(segment.end);
-                x = self
-                    .frame
-                    .buffer_mut()
-                    .set_stringn(
-                        x,
-                        area.y,
-                        &line.text()[at..end],
-                        usize::from(area.right() - x),
-                        style,
-                    )
-                    .0;
-                at = end;
+                let room = usize::from(area.right() - x);
+                (x, _) = self.frame.buffer_mut().set_stringn(
+                    x,
+                    area.y,
+                    &line.text()[start..end],
+                    room,
+                    style,
+                );
+                start = end;
             }
         }
         x
     }
 
-    /// A line on one row, with an ellipsis if it does not fit.
+    /// Draws a line on one row, with an ellipsis if it does not fit.
     pub fn line(&mut self, area: Rect, line: &Line) {
         let width = usize::from(area.width);
-        let is_cut = line.width() > width;
+        if line.width() <= width {
+            self.part(area, line, 0..line.text().len(), &[]);
+            return;
+        }
         let end = self.part(
             area,
             line,
-            0..if is_cut {
-                fit(line.text(), width.saturating_sub(1))
-            } else {
-                line.text().len()
-            },
+            0..fit(line.text(), width.saturating_sub(1)),
             &[],
         );
-        if is_cut && end < area.right() {
+        if end < area.right() {
             self.frame
                 .buffer_mut()
                 .set_string(end, area.y, "…", Style::new());
         }
     }
 
-    /// `left` and `right` at the two ends of a row. The left one gives way.
-    pub fn ends(&mut self, area: Rect, left: &Line, right: &Line) {
-        let width = (right.width() as u16).min(area.width);
+    /// Draws a line at each end of a row. The left one gives way.
+    pub fn both_ends(&mut self, area: Rect, left: &Line, right: &Line) {
+        let right_width = (right.width() as u16).min(area.width);
+        let gap = right_width.min(1);
         self.line(
             Rect {
-                width: area.width.saturating_sub(width + u16::from(width > 0)),
+                width: area.width.saturating_sub(right_width + gap),
                 ..area
             },
             left,
         );
         self.line(
             Rect {
-                x: area.right() - width,
-                width,
+                x: area.right() - right_width,
+                width: right_width,
                 ..area
             },
             right,
         );
     }
 
+    /// Marks a row as the selected one.
     pub fn select(&mut self, row: Rect, is_focused: bool) {
-        let emphasis = if is_focused {
-            Modifier::REVERSED
-        } else {
-            Modifier::UNDERLINED
-        };
-        let style = Style::new()
-            .add_modifier(emphasis | Modifier::BOLD)
+        let bold = Style::new()
+            .add_modifier(Modifier::BOLD)
             .remove_modifier(Modifier::DIM);
-        self.frame.buffer_mut().set_style(
-            row,
-            if is_focused {
-                style.fg(Color::Reset)
-            } else {
-                style
-            },
-        );
+        let style = if is_focused {
+            bold.add_modifier(Modifier::REVERSED).fg(Color::Reset)
+        } else {
+            bold.add_modifier(Modifier::UNDERLINED)
+        };
+        self.frame.buffer_mut().set_style(row, style);
     }
 
-    /// A pane's frame, with a title above and a position below. Returns the inside.
+    /// Draws a pane's border, with a title above and a position below. Returns the area inside it.
     pub fn border(
         &mut self,
         area: Rect,
@@ -145,16 +141,19 @@ impl Painter<'_, '_> {
         } else {
             (BorderType::Rounded, Tone::Dim)
         };
-        let block = Block::bordered()
+        let mut block = Block::bordered()
             .border_type(kind)
             .border_style(self.style(tone));
-        let block = position.into_iter().fold(block, |block, text| {
-            block.title_bottom(ratatui::text::Line::from(format!(" {text} ")).right_aligned())
-        });
+        if let Some(position) = position {
+            block = block
+                .title_bottom(ratatui::text::Line::from(format!(" {position} ")).right_aligned());
+        }
         self.frame.render_widget(block, area);
-        let width = (title.width().min(500) as u16 + 2).min(area.width.saturating_sub(2));
-        let strip = Rect::new(area.x + 1, area.y, width, 1);
-        self.frame.render_widget(ratatui::widgets::Clear, strip);
+
+        // The title may hold a user's text, so it is drawn as a `Line`, over a cleared strip of the border.
+        let width = (title.width() + 2).min(usize::from(area.width.saturating_sub(2)));
+        let strip = Rect::new(area.x + 1, area.y, width as u16, 1);
+        self.frame.render_widget(Clear, strip);
         self.line(strip.inner(Margin::new(1, 0)), title);
         area.inner(Margin::new(1, 1))
     }
