@@ -1,19 +1,42 @@
 //! muster shows what coding agents really do with their agent definitions.
 //!
-//! Each module uses only those listed before it in `docs/architecture.md`.
+//! The library exists for the `muster` program and its tests, and has no stable interface.
+//! `docs/architecture.md` describes the modules, each of which uses only those listed before it there.
 
-pub mod agent;
-pub mod analysis;
-pub mod base;
-pub mod catalog;
-pub mod cli;
-pub mod fix;
-pub mod format;
-pub mod fs;
-pub mod harness;
-pub mod lint;
-pub mod output;
-pub mod review;
-pub mod text;
-pub mod tui;
-pub mod workspace;
+mod agent;
+mod analysis;
+mod base;
+mod catalog;
+mod cli;
+mod fix;
+mod format;
+mod fs;
+mod harness;
+mod lint;
+mod output;
+mod review;
+mod session;
+mod text;
+mod tui;
+mod workspace;
+
+pub use cli::main;
+
+/// What the tests, the benchmarks and the fuzz targets reach into.
+#[doc(hidden)]
+pub mod testing {
+    pub use crate::agent::{Agent, ConfigEffect, ConfigProblem, Scope, Source, Tier};
+    pub use crate::base::environment::Environment;
+    pub use crate::base::hash::sha256;
+    pub use crate::base::platform::Os;
+    pub use crate::catalog::Catalog;
+    pub use crate::fs::{Disk, File, FileSystem, Kind, NameKind, Notice};
+    pub use crate::harness::{ALL as HARNESSES, Harness};
+    pub use crate::lint::rules::ALL as RULES;
+    pub use crate::output::json;
+    pub use crate::session::Session;
+    pub use crate::text::SafeText;
+    pub use crate::text::secret::{TextKind, mask};
+    pub use crate::tui::{App, Effect, Job, Message, Screen, Start, key_reference};
+    pub use crate::workspace::Workspace;
+}

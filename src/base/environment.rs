@@ -11,7 +11,7 @@ use crate::base::platform::Os;
 #[derive(Clone)]
 pub struct Environment {
     variables: HashMap<OsString, OsString>,
-    current_dir: PathBuf,
+    pub current_dir: PathBuf,
     pub os: Os,
 }
 

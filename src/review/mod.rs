@@ -70,6 +70,8 @@ pub enum Baseline {
 
 /// What recording an approval came to.
 pub struct Approval {
+    /// The workspace's folder as people write it.
+    pub workspace: String,
     /// The number of findings that stay open, because what they rest on could not be read.
     pub left_out: usize,
 }
@@ -163,7 +165,10 @@ impl Review {
             .lasting_findings()
             .filter(|finding| fingerprint::rests_on(&self.workspace, finding).is_none())
             .count();
-        Ok(Approval { left_out })
+        Ok(Approval {
+            workspace: self.workspace.title(),
+            left_out,
+        })
     }
 
     /// Whether there is a baseline, and nothing differs from it.

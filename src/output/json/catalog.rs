@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::finding::finding;
+use super::verdict::tool_mapping;
 use super::{Answer, Lazy, path_text};
 use crate::agent::{Child, ConfigEffect, ConfigProblem, Presence};
 use crate::analysis::compare::{self, Cell, Row};

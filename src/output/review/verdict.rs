@@ -2,8 +2,8 @@
 
 use crate::agent::TrustState;
 use crate::lint::Tally;
-use crate::output::{Badge, Document, Tone, trust_label};
-use crate::review::{Baseline, Review};
+use crate::output::{Badge, Document, Tone, severity_badge, trust_label};
+use crate::review::{Approval, Baseline, Review};
 use crate::text::counted;
 
 const TRUST_COLUMN: usize = 15;
@@ -92,4 +92,19 @@ pub fn add_not_examined(document: &mut Document, review: &Review) {
     for what in &review.not_examined {
         document.line().badge(Badge::BULLET).plain(what);
     }
+}
+
+/// What to tell the user after an approval has been recorded.
+pub fn approved(approval: &Approval) -> String {
+    let except = match approval.left_out {
+        0 => String::new(),
+        count => format!(
+            ", except {} that could not be examined",
+            counted(count, "file")
+        ),
+    };
+    format!(
+        "Approved {}{except}. Later reviews show only what differs. This grants no trust in any harness.",
+        approval.workspace
+    )
 }

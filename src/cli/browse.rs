@@ -1,0 +1,95 @@
+//! `list`, `show` and `preview`.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::arguments::{Format, PreviewArguments};
+use super::invocation::Answer;
+use super::printer::{Printer, keep_until_exit};
+use crate::agent::Call;
+use crate::analysis::preview::Preview;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::output::{self, Document, json, listing, title};
+use crate::session::{Lookup, Session};
+
+/// `muster list`.
+pub fn list(session: &Session, printer: &mut Printer<'_>) -> Result<Answer> {
+    let catalogs = keep_until_exit(session.catalogs()?);
+    if printer.format == Format::Json {
+        printer.json(&json::list(&session.workspace, &catalogs))?;
+        return Ok(Answer::Yes);
+    }
+    let mut document = keep_until_exit(Document::default());
+    for catalog in catalogs.iter() {
+        document.append_apart(listing::listing(catalog));
+    }
+    printer.document(&document)?;
+    Ok(Answer::Yes)
+}
+
+/// `muster show`. The answer is no if the agent is not active in some harness.
+pub fn show(session: &Session, wanted: &Path, printer: &mut Printer<'_>) -> Result<Answer> {
+    let lookups = keep_until_exit(session.look_up(wanted)?);
+    if printer.format == Format::Json {
+        printer.json(&json::show(&session.workspace, &lookups))?;
+    } else {
+        printer.document(&output::show::show(&lookups))?;
+    }
+    Ok(Answer::yes_if(lookups.iter().all(Lookup::is_active)))
+}
+
+/// `muster preview`. The answer is no if some harness would refuse the call.
+pub fn preview(
+    session: &Session,
+    arguments: &PreviewArguments,
+    printer: &mut Printer<'_>,
+) -> Result<Answer> {
+    let pasted = arguments.call.as_deref().map(read_call).transpose()?;
+    let calls = keep_until_exit(session.calls(&call_from_flags(arguments), pasted.as_deref())?);
+    let previews: Vec<Preview<'_>> = calls
+        .iter()
+        .map(|(loaded, call)| loaded.preview(call.clone()))
+        .collect();
+
+    if printer.format == Format::Json {
+        printer.json(&json::previews(&previews))?;
+    } else {
+        let mut document = Document::default();
+        for preview in &previews {
+            title::title(&mut document, preview.catalog);
+            document.append(output::preview::preview(preview));
+        }
+        printer.document(&document)?;
+    }
+    Ok(Answer::yes_if(
+        previews.iter().all(|preview| preview.refusal().is_none()),
+    ))
+}
+
+fn call_from_flags(arguments: &PreviewArguments) -> Call {
+    let is_chosen = arguments.background || arguments.foreground;
+    Call {
+        agent: arguments.name.clone(),
+        prompt: arguments.prompt.clone(),
+        mode: arguments.mode.clone(),
+        role: arguments.role.clone(),
+        model: arguments.model.clone().filter(|model| !model.is_empty()),
+        parent_model: arguments.parent_model.clone(),
+        background: is_chosen.then_some(arguments.background),
+        ..Call::default()
+    }
+}
+
+/// The text of the file that `--call` names. `-` is standard input.
+fn read_call(path: &Path) -> Result<String> {
+    let text = if path == "-" {
+        io::read_to_string(io::stdin().take(limits::FILE_BYTES))
+    } else {
+        std::fs::File::open(path).and_then(|file| io::read_to_string(file.take(limits::FILE_BYTES)))
+    };
+    text.map_err(Error::during(format!(
+        "cannot read --call {}",
+        path.display()
+    )))
+}

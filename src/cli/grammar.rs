@@ -1,0 +1,164 @@
+//! The whole grammar: muster's own arguments, and the flags that the harnesses bring.
+//!
+//! Help, completions and the man page all come from it.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser, ValueParser};
+use clap::{Arg, ArgAction, Args, Command, CommandFactory, ValueEnum, ValueHint};
+
+use super::arguments::{Arguments, Format, General};
+use crate::harness::CallOptions;
+use crate::session::Registry;
+use crate::workspace::{Flag, Takes};
+
+/// The value of `--harness` that stands for every harness.
+pub const ALL_HARNESSES: &str = "all";
+
+const SHARED_HEADING: &str = "Several harnesses";
+
+/// A flag that some harness takes, with the heading under which the help lists it.
+pub struct HarnessFlag {
+    pub flag: &'static Flag,
+    heading: &'static str,
+}
+
+/// The grammar for the harnesses in `registry`.
+pub fn command(registry: Registry) -> Command {
+    // Each command gets its own copy of the shared flags. With global ones, clap would let a flag
+    // after the command discard the same flag's values before it.
+    let shared = shared_arguments(registry);
+    Arguments::command()
+        .args(&shared)
+        .mut_arg("format", |format| {
+            format.help("The output format; sarif and markdown are for check and review")
+        })
+        .mut_subcommands(|command| complete(command, &shared, registry))
+}
+
+/// The formats in which a command can answer. `None` is muster with no command.
+pub fn formats_of(command: Option<&str>) -> &'static [Format] {
+    match command {
+        Some("check" | "review") => &[Format::Text, Format::Json, Format::Sarif, Format::Markdown],
+        Some("explain") => &[Format::Text, Format::Json, Format::Markdown],
+        _ => &[Format::Text, Format::Json],
+    }
+}
+
+/// Every flag that some harness takes, each once.
+pub fn harness_flags(registry: Registry) -> Vec<HarnessFlag> {
+    let mut flags = Vec::new();
+    for harness in registry {
+        flags.extend(harness.flags.iter().map(|&flag| HarnessFlag {
+            flag,
+            heading: harness.title,
+        }));
+    }
+    for &flag in registry.iter().flat_map(|harness| harness.borrowed_flags) {
+        if flags.iter().all(|known| known.flag.name != flag.name) {
+            flags.push(HarnessFlag {
+                flag,
+                heading: SHARED_HEADING,
+            });
+        }
+    }
+    flags
+}
+
+fn shared_arguments(registry: Registry) -> Vec<Arg> {
+    let ids = registry
+        .iter()
+        .map(|harness| harness.id)
+        .chain([ALL_HARNESSES]);
+    let general = General::augment_args(Command::new("general")).mut_args(|arg| {
+        if arg.get_id() == "harness" {
+            arg.value_parser(PossibleValuesParser::new(ids.clone()))
+        } else {
+            arg
+        }
+    });
+
+    let mut arguments: Vec<Arg> = general.get_arguments().cloned().collect();
+    for HarnessFlag { flag, heading } in harness_flags(registry) {
+        arguments.push(
+            argument_for(flag)
+                .help_heading(heading)
+                .hide_short_help(true),
+        );
+    }
+    // Without this, the shared flags would be listed among each command's own, by their number.
+    arguments
+        .into_iter()
+        .zip(100..)
+        .map(|(arg, order)| arg.display_order(order))
+        .collect()
+}
+
+fn argument_for(flag: &Flag) -> Arg {
+    let arg = Arg::new(flag.name)
+        .long(flag.name)
+        .help(flag.help)
+        .action(ArgAction::Append);
+    match flag.takes {
+        Takes::Nothing => arg.action(ArgAction::SetTrue),
+        Takes::Boolean => arg
+            .value_name("BOOL")
+            .value_parser(["true", "false"])
+            .num_args(0..=1)
+            .require_equals(true)
+            .default_missing_value("true"),
+        Takes::Path(name) => arg
+            .value_name(name)
+            .value_parser(ValueParser::os_string())
+            .value_hint(ValueHint::AnyPath),
+        Takes::Text(name) => arg.value_name(name).value_parser(ValueParser::os_string()),
+        Takes::OneOf(values) => arg
+            .value_name("NAME")
+            .value_parser(PossibleValuesParser::new(values)),
+    }
+}
+
+/// Gives a command the shared flags, and the help that depends on the harnesses.
+fn complete(mut command: Command, shared: &[Arg], registry: Registry) -> Command {
+    let name = command.get_name().to_owned();
+    if name == "man" || name == "notices" {
+        return command;
+    }
+    if name == "preview" {
+        command = command.mut_args(|arg| match arg.get_id().as_str() {
+            "mode" => with_choices(arg, registry, |calls| calls.modes),
+            "role" => with_choices(arg, registry, |calls| calls.roles),
+            _ => arg,
+        });
+    }
+
+    // These accept the shared flags so that an alias such as `muster -C x` works, and have no use for them.
+    let has_no_workspace = name == "explain" || name == "completions";
+    for arg in shared.iter().cloned() {
+        command = if arg.get_id() == "format" {
+            command.arg(limited_to(arg, formats_of(Some(&name))))
+        } else {
+            command.arg(arg.hide(has_no_workspace))
+        };
+    }
+    command
+}
+
+fn limited_to(format: Arg, formats: &[Format]) -> Arg {
+    let names = PossibleValuesParser::new(formats.iter().filter_map(Format::to_possible_value));
+    format.value_parser(names.try_map(|name| Format::from_str(&name, false)))
+}
+
+/// Ends an argument's help with the values that each harness takes for it.
+fn with_choices(
+    arg: Arg,
+    registry: Registry,
+    choices: fn(&CallOptions) -> &'static [&'static str],
+) -> Arg {
+    let mut help = arg.get_help().map(ToString::to_string).unwrap_or_default();
+    for harness in registry {
+        let values = choices(&harness.calls);
+        if !values.is_empty() {
+            help += &format!(". {}: {}", harness.title, values.join(", "));
+        }
+    }
+    arg.help(help)
+}
