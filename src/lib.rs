@@ -25,7 +25,9 @@ pub use cli::main;
 /// What the tests, the benchmarks and the fuzz targets reach into.
 #[doc(hidden)]
 pub mod testing {
-    pub use crate::agent::{Agent, ConfigEffect, ConfigProblem, Scope, Source, Tier};
+    pub use crate::agent::{
+        Agent, ConfigEffect, ConfigProblem, Scope, Server, Source, Tier, Transport,
+    };
     pub use crate::base::environment::Environment;
     pub use crate::base::hash::sha256;
     pub use crate::base::platform::Os;
@@ -33,10 +35,10 @@ pub mod testing {
     pub use crate::fs::{Disk, File, FileSystem, Kind, NameKind, Notice};
     pub use crate::harness::{ALL as HARNESSES, Harness};
     pub use crate::lint::rules::ALL as RULES;
-    pub use crate::output::json;
+    pub use crate::output::json::list as list_as_json;
     pub use crate::session::Session;
     pub use crate::text::SafeText;
     pub use crate::text::secret::{TextKind, mask};
     pub use crate::tui::{App, Effect, Job, Message, Screen, Start, key_reference};
-    pub use crate::workspace::Workspace;
+    pub use crate::workspace::{Flags, Workspace};
 }

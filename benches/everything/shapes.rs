@@ -57,7 +57,7 @@ fn filled(count: usize, file: impl Fn(usize) -> (String, String)) -> Sandbox {
     sandbox
 }
 
-pub fn ordinary(count: usize) -> Sandbox {
+pub(crate) fn ordinary(count: usize) -> Sandbox {
     filled(count, |at| {
         (
             format!(".claude/agents/a{at}.md"),
@@ -66,33 +66,33 @@ pub fn ordinary(count: usize) -> Sandbox {
     })
 }
 
-pub fn committed(count: usize) -> Sandbox {
+pub(crate) fn committed(count: usize) -> Sandbox {
     let sandbox = ordinary(count);
-    [
+    for line in [
         "init",
         "add .",
         "-c gc.auto=0 commit -m one",
         "repack -ad --window=0",
-    ]
-    .iter()
-    .for_each(|line| _ = sandbox.git(line));
+    ] {
+        sandbox.git(line);
+    }
     sandbox.agent("added", "");
     sandbox
 }
 
-pub fn approved(count: usize) -> Sandbox {
+pub(crate) fn approved(count: usize) -> Sandbox {
     let sandbox = ordinary(count);
     sandbox.run("review --approve");
     sandbox
 }
 
-pub fn one_name(count: usize) -> Sandbox {
+pub(crate) fn one_name(count: usize) -> Sandbox {
     filled(count, |at| {
         (format!(".claude/agents/a{at}.md"), text("twin", at))
     })
 }
 
-pub fn many_findings(count: usize) -> Sandbox {
+pub(crate) fn many_findings(count: usize) -> Sandbox {
     let fields = |at| {
         format!(
             "tools: Nope{at}, read\nskills: s{at}\nhooks:\n  Stop:\n    - hooks: [{{type: command, command: sh tools/{at}.sh}}]"
@@ -106,7 +106,7 @@ pub fn many_findings(count: usize) -> Sandbox {
     })
 }
 
-pub fn plugins(count: usize) -> Sandbox {
+pub(crate) fn plugins(count: usize) -> Sandbox {
     let sandbox = filled(count * 10, |at| {
         (
             format!("/plugins/p{}/agents/a{at}.md", at / 10),
@@ -134,7 +134,7 @@ pub fn plugins(count: usize) -> Sandbox {
     sandbox
 }
 
-pub fn large_store(megabytes: usize) -> Sandbox {
+pub(crate) fn large_store(megabytes: usize) -> Sandbox {
     let project = |at| {
         (
             format!("/projects/{at}"),
@@ -150,7 +150,7 @@ pub fn large_store(megabytes: usize) -> Sandbox {
     sandbox
 }
 
-pub fn unrelated(count: usize) -> Sandbox {
+pub(crate) fn unrelated(count: usize) -> Sandbox {
     let sandbox = filled(count, |at| {
         (format!("src/{}/{at}.md", at / 500), String::new())
     });
@@ -158,7 +158,7 @@ pub fn unrelated(count: usize) -> Sandbox {
     sandbox
 }
 
-pub fn workspaces(count: usize) -> Sandbox {
+pub(crate) fn workspaces(count: usize) -> Sandbox {
     filled(count * 10, |at| {
         (
             format!("w{}/.claude/agents/a{at}.md", at / 10),
@@ -167,7 +167,7 @@ pub fn workspaces(count: usize) -> Sandbox {
     })
 }
 
-pub fn long_body(bytes: usize) -> Sandbox {
+pub(crate) fn long_body(bytes: usize) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox
         .write(

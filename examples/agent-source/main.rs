@@ -11,86 +11,85 @@ use std::net::Ipv4Addr;
 use std::path::Path;
 use std::sync::Arc;
 
-use muster::agent::{Agent, Transport};
-use muster::base::environment::Environment;
-use muster::catalog::Catalog;
-use muster::fs::Disk;
-use muster::harness::Harness;
-use muster::text::Untrusted;
-use muster::workspace::{Flags, Workspace};
+use muster::testing::{Agent, Catalog, Disk, Environment, Flags, HARNESSES, Transport, Workspace};
 use service::{AgentDef, AgentMcpServer, AgentSource};
 use tonic::transport::server::{Server, TcpIncoming};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-fn text(value: &Untrusted) -> String {
-    serde_json::json!(value)
-        .as_str()
-        .unwrap_or_default()
-        .to_owned()
-}
-
-fn message(catalog: &Catalog, agent: Agent) -> AgentDef {
+fn to_message(catalog: &Catalog, agent: Agent<'_>) -> AgentDef {
     let definition = agent.definition;
-    let limit =
-        |limit: Option<u64>| limit.map_or(0, |limit| i32::try_from(limit).unwrap_or(i32::MAX));
-    let servers = definition.servers.iter().filter_map(|server| {
-        let (url, headers) = match &server.transport {
-            Transport::Named => Default::default(),
-            Transport::Address { url, headers, .. } => (
-                text(url),
-                headers
-                    .iter()
-                    .map(|(name, value)| (name.clone(), value.to_string()))
-                    .collect(),
-            ),
-            _ => return None,
-        };
-        Some(AgentMcpServer {
-            name: server.name.clone(),
-            url,
-            headers,
-        })
-    });
+    let hooks = definition
+        .hooks
+        .iter()
+        .map(|hook| (hook.event.clone(), hook.action.masked().into_owned()));
     AgentDef {
-        name: text(&definition.name),
-        description: text(&definition.description),
+        name: definition.name.masked().into_owned(),
+        description: definition.description.masked().into_owned(),
         tools: definition.tools.clone().unwrap_or_default(),
-        disallowed_tools: definition.disallowed_tools.clone(),
+        disallowed_tools: definition.denied_tools.clone(),
         model: definition.model.clone().unwrap_or_default(),
         provider: definition.provider.clone().unwrap_or_default(),
         permission_mode: definition.permission_mode.clone().unwrap_or_default(),
-        max_turns: limit(definition.max_turns),
-        max_tool_calls: limit(definition.max_tool_calls),
+        max_turns: to_limit(definition.max_turns),
+        max_tool_calls: to_limit(definition.max_tool_calls),
         skills: definition.skills.clone(),
-        mcp_servers: servers.collect(),
-        hooks: definition
-            .hooks
-            .iter()
-            .map(|hook| (hook.event.clone(), text(&hook.action)))
-            .collect(),
+        mcp_servers: definition.servers.iter().filter_map(to_server).collect(),
+        hooks: hooks.collect(),
         body: catalog.behaviour.instructions(agent).text,
     }
 }
 
+/// In the protocol, 0 means that there is no limit.
+fn to_limit(limit: Option<u64>) -> i32 {
+    i32::try_from(limit.unwrap_or(0)).unwrap_or(i32::MAX)
+}
+
+/// The protocol has no way to describe a server that is started as a process.
+fn to_server(server: &muster::testing::Server) -> Option<AgentMcpServer> {
+    let mut message = AgentMcpServer {
+        name: server.name.clone(),
+        ..AgentMcpServer::default()
+    };
+    match &server.transport {
+        Transport::Named => {}
+        Transport::Address { url, headers, .. } => {
+            message.url = url.masked().into_owned();
+            for (name, value) in headers {
+                message.headers.insert(name.clone(), value.to_string());
+            }
+        }
+        Transport::Process { .. } | Transport::Rejected(_) => return None,
+    }
+    Some(message)
+}
+
+/// The agents that Mecatl would load with `--agents-dir FOLDER --agents-conventional=false`.
 fn read(folder: &OsString) -> Result<Vec<AgentDef>> {
+    let mecatl = HARNESSES
+        .iter()
+        .find(|harness| harness.id == "mecatl")
+        .ok_or("no such harness")?;
     let mut flags = Flags::default();
-    flags.add("agents-dir", folder);
-    flags.add("agents-conventional", "false");
-    let workspace = Workspace::new(
+    for flag in mecatl.flags {
+        match flag.name {
+            "agents-dir" => flags.add(flag, folder),
+            "agents-conventional" => flags.add(flag, "false"),
+            _ => {}
+        }
+    }
+    let mut workspace = Workspace::new(
         Environment::of_process()?,
         Arc::new(Disk),
         Path::new(folder),
-    )?
-    .with_flags(flags);
-    let catalog = Catalog::load(
-        &workspace,
-        Harness::named("mecatl").ok_or("no such harness")?,
     )?;
+    workspace.flags = Arc::new(flags);
+
+    let catalog = Catalog::load(&workspace, mecatl, None)?;
     Ok(catalog
         .roster()
         .into_iter()
-        .map(|agent| message(&catalog, agent))
+        .map(|agent| to_message(&catalog, agent))
         .collect())
 }
 

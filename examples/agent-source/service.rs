@@ -11,13 +11,13 @@ use tonic::{Request, Response, Status};
 const METHOD: &str = "/mecatl.driver.v1.AgentSourceService/ListAgentDefs";
 
 #[derive(Clone, prost::Message)]
-pub struct ListAgentDefsResponse {
+pub(super) struct ListAgentDefsResponse {
     #[prost(message, repeated, tag = "1")]
     pub agent_defs: Vec<AgentDef>,
 }
 
 #[derive(Clone, prost::Message)]
-pub struct AgentDef {
+pub(crate) struct AgentDef {
     #[prost(string, tag = "1")]
     pub name: String,
     #[prost(string, tag = "2")]
@@ -47,7 +47,7 @@ pub struct AgentDef {
 }
 
 #[derive(Clone, prost::Message)]
-pub struct AgentMcpServer {
+pub(crate) struct AgentMcpServer {
     #[prost(string, tag = "1")]
     pub name: String,
     #[prost(string, tag = "2")]
@@ -60,7 +60,7 @@ type Answer = dyn Fn(&Request<()>) -> Result<Vec<AgentDef>, Status> + Send + Syn
 
 /// Answers each call with what a function returns.
 #[derive(Clone)]
-pub struct AgentSource(pub Arc<Answer>);
+pub(super) struct AgentSource(pub Arc<Answer>);
 
 impl tonic::server::UnaryService<()> for AgentSource {
     type Response = ListAgentDefsResponse;

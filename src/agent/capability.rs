@@ -16,10 +16,6 @@ pub enum Capability {
     Server(Server),
     Setting(Setting),
     /// The harness imports or evaluates the file itself, from this line on.
-    #[cfg_attr(
-        not(test),
-        expect(dead_code, reason = "no built-in harness imports code yet")
-    )]
     Code {
         line: usize,
     },

@@ -8,7 +8,7 @@ use super::{Body, Effect, Fault, Hook, Key, MemoryScope, Remark, Role, Server};
 use crate::text::Untrusted;
 
 /// A definition, or why its text gives none.
-pub type Parsed = Result<Arc<Definition>, Box<Fault>>;
+pub(crate) type Parsed = Result<Arc<Definition>, Box<Fault>>;
 
 /// What a harness makes of the text of one agent, before any call.
 #[derive(Clone, Debug, Default)]

@@ -19,23 +19,27 @@ mod tool;
 mod trust;
 mod verdict;
 
-pub use abilities::Abilities;
-pub use body::Body;
-pub use call::{Call, Refusal};
-pub use capability::{Capability, Guard, Setting, SettingEffect, Survey, WorkspaceCapability};
-pub use child::{
-    Child, Memory, MemoryScope, Part, PermissionMode, SessionHook, Skill, Surroundings, Unexamined,
+pub(crate) use abilities::Abilities;
+pub(crate) use body::Body;
+pub(crate) use call::{Call, Refusal};
+pub(crate) use capability::{
+    Capability, Guard, Setting, SettingEffect, Survey, WorkspaceCapability,
+};
+pub(crate) use child::{
+    Child, Memory, MemoryScope, PermissionMode, SessionHook, Skill, Surroundings, Unexamined,
 };
 pub use config::{ConfigEffect, ConfigProblem};
-pub use definition::{Definition, Extras, Parsed};
-pub use fault::{Fault, FaultKind};
-pub use hook::{Hook, HookKind};
-pub use key::{Effect, Key, Role};
-pub use model::{ModelChoice, ModelInput, ModelSource};
-pub use prompt::{Block, Content, Passage, Place, estimate_tokens};
-pub use remark::{Remark, RemarkKind};
+pub(crate) use definition::{Definition, Extras, Parsed};
+pub(crate) use fault::{Fault, FaultKind};
+pub(crate) use hook::{Hook, HookKind};
+pub(crate) use key::Effect;
+pub(crate) use key::{Key, Role};
+pub(crate) use model::{ModelChoice, ModelInput, ModelSource};
+pub(crate) use prompt::{Block, Content, Passage, Place, estimate_tokens};
+pub(crate) use remark::{Remark, RemarkKind};
 pub use server::{Server, Transport};
-pub use source::{Agent, Candidate, Discovered, Package, Presence, Scope, Skip, Source, Tier};
-pub use tool::{Access, Tool, ToolOrigin};
-pub use trust::{Trust, TrustRequirement, TrustState, WithheldWithoutTrust};
-pub use verdict::{Outcome, Verdict};
+pub use source::{Agent, Scope, Source, Tier};
+pub(crate) use source::{Candidate, Discovered, Package, Presence, Skip};
+pub(crate) use tool::{Access, Tool, ToolOrigin};
+pub(crate) use trust::{Trust, TrustRequirement, TrustState, WithheldWithoutTrust};
+pub(crate) use verdict::{Outcome, Verdict};

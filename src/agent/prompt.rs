@@ -119,6 +119,6 @@ impl Passage {
 }
 
 /// A rough count, since no harness's tokenizer is public.
-pub fn estimate_tokens(bytes: usize) -> usize {
+pub(crate) fn estimate_tokens(bytes: usize) -> usize {
     bytes.div_ceil(4)
 }

@@ -11,7 +11,7 @@ use crate::text::{joined, without_bom};
 const WRAPPERS: [&str; 5] = ["function", "input", "tool_input", "arguments", "args"];
 
 /// A call, with the harness that gets it.
-pub struct HarnessCall {
+pub(crate) struct HarnessCall {
     pub harness: &'static Harness,
     pub call: Call,
 }
@@ -19,7 +19,7 @@ pub struct HarnessCall {
 /// The call that each harness gets.
 ///
 /// A flag or a pasted call goes to the harnesses that have a use for it, and is an error if none has.
-pub fn for_each(
+pub(crate) fn for_each(
     harnesses: &[&'static Harness],
     flags: &Call,
     json: Option<&str>,
@@ -187,7 +187,7 @@ fn reject_unknown_arguments(harness: &Harness, call: &Call) -> Result<()> {
 }
 
 /// The keys of a pasted call that the harness's delegation tool is not known to have.
-pub fn unknown_arguments<'a>(
+pub(crate) fn unknown_arguments<'a>(
     harness: &Harness,
     call: &'a Call,
 ) -> impl Iterator<Item = &'a String> {

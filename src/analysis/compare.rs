@@ -5,14 +5,14 @@ use crate::catalog::{Catalog, Entry, Status};
 use crate::text::listed;
 
 /// One property, with a cell for each thing that is compared.
-pub struct Row {
+pub(crate) struct Row {
     pub label: &'static str,
     pub cells: Vec<Cell>,
 }
 
 /// The value of one property of one child.
 #[derive(Clone, PartialEq)]
-pub enum Cell {
+pub(crate) enum Cell {
     /// There is no child.
     NoChild,
     /// The child has none of what the row lists.
@@ -22,7 +22,7 @@ pub enum Cell {
 
 impl Cell {
     /// The words for it in text and JSON.
-    pub fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         match self {
             Self::NoChild => "-",
             Self::Nothing => "none",
@@ -41,18 +41,18 @@ impl Cell {
 
 impl Row {
     /// Whether any two of its cells differ.
-    pub fn differs(&self) -> bool {
+    pub(crate) fn differs(&self) -> bool {
         self.cells.iter().any(|cell| *cell != self.cells[0])
     }
 
     /// Whether it has nothing to say of any child.
-    pub fn is_blank(&self) -> bool {
+    pub(crate) fn is_blank(&self) -> bool {
         !self.cells.iter().any(|cell| matches!(cell, Cell::Text(_)))
     }
 }
 
 /// The entry's file in each catalog, for the call that gives a child the most.
-pub fn across(catalogs: &[&Catalog], entry: &Entry) -> Vec<Row> {
+pub(crate) fn across(catalogs: &[&Catalog], entry: &Entry) -> Vec<Row> {
     let mut statuses = Vec::new();
     let mut children = Vec::new();
     for catalog in catalogs {
@@ -72,7 +72,7 @@ pub fn across(catalogs: &[&Catalog], entry: &Entry) -> Vec<Row> {
 }
 
 /// A shadowed entry and its winner, in that order.
-pub fn rivals(catalog: &Catalog, loser: &Entry, winner: &Entry) -> Vec<Row> {
+pub(crate) fn rivals(catalog: &Catalog, loser: &Entry, winner: &Entry) -> Vec<Row> {
     properties(&[catalog.child(loser), catalog.child(winner)])
 }
 
@@ -172,7 +172,7 @@ fn limits(child: &Child<'_>) -> Cell {
 }
 
 /// What `new` has that `old` lacks, as phrases that follow "gains".
-pub fn gains(old: &Child<'_>, new: &Child<'_>) -> Vec<String> {
+pub(crate) fn gains(old: &Child<'_>, new: &Child<'_>) -> Vec<String> {
     let mut gains = Vec::new();
     gains.extend(added("the tools", &old.tool_names(), new.tool_names()));
     let abilities = new.abilities() - old.abilities();

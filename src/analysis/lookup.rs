@@ -7,7 +7,7 @@ use crate::catalog::{Catalog, Entry};
 use crate::text::{listed, loose_key, nearest};
 
 /// The entries that `wanted` may mean, best first. Near misses count only if none has that very name.
-pub fn find<'a>(catalog: &'a Catalog, wanted: &str) -> Vec<&'a Entry> {
+pub(crate) fn find<'a>(catalog: &'a Catalog, wanted: &str) -> Vec<&'a Entry> {
     let entries = catalog.entries.iter();
     let mut found: Vec<&Entry> = entries
         .clone()
@@ -69,7 +69,11 @@ fn was_meant_to_be_named(catalog: &Catalog, entry: &Entry, wanted: &str) -> bool
 }
 
 /// Why `nearest_entry`, the best result of [`find`], is not quite what was asked for.
-pub fn miss(catalog: &Catalog, wanted: &str, nearest_entry: Option<&Entry>) -> Option<String> {
+pub(crate) fn miss(
+    catalog: &Catalog,
+    wanted: &str,
+    nearest_entry: Option<&Entry>,
+) -> Option<String> {
     let detail = match nearest_entry {
         None => where_it_was_sought(catalog, wanted),
         Some(entry) if has_name(catalog, entry, wanted) => return None,

@@ -1,9 +1,9 @@
 //! Questions about a loaded catalog: what is this entry, what does a call get, and how do two differ?
 
-pub mod calls;
-pub mod compare;
-pub mod inspect;
-pub mod lookup;
-pub mod named;
-pub mod preview;
-pub mod roster;
+pub(crate) mod calls;
+pub(crate) mod compare;
+pub(crate) mod inspect;
+pub(crate) mod lookup;
+pub(crate) mod named;
+pub(crate) mod preview;
+pub(crate) mod roster;

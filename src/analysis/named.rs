@@ -12,7 +12,7 @@ use crate::harness::Harness;
 use crate::workspace::Workspace;
 
 /// The files at `paths`, folder by folder. A folder stands for the files under it in a format of `harnesses`.
-pub fn files_at(
+pub(crate) fn files_at(
     workspace: &Workspace,
     harnesses: &[&Harness],
     paths: &[PathBuf],
@@ -55,7 +55,7 @@ fn folder_and_name(file: &DirEntry) -> (Option<&Path>, &OsStr) {
 }
 
 /// Those of `files` that are in no source of `catalogs`.
-pub fn in_no_source(catalogs: &[Catalog], files: &[Arc<DirEntry>]) -> Vec<Arc<DirEntry>> {
+pub(crate) fn in_no_source(catalogs: &[Catalog], files: &[Arc<DirEntry>]) -> Vec<Arc<DirEntry>> {
     if files.is_empty() {
         return Vec::new();
     }
@@ -74,7 +74,7 @@ pub fn in_no_source(catalogs: &[Catalog], files: &[Arc<DirEntry>]) -> Vec<Arc<Di
 /// Adds each of `files` that is in no source to the catalogs whose harness reads its format.
 ///
 /// A file in a format that none reads goes to all, so that each says what is wrong with it.
-pub fn add_to(catalogs: &mut [Catalog], files: &[Arc<DirEntry>]) {
+pub(crate) fn add_to(catalogs: &mut [Catalog], files: &[Arc<DirEntry>]) {
     let loose = in_no_source(catalogs, files);
     let harnesses: Vec<&Harness> = catalogs.iter().map(|catalog| catalog.harness).collect();
     for catalog in catalogs {

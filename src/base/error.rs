@@ -9,7 +9,7 @@ use crate::text::{SafeText, counted};
 pub struct Error(String);
 
 /// The result of anything that can end a command.
-pub type Result<T, E = Error> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub fn new(cause: impl Into<String>) -> Self {

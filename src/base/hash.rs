@@ -8,7 +8,7 @@ pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
 }
 
 /// One hash of several parts. Each is preceded by its length, so no two lists hash alike.
-pub fn sha256_of_parts<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> String {
+pub(crate) fn sha256_of_parts<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> String {
     let mut hasher = Sha256::new();
     for part in parts {
         hasher.update((part.as_ref().len() as u64).to_be_bytes());

@@ -1,8 +1,8 @@
 //! What every other module stands on: errors, limits, threads, the platform and the environment.
 
-pub mod environment;
-pub mod error;
-pub mod hash;
-pub mod limits;
-pub mod parallel;
-pub mod platform;
+pub(crate) mod environment;
+pub(crate) mod error;
+pub(crate) mod hash;
+pub(crate) mod limits;
+pub(crate) mod parallel;
+pub(crate) mod platform;

@@ -6,14 +6,14 @@ use std::cmp::Ordering;
 use rayon::prelude::*;
 
 /// The number of files from which threads repay their start.
-pub const MANY_FILES: usize = 48;
+pub(crate) const MANY_FILES: usize = 48;
 
 thread_local! {
     static IS_SERIAL: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Runs `work` with every loop in it on this thread, in order.
-pub fn serially<T>(work: impl FnOnce() -> T) -> T {
+pub(crate) fn serially<T>(work: impl FnOnce() -> T) -> T {
     let was_serial = IS_SERIAL.replace(true);
     let result = work();
     IS_SERIAL.set(was_serial);
@@ -27,7 +27,7 @@ fn spreads(items: usize, worthwhile: usize) -> bool {
 }
 
 /// Maps in order, on all cores when there are at least `worthwhile` items.
-pub fn map<'a, T: Sync, U: Send>(
+pub(crate) fn map<'a, T: Sync, U: Send>(
     items: &'a [T],
     worthwhile: usize,
     work: impl Fn(&'a T) -> U + Sync + Send,
@@ -40,7 +40,7 @@ pub fn map<'a, T: Sync, U: Send>(
 }
 
 /// Appends what each item gives, in order.
-pub fn extend<T: Sync, U: Send>(
+pub(crate) fn extend<T: Sync, U: Send>(
     results: &mut Vec<U>,
     items: &[T],
     work: impl Fn(&T) -> Vec<U> + Sync + Send,
@@ -53,7 +53,7 @@ pub fn extend<T: Sync, U: Send>(
 }
 
 /// A stable sort, on all cores when the list is long.
-pub fn sort<T: Send>(items: &mut [T], order: impl Fn(&T, &T) -> Ordering + Sync) {
+pub(crate) fn sort<T: Send>(items: &mut [T], order: impl Fn(&T, &T) -> Ordering + Sync) {
     if spreads(items.len(), 20 * MANY_FILES) {
         items.par_sort_by(order);
     } else {

@@ -131,7 +131,7 @@ impl Entry {
 }
 
 /// Where a definition, or the fault in its place, stands in its file.
-pub fn key_path_of(parsed: &Parsed) -> Option<&str> {
+pub(crate) fn key_path_of(parsed: &Parsed) -> Option<&str> {
     match parsed {
         Ok(definition) => definition.key_path.as_deref(),
         Err(fault) => fault.key_path.as_deref(),

@@ -6,7 +6,7 @@ mod precedence;
 mod read;
 mod reasons;
 
-pub use entry::{Entry, Status, key_path_of};
+pub(crate) use entry::{Entry, Status, key_path_of};
 
 use std::ops::Range;
 use std::path::Path;

@@ -14,7 +14,7 @@ Exit codes: 0 done; 1 the answer is no; 2 a usage error or a failure.";
 
 #[derive(Parser)]
 #[command(name = "muster", version, about, after_help = AFTER_HELP, args_override_self = true)]
-pub struct Arguments {
+pub(super) struct Arguments {
     /// Open the inspector on this workspace; without a terminal, list it
     #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub folder: Option<PathBuf>,
@@ -24,7 +24,7 @@ pub struct Arguments {
 }
 
 #[derive(Subcommand)]
-pub enum Action {
+pub(super) enum Action {
     /// List sources in precedence order, and every file's status
     List,
     /// Show one resolved definition, its rivals and its tools, or why it is missing
@@ -47,7 +47,11 @@ pub enum Action {
         rule: Option<String>,
     },
     /// Print shell completions
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        // Mecatl has a flag called `shell`, so this needs another id.
+        #[arg(id = "shell-name", value_name = "SHELL")]
+        shell: clap_complete::Shell,
+    },
     /// Print the man page
     Man,
     /// Print the licence notices of the bundled grammars
@@ -58,7 +62,7 @@ pub enum Action {
 #[derive(Args, Default)]
 #[command(next_help_heading = "General")]
 #[group(skip)]
-pub struct General {
+pub(super) struct General {
     /// The workspace [default: .]
     #[arg(short = 'C', long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub workspace: Option<PathBuf>,
@@ -85,7 +89,7 @@ pub struct General {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum TrustChoice {
+pub(super) enum TrustChoice {
     Auto,
     Trusted,
     Untrusted,
@@ -102,7 +106,7 @@ pub enum Format {
 }
 
 #[derive(Args)]
-pub struct PreviewArguments {
+pub(super) struct PreviewArguments {
     /// The agent
     #[arg(required_unless_present = "call")]
     pub name: Option<String>,
@@ -141,7 +145,7 @@ pub struct PreviewArguments {
 }
 
 #[derive(Args)]
-pub struct CheckArguments {
+pub(super) struct CheckArguments {
     /// Only these files, or the definitions under these folders; they need not be installed
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
@@ -151,7 +155,7 @@ pub struct CheckArguments {
 }
 
 #[derive(Args)]
-pub struct ReviewArguments {
+pub(super) struct ReviewArguments {
     /// The workspaces to review [default: the workspace]
     #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub folders: Vec<PathBuf>,
@@ -174,7 +178,7 @@ pub struct ReviewArguments {
 
 // What `check` and `review` share.
 #[derive(Args)]
-pub struct ReportArguments {
+pub(super) struct ReportArguments {
     /// The least severity that makes the exit code 1
     #[arg(long, value_name = "SEVERITY", default_value = "high")]
     pub fail_on: FailOn,
@@ -185,7 +189,7 @@ pub struct ReportArguments {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum FailOn {
+pub(super) enum FailOn {
     High,
     Medium,
     Low,
@@ -193,7 +197,7 @@ pub enum FailOn {
 }
 
 #[derive(Args)]
-pub struct FixArguments {
+pub(super) struct FixArguments {
     /// Only these files, or the definitions under these folders; they need not be installed
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
@@ -205,7 +209,7 @@ pub struct FixArguments {
 
 impl General {
     /// These flags, followed by `later` ones.
-    pub fn then(self, later: Self) -> Self {
+    pub(super) fn then(self, later: Self) -> Self {
         Self {
             workspace: later.workspace.or(self.workspace),
             harness: [self.harness, later.harness].concat(),

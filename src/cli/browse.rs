@@ -8,13 +8,14 @@ use super::invocation::Answer;
 use super::printer::{Printer, keep_until_exit};
 use crate::agent::Call;
 use crate::analysis::preview::Preview;
+use crate::base::environment::Environment;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::output::{self, Document, json, listing, title};
 use crate::session::{Lookup, Session};
 
 /// `muster list`.
-pub fn list(session: &Session, printer: &mut Printer<'_>) -> Result<Answer> {
+pub(super) fn list(session: &Session, printer: &mut Printer<'_>) -> Result<Answer> {
     let catalogs = keep_until_exit(session.catalogs()?);
     if printer.format == Format::Json {
         printer.json(&json::list(&session.workspace, &catalogs))?;
@@ -29,7 +30,7 @@ pub fn list(session: &Session, printer: &mut Printer<'_>) -> Result<Answer> {
 }
 
 /// `muster show`. The answer is no if the agent is not active in some harness.
-pub fn show(session: &Session, wanted: &Path, printer: &mut Printer<'_>) -> Result<Answer> {
+pub(super) fn show(session: &Session, wanted: &Path, printer: &mut Printer<'_>) -> Result<Answer> {
     let lookups = keep_until_exit(session.look_up(wanted)?);
     if printer.format == Format::Json {
         printer.json(&json::show(&session.workspace, &lookups))?;
@@ -40,12 +41,17 @@ pub fn show(session: &Session, wanted: &Path, printer: &mut Printer<'_>) -> Resu
 }
 
 /// `muster preview`. The answer is no if some harness would refuse the call.
-pub fn preview(
+pub(super) fn preview(
     session: &Session,
     arguments: &PreviewArguments,
     printer: &mut Printer<'_>,
 ) -> Result<Answer> {
-    let pasted = arguments.call.as_deref().map(read_call).transpose()?;
+    let environment = &session.workspace.environment;
+    let pasted = arguments
+        .call
+        .as_deref()
+        .map(|path| read_call(environment, path))
+        .transpose()?;
     let calls = keep_until_exit(session.calls(&call_from_flags(arguments), pasted.as_deref())?);
     let previews: Vec<Preview<'_>> = calls
         .iter()
@@ -82,11 +88,12 @@ fn call_from_flags(arguments: &PreviewArguments) -> Call {
 }
 
 /// The text of the file that `--call` names. `-` is standard input.
-fn read_call(path: &Path) -> Result<String> {
+fn read_call(environment: &Environment, path: &Path) -> Result<String> {
     let text = if path == "-" {
         io::read_to_string(io::stdin().take(limits::FILE_BYTES))
     } else {
-        std::fs::File::open(path).and_then(|file| io::read_to_string(file.take(limits::FILE_BYTES)))
+        std::fs::File::open(environment.absolute(path))
+            .and_then(|file| io::read_to_string(file.take(limits::FILE_BYTES)))
     };
     text.map_err(Error::during(format!(
         "cannot read --call {}",

@@ -9,7 +9,7 @@ use crate::output::{self, json, markdown, sarif};
 use crate::session::Session;
 
 /// The answer is no if a finding reaches `--fail-on`.
-pub fn run(
+pub(super) fn run(
     session: &Session,
     arguments: &CheckArguments,
     printer: &mut Printer<'_>,

@@ -9,7 +9,7 @@ use crate::output::{json, patch};
 use crate::session::Session;
 
 /// The answer is no if there is a patch, and it was not to be written.
-pub fn run(
+pub(super) fn run(
     session: &Session,
     arguments: &FixArguments,
     printer: &mut Printer<'_>,

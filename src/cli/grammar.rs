@@ -11,18 +11,18 @@ use crate::session::Registry;
 use crate::workspace::{Flag, Takes};
 
 /// The value of `--harness` that stands for every harness.
-pub const ALL_HARNESSES: &str = "all";
+pub(super) const ALL_HARNESSES: &str = "all";
 
 const SHARED_HEADING: &str = "Several harnesses";
 
 /// A flag that some harness takes, with the heading under which the help lists it.
-pub struct HarnessFlag {
+pub(super) struct HarnessFlag {
     pub flag: &'static Flag,
     heading: &'static str,
 }
 
 /// The grammar for the harnesses in `registry`.
-pub fn command(registry: Registry) -> Command {
+pub(super) fn command(registry: Registry) -> Command {
     // Each command gets its own copy of the shared flags. With global ones, clap would let a flag
     // after the command discard the same flag's values before it.
     let shared = shared_arguments(registry);
@@ -35,7 +35,7 @@ pub fn command(registry: Registry) -> Command {
 }
 
 /// The formats in which a command can answer. `None` is muster with no command.
-pub fn formats_of(command: Option<&str>) -> &'static [Format] {
+pub(super) fn formats_of(command: Option<&str>) -> &'static [Format] {
     match command {
         Some("check" | "review") => &[Format::Text, Format::Json, Format::Sarif, Format::Markdown],
         Some("explain") => &[Format::Text, Format::Json, Format::Markdown],
@@ -44,7 +44,7 @@ pub fn formats_of(command: Option<&str>) -> &'static [Format] {
 }
 
 /// Every flag that some harness takes, each once.
-pub fn harness_flags(registry: Registry) -> Vec<HarnessFlag> {
+pub(super) fn harness_flags(registry: Registry) -> Vec<HarnessFlag> {
     let mut flags = Vec::new();
     for harness in registry {
         flags.extend(harness.flags.iter().map(|&flag| HarnessFlag {

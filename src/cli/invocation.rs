@@ -17,20 +17,20 @@ use crate::workspace::{FetchedReply, Flags, Workspace};
 
 /// A command's answer, which is its exit code.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Answer {
+pub(super) enum Answer {
     Yes,
     No,
 }
 
 impl Answer {
     /// Yes if `holds`.
-    pub fn yes_if(holds: bool) -> Self {
+    pub(super) fn yes_if(holds: bool) -> Self {
         if holds { Self::Yes } else { Self::No }
     }
 }
 
 /// What the user asked for, and in which surroundings.
-pub struct Invocation {
+pub(super) struct Invocation {
     pub action: Option<Action>,
     /// The flags before and after the command, as one.
     pub general: General,
@@ -44,7 +44,11 @@ pub struct Invocation {
 }
 
 impl Invocation {
-    pub fn new(matches: &ArgMatches, registry: Registry, environment: Environment) -> Result<Self> {
+    pub(super) fn new(
+        matches: &ArgMatches,
+        registry: Registry,
+        environment: Environment,
+    ) -> Result<Self> {
         let Arguments { folder, action } =
             Arguments::from_arg_matches(matches).map_err(unreadable)?;
         let mut general = General::default();
@@ -80,12 +84,12 @@ impl Invocation {
     }
 
     /// A session on the workspace that the user named.
-    pub fn session(&self) -> Result<Session> {
+    pub(super) fn session(&self) -> Result<Session> {
         self.session_at(&self.root)
     }
 
     /// A session with the same flags on another folder.
-    pub fn session_at(&self, root: &Path) -> Result<Session> {
+    pub(super) fn session_at(&self, root: &Path) -> Result<Session> {
         let mut workspace = if self.general.demo {
             Workspace::demo()?
         } else {

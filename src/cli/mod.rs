@@ -11,7 +11,7 @@ mod reference;
 mod report;
 mod review;
 
-pub use printer::Streams;
+pub(crate) use printer::Streams;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
@@ -41,7 +41,7 @@ pub fn main() -> ExitCode {
 }
 
 /// Runs one command line, and returns its exit code.
-pub fn run(
+pub(crate) fn run(
     words: impl IntoIterator<Item = OsString>,
     registry: Registry,
     environment: Result<Environment>,

@@ -14,7 +14,7 @@ use crate::output::{Document, Terminal, json};
 const MIN_COLUMNS: u16 = 40;
 
 /// Where a command's output goes.
-pub struct Streams<'a> {
+pub(crate) struct Streams<'a> {
     pub out: &'a mut dyn Write,
     pub err: &'a mut dyn Write,
     /// Whether `out` is a terminal.
@@ -22,7 +22,7 @@ pub struct Streams<'a> {
 }
 
 /// The streams, with how the user wants them written.
-pub struct Printer<'a> {
+pub(super) struct Printer<'a> {
     streams: Streams<'a>,
     pub format: Format,
     pub terminal: Terminal,
@@ -32,7 +32,7 @@ pub struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     /// A printer of plain text, until it is set up.
-    pub fn new(streams: Streams<'a>) -> Self {
+    pub(super) fn new(streams: Streams<'a>) -> Self {
         Self {
             streams,
             format: Format::Text,
@@ -42,7 +42,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Takes the format, the colour and the width from the command line and its surroundings.
-    pub fn set_up(
+    pub(super) fn set_up(
         &mut self,
         Invocation {
             general,
@@ -66,24 +66,27 @@ impl<'a> Printer<'a> {
     }
 
     /// Lets `write` write to standard output, through a buffer.
-    pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    pub(super) fn write(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         let mut out = io::BufWriter::with_capacity(64 << 10, &mut self.streams.out);
         ignoring_closed_pipe(write(&mut out).and_then(|()| out.flush()))
     }
 
     /// Prints a document as text.
-    pub fn document(&mut self, document: &Document) -> Result<()> {
+    pub(super) fn document(&mut self, document: &Document) -> Result<()> {
         let terminal = self.terminal;
         self.write(|out| terminal.write(out, document))
     }
 
     /// Prints a value as JSON.
-    pub fn json(&mut self, value: &impl Serialize) -> Result<()> {
+    pub(super) fn json(&mut self, value: &impl Serialize) -> Result<()> {
         self.write(|out| json::write(out, value))
     }
 
     /// Says what was done. In a format that programs read, that goes to standard error.
-    pub fn announce(&mut self, sentence: &str) -> Result<()> {
+    pub(super) fn announce(&mut self, sentence: &str) -> Result<()> {
         let mut document = Document::default();
         document.line().plain(sentence);
         if self.format == Format::Text {
@@ -93,14 +96,14 @@ impl<'a> Printer<'a> {
     }
 
     /// Says why the command failed.
-    pub fn complain(&mut self, error: &Error) {
+    pub(super) fn complain(&mut self, error: &Error) {
         // If standard error is gone too, there is no one left to tell.
         writeln!(self.streams.err, "muster: {error}").ok();
     }
 }
 
 /// A reader that has seen enough, such as `head`, is no failure.
-pub fn ignoring_closed_pipe(result: io::Result<()>) -> Result<()> {
+pub(super) fn ignoring_closed_pipe(result: io::Result<()>) -> Result<()> {
     match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::new(format!("cannot write the output: {error}")))
@@ -110,6 +113,6 @@ pub fn ignoring_closed_pipe(result: io::Result<()>) -> Result<()> {
 }
 
 /// Leaves a large result for the end of the process to free, which is much faster than dropping it.
-pub fn keep_until_exit<T>(value: T) -> std::mem::ManuallyDrop<T> {
+pub(super) fn keep_until_exit<T>(value: T) -> std::mem::ManuallyDrop<T> {
     std::mem::ManuallyDrop::new(value)
 }

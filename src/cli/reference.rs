@@ -17,7 +17,7 @@ use crate::session::Registry;
 use crate::text::nearest;
 
 /// `muster explain`, for one rule or all.
-pub fn explain(id: Option<&str>, printer: &mut Printer<'_>) -> Result<Answer> {
+pub(super) fn explain(id: Option<&str>, printer: &mut Printer<'_>) -> Result<Answer> {
     let rule = id.map(rule_named).transpose()?;
     match (printer.format, rule) {
         (Format::Json, Some(rule)) => printer.json(&json::explain(&[rule]))?,
@@ -48,7 +48,11 @@ fn rule_named(id: &str) -> Result<&'static Rule> {
 }
 
 /// `muster completions`.
-pub fn completions(registry: Registry, shell: Shell, printer: &mut Printer<'_>) -> Result<Answer> {
+pub(super) fn completions(
+    registry: Registry,
+    shell: Shell,
+    printer: &mut Printer<'_>,
+) -> Result<Answer> {
     // The generator panics if its reader goes away, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(
@@ -62,13 +66,13 @@ pub fn completions(registry: Registry, shell: Shell, printer: &mut Printer<'_>) 
 }
 
 /// `muster notices`.
-pub fn notices(printer: &mut Printer<'_>) -> Result<Answer> {
+pub(super) fn notices(printer: &mut Printer<'_>) -> Result<Answer> {
     printer.write(|out| write!(out, "{}", two_face::acknowledgement::listing().to_md()))?;
     Ok(Answer::Yes)
 }
 
 /// `muster man`: one page, with each command's own arguments after the shared ones.
-pub fn man(registry: Registry, printer: &mut Printer<'_>) -> Result<Answer> {
+pub(super) fn man(registry: Registry, printer: &mut Printer<'_>) -> Result<Answer> {
     let mut root = grammar::command(registry);
     root.build();
     let page = Man::new(root.clone());

@@ -9,7 +9,7 @@ use crate::output::{Detail, sarif};
 
 impl ReportArguments {
     /// Whether no finding reaches `--fail-on`.
-    pub fn passes(&self, findings: &[Finding]) -> bool {
+    pub(super) fn passes(&self, findings: &[Finding]) -> bool {
         let least = match self.fail_on {
             FailOn::High => Severity::High,
             FailOn::Medium => Severity::Medium,
@@ -20,7 +20,7 @@ impl ReportArguments {
     }
 
     /// How much of the report to show.
-    pub fn detail(&self) -> Detail {
+    pub(super) fn detail(&self) -> Detail {
         if self.all {
             Detail::All
         } else {
@@ -30,7 +30,7 @@ impl ReportArguments {
 }
 
 /// Prints SARIF. Services take paths from the top of the repository.
-pub fn print_sarif(
+pub(super) fn print_sarif(
     printer: &mut Printer<'_>,
     environment: &Environment,
     all: &[sarif::Results<'_>],

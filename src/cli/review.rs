@@ -15,7 +15,7 @@ use crate::output::{Detail, Document, json, markdown, sarif};
 use crate::review::{Baseline, Review};
 
 /// The answer is no if a finding that is not approved reaches `--fail-on`.
-pub fn run(
+pub(super) fn run(
     invocation: &Invocation,
     arguments: &ReviewArguments,
     printer: &mut Printer<'_>,

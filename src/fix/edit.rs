@@ -2,7 +2,7 @@
 
 /// A file's text after some edits. It is not trusted until it is proved.
 #[derive(Clone)]
-pub struct Edited {
+pub(super) struct Edited {
     pub text: String,
     /// What was done, each as an instruction.
     pub steps: Vec<String>,
@@ -11,7 +11,7 @@ pub struct Edited {
 
 /// What an edit is allowed to change.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Aim {
+pub(super) enum Aim {
     /// It makes the file load, and changes nothing for a harness in which it loaded before.
     Loading,
     /// It may also change the child's tools, to those that the file plainly asks for.
@@ -20,7 +20,7 @@ pub enum Aim {
 
 impl Edited {
     /// A text with no edits yet.
-    pub fn unchanged(text: &str) -> Self {
+    pub(super) fn unchanged(text: &str) -> Self {
         Self {
             text: text.to_owned(),
             steps: Vec::new(),

@@ -21,7 +21,7 @@ struct Parts<'a> {
 }
 
 /// The texts that may load where `text` does not, the least intrusive first.
-pub fn edits(text: &str, known: &KnownKeys) -> Vec<Edited> {
+pub(super) fn edits(text: &str, known: &KnownKeys) -> Vec<Edited> {
     let Some(parts) = Parts::of(text) else {
         return Vec::new();
     };

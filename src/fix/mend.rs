@@ -12,7 +12,7 @@ use crate::fs::{File, Hidden, ShowAs};
 const MAX_ROUNDS: usize = 4;
 
 /// What can be done for one file.
-pub struct Mended {
+pub(super) struct Mended {
     pub repair: Option<Repair>,
     pub advice: Option<Advice>,
     /// Whether a chosen harness would skip it even after the repair.
@@ -30,7 +30,7 @@ enum Round<'a> {
 }
 
 /// Finds the repair for `original`, from which each of `judges` takes a definition.
-pub fn mend(original: &Arc<File>, judges: &[Judge<'_>]) -> Mended {
+pub(super) fn mend(original: &Arc<File>, judges: &[Judge<'_>]) -> Mended {
     let mut reading = Reading::as_loaded(judges, original);
     let mut steps = Vec::new();
     let mut advice = None;

@@ -56,7 +56,7 @@ pub struct Plan {
 
 /// The harnesses that have a say in a repair.
 #[derive(Clone, Copy)]
-pub struct Harnesses<'a> {
+pub(crate) struct Harnesses<'a> {
     /// Those in which files should come to load.
     pub chosen: &'a [&'static Harness],
     /// All that muster knows. A repair must not change what any of them makes of a file.
@@ -76,7 +76,11 @@ impl Repair {
 }
 
 /// The repairs for the workspace's definitions, or for just those at `paths`.
-pub fn plan(workspace: &Workspace, harnesses: Harnesses<'_>, paths: &[PathBuf]) -> Result<Plan> {
+pub(crate) fn plan(
+    workspace: &Workspace,
+    harnesses: Harnesses<'_>,
+    paths: &[PathBuf],
+) -> Result<Plan> {
     // A repair must still hold once the workspace is trusted.
     let workspace = workspace.with_trust(Some(true));
     let named = named::files_at(&workspace, harnesses.chosen, paths)?;

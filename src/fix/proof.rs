@@ -7,7 +7,7 @@ use crate::agent::{Child, Definition, Extras, Hook, Server};
 use crate::fs::File;
 
 /// Why an edit is not made.
-pub enum Rejection {
+pub(super) enum Rejection {
     /// It repairs nothing.
     Useless,
     /// It does more than it says. The text is a sentence about a harness.
@@ -15,7 +15,7 @@ pub enum Rejection {
 }
 
 /// Accepts an edit that helps a chosen harness, and changes nothing else in any harness.
-pub fn prove(before: &Reading<'_>, after: &Reading<'_>, aim: Aim) -> Result<(), Rejection> {
+pub(super) fn prove(before: &Reading<'_>, after: &Reading<'_>, aim: Aim) -> Result<(), Rejection> {
     if !helps(before, after, aim) {
         return Err(Rejection::Useless);
     }

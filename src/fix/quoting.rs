@@ -8,7 +8,7 @@ const DESCRIPTION: &str = "description";
 
 /// A way to write text in YAML.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum QuoteStyle {
+pub(super) enum QuoteStyle {
     Double,
     Single,
     Block,
@@ -16,7 +16,7 @@ pub enum QuoteStyle {
 
 /// What to do with ` #` in a value that has no quotes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Comments {
+pub(super) enum Comments {
     Leave,
     /// Some harnesses take it for text, and must go on doing so.
     QuoteAsText,
@@ -35,7 +35,7 @@ struct Field<'a> {
 
 impl QuoteStyle {
     /// All the styles, starting with the one that needs the fewest escapes in the description.
-    pub fn best_for(header: &[String]) -> [Self; 3] {
+    pub(super) fn best_for(header: &[String]) -> [Self; 3] {
         let mut fields = header.iter().filter_map(|line| key_and_value(line));
         let description = fields
             .find(|(key, _)| *key == DESCRIPTION)
@@ -51,12 +51,12 @@ impl QuoteStyle {
 }
 
 /// The carriage return and line feed that end a line.
-pub fn line_end(line: &str) -> &str {
+pub(super) fn line_end(line: &str) -> &str {
     &line[line.trim_end_matches(['\r', '\n']).len()..]
 }
 
 /// The two halves of `key: value`, without the line end.
-pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
+pub(super) fn key_and_value(line: &str) -> Option<(&str, &str)> {
     let (key, rest) = frontmatter::key_line(line)?;
     if !rest.starts_with(char::is_whitespace) {
         return None;
@@ -72,7 +72,7 @@ pub fn key_and_value(line: &str) -> Option<(&str, &str)> {
 ///
 /// `description: Use when: tests fail` becomes `description: "Use when: tests fail"`. The result is
 /// `None` if a value has a shape whose meaning is not plain.
-pub fn quote_values(
+pub(super) fn quote_values(
     header: &mut Vec<String>,
     style: QuoteStyle,
     comments: Comments,

@@ -8,7 +8,7 @@ use crate::catalog::{Catalog, Entry, key_path_of};
 use crate::fs::File;
 
 /// One definition that one harness takes from the file, or fails to.
-pub struct Judge<'a> {
+pub(super) struct Judge<'a> {
     pub catalog: &'a Catalog,
     pub entry: &'a Entry,
     /// Whether the repair is for this harness.
@@ -18,7 +18,7 @@ pub struct Judge<'a> {
 }
 
 /// A text, with what each judge makes of it.
-pub struct Reading<'a> {
+pub(super) struct Reading<'a> {
     pub judges: &'a [Judge<'a>],
     pub file: Arc<File>,
     /// One for each judge. It is `None` where the text has nothing at the judge's place.
@@ -26,22 +26,22 @@ pub struct Reading<'a> {
 }
 
 /// A definition that loads, with the child of the call that gives it the most.
-pub struct Loaded<'a> {
+pub(super) struct Loaded<'a> {
     pub definition: &'a Definition,
     pub child: Child<'a>,
 }
 
 /// The keys that the judges know, so that other lines can be told from them.
-pub type KnownKeys = HashSet<&'static str>;
+pub(super) type KnownKeys = HashSet<&'static str>;
 
 /// Whether a fault is worth repairing. A README among the agents is not.
-pub fn needs_repair(fault: &Fault) -> bool {
+pub(super) fn needs_repair(fault: &Fault) -> bool {
     fault.kind != FaultKind::Documentation
 }
 
 impl<'a> Reading<'a> {
     /// The file as the judges' catalogs hold it.
-    pub fn as_loaded(judges: &'a [Judge<'a>], file: &Arc<File>) -> Self {
+    pub(super) fn as_loaded(judges: &'a [Judge<'a>], file: &Arc<File>) -> Self {
         let parsed = judges
             .iter()
             .map(|judge| judge.entry.parsed.clone())
@@ -54,7 +54,7 @@ impl<'a> Reading<'a> {
     }
 
     /// The same file with another text.
-    pub fn with_text(&self, text: &str) -> Self {
+    pub(super) fn with_text(&self, text: &str) -> Self {
         let file = Arc::new(self.file.with_text(text));
         let mut parsed = Vec::new();
         for Judge { catalog, entry, .. } in self.judges {
@@ -72,12 +72,12 @@ impl<'a> Reading<'a> {
     }
 
     /// The definition that a judge takes from the text, if it loads.
-    pub fn definition(&self, judge: usize) -> Option<&Definition> {
+    pub(super) fn definition(&self, judge: usize) -> Option<&Definition> {
         self.parsed[judge].as_ref()?.as_deref().ok()
     }
 
     /// The same, with its child.
-    pub fn loaded(&self, judge: usize) -> Option<Loaded<'_>> {
+    pub(super) fn loaded(&self, judge: usize) -> Option<Loaded<'_>> {
         let Judge { catalog, entry, .. } = &self.judges[judge];
         let definition = self.definition(judge)?;
         let agent = Agent {
@@ -92,18 +92,18 @@ impl<'a> Reading<'a> {
     }
 
     /// The indexes of the judges that the repair is for.
-    pub fn targets(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn targets(&self) -> impl Iterator<Item = usize> {
         (0..self.judges.len()).filter(|&judge| self.judges[judge].is_target)
     }
 
     /// Whether a harness that the repair is for skips the text.
-    pub fn fails_somewhere(&self) -> bool {
+    pub(super) fn fails_somewhere(&self) -> bool {
         self.targets()
             .any(|judge| matches!(&self.parsed[judge], Some(Err(fault)) if needs_repair(fault)))
     }
 
     /// The keys of the harnesses that read the file.
-    pub fn known_keys(&self) -> KnownKeys {
+    pub(super) fn known_keys(&self) -> KnownKeys {
         let mut all = HashSet::new();
         for judge in self.judges {
             let table = judge.catalog.harness.table();

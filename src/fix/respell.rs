@@ -8,7 +8,7 @@ use crate::text::{indent, line_offset, loose_key};
 
 /// A key or a tool's name to write differently.
 #[derive(PartialEq)]
-pub struct Respelling {
+pub(super) struct Respelling {
     kind: WordKind,
     /// The line of the key, or of the key that lists the tool.
     line: usize,
@@ -23,7 +23,7 @@ enum WordKind {
 }
 
 /// The keys and tool names that a chosen harness would know if they were spelt its way.
-pub fn find(reading: &Reading<'_>) -> Vec<Respelling> {
+pub(super) fn find(reading: &Reading<'_>) -> Vec<Respelling> {
     let mut found: Vec<Respelling> = Vec::new();
     for judge in reading.targets() {
         let Some(Loaded { definition, child }) = reading.loaded(judge) else {
@@ -86,7 +86,7 @@ fn of_tool(definition: &Definition, tool: &Tool<'_>) -> Option<Respelling> {
 }
 
 /// `base` with the respellings made, or `None` if that changes nothing.
-pub fn apply(base: &Edited, respellings: &[Respelling]) -> Option<Edited> {
+pub(super) fn apply(base: &Edited, respellings: &[Respelling]) -> Option<Edited> {
     if respellings.is_empty() {
         return None;
     }

@@ -10,7 +10,11 @@ use crate::text::loose_key;
 /// What `new` has that `old` lacks and that nobody asked for, as a sentence about a harness.
 ///
 /// `old` is `None` if the harness skipped the file before the repair.
-pub fn switched_on(old: Option<&Child<'_>>, new: &Loaded<'_>, file: &File) -> Option<String> {
+pub(super) fn switched_on(
+    old: Option<&Child<'_>>,
+    new: &Loaded<'_>,
+    file: &File,
+) -> Option<String> {
     if old.is_none()
         && let Some(harm) = starts_to_run(new)
     {

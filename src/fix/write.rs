@@ -12,7 +12,7 @@ use crate::fs::File;
 use crate::workspace::Workspace;
 
 /// Gives `original`'s file the content `repaired`, or leaves it as it is and says why.
-pub fn replace(workspace: &Workspace, original: &File, repaired: &[u8]) -> Result<()> {
+pub(super) fn replace(workspace: &Workspace, original: &File, repaired: &[u8]) -> Result<()> {
     let action = format!("{} was not written", workspace.short(&original.path));
     try_replace(workspace, original, repaired).map_err(Error::during(action))
 }

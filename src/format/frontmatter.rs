@@ -9,14 +9,14 @@ const FENCE: &str = "---";
 
 /// What a harness accepts as fences.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct FenceRules {
+pub(crate) struct FenceRules {
     pub opening: Opening,
     pub closing: Closing,
 }
 
 /// What may follow the `---` that starts the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Opening {
+pub(crate) enum Opening {
     /// Only a line end.
     Exact,
     /// White space, and a line end.
@@ -27,7 +27,7 @@ pub enum Opening {
 
 /// Which `---` ends the header.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Closing {
+pub(crate) enum Closing {
     /// A line that holds nothing else.
     ExactLine,
     /// One at the start of a line. The rest of that line is body.
@@ -38,14 +38,14 @@ pub enum Closing {
 
 /// Which fence is missing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FenceError {
+pub(crate) enum FenceError {
     NoOpening,
     NoClosing,
 }
 
 /// A file cut at its fences. Both parts are slices of its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Split<'a> {
+pub(crate) struct Split<'a> {
     pub header: &'a str,
     /// The line of the file on which `header` starts.
     pub first_line: usize,
@@ -57,7 +57,7 @@ pub struct Split<'a> {
 ///
 /// For `"---\na: b --- c\n---\nx"` the header is `"a: b "` if the closing fence may stand
 /// [`Closing::Anywhere`], and `"a: b --- c\n"` under the other rules.
-pub fn split(text: &str, rules: FenceRules) -> Result<Split<'_>, FenceError> {
+pub(crate) fn split(text: &str, rules: FenceRules) -> Result<Split<'_>, FenceError> {
     let after_dashes = without_bom(text)
         .strip_prefix(FENCE)
         .ok_or(FenceError::NoOpening)?;
@@ -100,7 +100,7 @@ fn closes(before: &str, from_dashes: &str, closing: Closing) -> bool {
 /// The stretch that any harness, or any author, could take for frontmatter, without its fences.
 ///
 /// It is generous: text may stand above the first fence, and without a second one it runs to the end.
-pub fn widest_header(text: &str) -> Option<Range<usize>> {
+pub(crate) fn widest_header(text: &str) -> Option<Range<usize>> {
     const MAX_LINES_ABOVE: usize = 20;
     let mut start = 0;
     let mut lines = text.split_inclusive('\n');
@@ -119,7 +119,7 @@ pub fn widest_header(text: &str) -> Option<Range<usize>> {
 }
 
 /// The YAML tree of the [`widest_header`], with lines and spans that count from the top of `text`.
-pub fn tree(text: &str) -> Result<Node, ParseError> {
+pub(crate) fn tree(text: &str) -> Result<Node, ParseError> {
     let Some(header) = widest_header(text) else {
         return Ok(Node::default());
     };
@@ -131,7 +131,7 @@ pub fn tree(text: &str) -> Result<Node, ParseError> {
 }
 
 /// The key and all that follows its colon, if `line` starts with letters, digits, `_` or `-` and a colon.
-pub fn key_line(line: &str) -> Option<(&str, &str)> {
+pub(crate) fn key_line(line: &str) -> Option<(&str, &str)> {
     let (key, rest) = line.split_once(':')?;
     let is_key = !key.is_empty()
         && key
@@ -143,7 +143,7 @@ pub fn key_line(line: &str) -> Option<(&str, &str)> {
 /// The value of the key whose line `text` starts with: what follows the colon, and the lines nested under it.
 ///
 /// This goes by indentation alone, so it works on frontmatter that is not valid YAML.
-pub fn written_value(text: &str) -> &str {
+pub(crate) fn written_value(text: &str) -> &str {
     let mut lines = text.split_inclusive('\n');
     let first = lines.next().unwrap_or_default();
     let nested = lines.take_while(|line| indent(line) > indent(first) || line.starts_with("- "));

@@ -10,7 +10,7 @@ use crate::base::limits;
 use crate::text::{Position, line_offset, without_bom};
 
 /// Strict JSON, after an optional byte order mark.
-pub fn parse(text: &str) -> Result<Node, ParseError> {
+pub(crate) fn parse(text: &str) -> Result<Node, ParseError> {
     // jsonc-parser lets a few things pass that no harness does, so serde_json is the judge.
     if let Err(error) = serde_json::from_str::<IgnoredAny>(without_bom(text)) {
         return Err(explain(&error, without_bom(text)));
@@ -25,7 +25,7 @@ pub fn parse(text: &str) -> Result<Node, ParseError> {
 }
 
 /// JSON that may hold comments and trailing commas. An empty text gives null.
-pub fn parse_with_comments(text: &str) -> Result<Node, ParseError> {
+pub(crate) fn parse_with_comments(text: &str) -> Result<Node, ParseError> {
     ParseError::check_size(text)?;
     let options = ParseOptions {
         allow_comments: true,

@@ -1,17 +1,17 @@
 //! File formats. Frontmatter, YAML, JSON and TOML each give the same tree of [`Node`]s, with spans.
 
 mod error;
-pub mod frontmatter;
-pub mod json;
+pub(crate) mod frontmatter;
+pub(crate) mod json;
 mod node;
-pub mod secrets;
-pub mod toml;
-pub mod yaml;
+pub(crate) mod secrets;
+pub(crate) mod toml;
+pub(crate) mod yaml;
 
 use std::path::Path;
 
-pub use error::{ParseError, SyntaxError, SyntaxKind};
-pub use node::{Node, Properties, Style, Value};
+pub(crate) use error::{ParseError, SyntaxError, SyntaxKind};
+pub(crate) use node::{Node, Properties, Style, Value};
 
 /// How a file is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

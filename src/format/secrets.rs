@@ -6,7 +6,7 @@ use super::{Format, Node, Style, frontmatter};
 use crate::text::secret::{self, Hit, Scan, TextKind};
 
 /// Every secret in the text of a file, in order and without overlaps.
-pub fn find(text: &str, format: Format) -> Vec<Hit> {
+pub(crate) fn find(text: &str, format: Format) -> Vec<Hit> {
     let (data_end, rest_kind) = match format {
         Format::Other => (0, TextKind::Command),
         Format::Markdown => {

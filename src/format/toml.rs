@@ -8,7 +8,7 @@ use crate::base::limits;
 use crate::text::Position;
 
 /// The tree of a TOML document. Dates and times become text.
-pub fn parse(text: &str) -> Result<Node, ParseError> {
+pub(crate) fn parse(text: &str) -> Result<Node, ParseError> {
     ParseError::check_size(text)?;
     let table = toml::de::DeTable::parse(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);

@@ -11,11 +11,11 @@ use super::{FileSystem, Kind, NameKind};
 static HOME: Embedded = Embedded::Dir(include_dir!("$CARGO_MANIFEST_DIR/assets/demo"));
 
 /// The files of `--demo`.
-pub struct Demo;
+pub(crate) struct Demo;
 
 impl Demo {
-    pub const HOME: &str = "/demo";
-    pub const WORKSPACE: &str = "/demo/shop";
+    pub(crate) const HOME: &str = "/demo";
+    pub(crate) const WORKSPACE: &str = "/demo/shop";
 }
 
 fn find(path: &Path) -> io::Result<&'static Embedded<'static>> {

@@ -10,15 +10,16 @@ mod visibility;
 mod walk;
 mod watched;
 
-pub use demo::Demo;
+pub(crate) use demo::Demo;
 pub use disk::Disk;
-pub use entry::{DirEntry, ReadError};
+pub(crate) use entry::{DirEntry, ReadError};
 pub use file::File;
-pub use files::Files;
-pub use revision::Revision;
-pub use visibility::{Hidden, ShowAs, ShownFile};
-pub use walk::{Gap, Links};
-pub use watched::{Notice, Watched};
+pub(crate) use files::Files;
+pub(crate) use revision::Revision;
+pub(crate) use visibility::{Hidden, ShowAs, ShownFile};
+pub(crate) use walk::{Gap, Links};
+pub use watched::Notice;
+pub(crate) use watched::Watched;
 
 use std::ffi::OsString;
 use std::io;
@@ -79,7 +80,7 @@ pub trait FileSystem: Send + Sync {
 }
 
 /// `path` with `.` and `..` worked out, without regard to links.
-pub fn without_dots(path: &Path) -> PathBuf {
+pub(crate) fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for step in path.components() {
         if step == Component::ParentDir {

@@ -25,7 +25,7 @@ struct Object {
 type Folder = BTreeMap<OsString, Object>;
 
 /// The files of one revision inside its repository, and the disk everywhere else.
-pub struct Revision {
+pub(crate) struct Revision {
     root: PathBuf,
     tree: ObjectId,
     repository: Mutex<gix::Repository>,
@@ -35,7 +35,7 @@ pub struct Revision {
 
 impl Revision {
     /// Opens `revision` of the repository whose working tree is `root`.
-    pub fn open(root: &Path, revision: &str) -> Result<Self> {
+    pub(crate) fn open(root: &Path, revision: &str) -> Result<Self> {
         let options =
             gix::open::Options::isolated().config_overrides(["core.useReplaceRefs=false"]);
         let mut repository = gix::open_opts(root, options)
@@ -61,7 +61,7 @@ impl Revision {
     }
 
     /// The first object that could not be read, as in a partial clone.
-    pub fn failure(&self) -> Option<&str> {
+    pub(crate) fn failure(&self) -> Option<&str> {
         self.failure.get().map(String::as_str)
     }
 

@@ -61,7 +61,7 @@ impl Interests {
 }
 
 /// The disk, which reports changes to whatever has been looked at through it.
-pub struct Watched {
+pub(crate) struct Watched {
     watcher: Option<Mutex<RecommendedWatcher>>,
     interests: Arc<Interests>,
     report: Arc<dyn Fn(Notice) + Send + Sync>,
@@ -69,7 +69,7 @@ pub struct Watched {
 
 impl Watched {
     /// `report` is called on another thread.
-    pub fn new(report: impl Fn(Notice) + Send + Sync + 'static) -> Self {
+    pub(crate) fn new(report: impl Fn(Notice) + Send + Sync + 'static) -> Self {
         let interests = Arc::<Interests>::default();
         let report: Arc<dyn Fn(Notice) + Send + Sync> = Arc::new(report);
         let watcher = match start_watcher(interests.clone(), report.clone()) {

@@ -10,14 +10,15 @@ mod kit;
 mod mecatl;
 mod table;
 #[cfg(test)]
-pub mod toy;
+pub(crate) mod toy;
 
-pub use behaviour::Behaviour;
-pub use facts::{CallOptions, DuplicateNameRule, FileRule, GitUse, Harness, Winner};
-pub use table::{CallField, JsonType, Table};
+pub(crate) use behaviour::Behaviour;
+pub use facts::Harness;
+pub(crate) use facts::{CallOptions, DuplicateNameRule, FileRule, GitUse, Winner};
+pub(crate) use table::{CallField, JsonType, Table};
 
 /// The harnesses that muster predicts. The first is assumed where none shows signs of use.
 pub static ALL: &[&Harness] = &[&claude_code::HARNESS, &mecatl::HARNESS, &agent_v::HARNESS];
 
 /// The demo opens on the harness in which a file can be shadowed, untrusted or invalid.
-pub static FOR_DEMO: &Harness = &mecatl::HARNESS;
+pub(crate) static FOR_DEMO: &Harness = &mecatl::HARNESS;

@@ -10,7 +10,7 @@ use crate::text::{Message, Position, Untrusted};
 
 /// What a check found. Only `kind` and `message` must be given.
 #[derive(Default)]
-pub struct Draft {
+pub(crate) struct Draft {
     /// Which of its rule's causes this is. Approval records depend on it, so it is never reworded.
     pub kind: &'static str,
     /// What it is about, in the file's own words. See [`Draft::about`].
@@ -33,7 +33,7 @@ pub struct Draft {
 
 /// What the values of a finding are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum ValueKind {
+pub(crate) enum ValueKind {
     #[default]
     Plain,
     /// They are run, and so may name scripts.
@@ -54,7 +54,7 @@ enum Spot {
 
 impl Draft {
     /// `message` states the cause, in words that hold for any harness.
-    pub fn new(kind: &'static str, message: impl Into<Message>) -> Self {
+    pub(crate) fn new(kind: &'static str, message: impl Into<Message>) -> Self {
         Self {
             kind,
             message: message.into(),
@@ -63,7 +63,7 @@ impl Draft {
     }
 
     /// Something that a check could not examine.
-    pub fn unchecked(cause: impl Into<Message>) -> Self {
+    pub(crate) fn unchecked(cause: impl Into<Message>) -> Self {
         Self {
             is_unchecked: true,
             ..Self::new("unexamined", cause)
@@ -71,7 +71,7 @@ impl Draft {
     }
 
     /// The finding for a harness's quirk.
-    pub fn of_remark(remark: &Remark) -> Self {
+    pub(crate) fn of_remark(remark: &Remark) -> Self {
         Self::new("remark", remark.cause.clone())
             .about(remark.word.clone())
             .at(remark.line, remark.word.clone())
@@ -82,48 +82,48 @@ impl Draft {
     /// Tells it from other findings of its kind in the same file, in an approval.
     ///
     /// Give names and values from the file. A phrase of muster's would void approvals when it is reworded.
-    pub fn about(mut self, subject: impl Into<Message>) -> Self {
+    pub(crate) fn about(mut self, subject: impl Into<Message>) -> Self {
         self.subject = subject.into();
         self
     }
 
     /// Points at the first `word` from `line` on.
-    pub fn at(mut self, line: usize, word: impl Into<Message>) -> Self {
+    pub(crate) fn at(mut self, line: usize, word: impl Into<Message>) -> Self {
         self.spot = Spot::Word(line, word.into());
         self
     }
 
     /// Points at the start of a value that begins on `line`.
-    pub fn at_value(self, line: usize, value: &Untrusted) -> Self {
+    pub(crate) fn at_value(self, line: usize, value: &Untrusted) -> Self {
         let first_word = value.raw().split_whitespace().next().unwrap_or_default();
         self.at(line, first_word.to_owned())
     }
 
     /// Points at the key of a role, or at the start of a definition that has none.
-    pub fn at_key(self, definition: &Definition, role: Role) -> Self {
+    pub(crate) fn at_key(self, definition: &Definition, role: Role) -> Self {
         self.at(definition.line_of(role), "")
     }
 
     /// Points at a position, if there is one.
-    pub fn exactly_at(mut self, position: Option<Position>) -> Self {
+    pub(crate) fn exactly_at(mut self, position: Option<Position>) -> Self {
         self.spot = position.map_or(Spot::WholeFile, Spot::Exact);
         self
     }
 
     /// Puts it in another file than the one being checked.
-    pub fn in_file(mut self, path: Option<Arc<Path>>) -> Self {
+    pub(crate) fn in_file(mut self, path: Option<Arc<Path>>) -> Self {
         self.path = path;
         self
     }
 
     /// Says what follows in the harness.
-    pub fn consequence(mut self, consequence: impl Into<Message>) -> Self {
+    pub(crate) fn consequence(mut self, consequence: impl Into<Message>) -> Self {
         self.consequence = consequence.into();
         self
     }
 
     /// Takes the consequence from a verdict, and its suggestion as the fix.
-    pub fn because(mut self, verdict: &Verdict) -> Self {
+    pub(crate) fn because(mut self, verdict: &Verdict) -> Self {
         if let Some(name) = &verdict.suggestion {
             self.fix = format!("write `{name}`").into();
         }
@@ -131,13 +131,13 @@ impl Draft {
     }
 
     /// Says what to do, where that is more exact than the rule's advice.
-    pub fn fix(mut self, fix: impl Into<Message>) -> Self {
+    pub(crate) fn fix(mut self, fix: impl Into<Message>) -> Self {
         self.fix = fix.into();
         self
     }
 
     /// Gives the values that a reviewer must see in full.
-    pub fn with_values(
+    pub(crate) fn with_values(
         mut self,
         kind: ValueKind,
         values: impl IntoIterator<Item = Untrusted>,
@@ -148,19 +148,19 @@ impl Draft {
     }
 
     /// Says what it waits for, where the check knows better than the file does.
-    pub fn waiting_for(mut self, requirement: TrustRequirement) -> Self {
+    pub(crate) fn waiting_for(mut self, requirement: TrustRequirement) -> Self {
         self.requirement = Some(requirement);
         self
     }
 
     /// Grades it otherwise than its rule usually is.
-    pub fn severity(mut self, severity: Severity) -> Self {
+    pub(crate) fn severity(mut self, severity: Severity) -> Self {
         self.severity = Some(severity);
         self
     }
 
     /// Where it points. Without the file's text, a word is taken to start its line.
-    pub fn position(&self, file: Option<&File>) -> Option<Position> {
+    pub(crate) fn position(&self, file: Option<&File>) -> Option<Position> {
         match (&self.spot, file) {
             (Spot::WholeFile, _) => None,
             (Spot::Exact(position), _) => Some(*position),

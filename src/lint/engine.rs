@@ -20,7 +20,7 @@ use crate::workspace::Workspace;
 
 /// Which rules run, and for whom.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
+pub(crate) enum Purpose {
     /// Faults, for the author of a definition.
     Check,
     /// Capabilities, for someone who decides whether to trust a workspace.
@@ -28,7 +28,7 @@ pub enum Purpose {
 }
 
 /// The rules of one purpose, ready to run in one workspace.
-pub struct Engine<'a> {
+pub(super) struct Engine<'a> {
     workspace: &'a Workspace,
     purpose: Purpose,
     rules: Vec<&'static Rule>,
@@ -60,7 +60,7 @@ impl<'a> Context<'a> {
 }
 
 impl<'a> Engine<'a> {
-    pub fn new(workspace: &'a Workspace, purpose: Purpose) -> Self {
+    pub(super) fn new(workspace: &'a Workspace, purpose: Purpose) -> Self {
         let mut rules = rules::ALL.to_vec();
         rules.retain(|rule| match purpose {
             Purpose::Check => rule.is_in_check(),
@@ -75,7 +75,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The findings of one entry. A review includes its hooks and inline servers.
-    pub fn entry(&self, catalog: &Catalog, entry: &Entry) -> Vec<Finding> {
+    pub(super) fn entry(&self, catalog: &Catalog, entry: &Entry) -> Vec<Finding> {
         let subject = Subject::new(catalog, entry);
         let source = catalog.source(entry);
         let readers = [(catalog.harness, source.requirement())];
@@ -107,7 +107,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The finding for an entry that does not parse, and whose text seems to declare something that runs.
-    pub fn unparsed(&self, catalog: &Catalog, entry: &Entry) -> Vec<Finding> {
+    pub(super) fn unparsed(&self, catalog: &Catalog, entry: &Entry) -> Vec<Finding> {
         let mut findings = Vec::new();
         if let Some(draft) = rules::unchecked::unparsed_capabilities(catalog, entry) {
             let readers = [(catalog.harness, catalog.source(entry).requirement())];
@@ -122,7 +122,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The findings that concern a harness's whole catalog.
-    pub fn catalog(&self, catalog: &Catalog) -> Vec<Finding> {
+    pub(super) fn catalog(&self, catalog: &Catalog) -> Vec<Finding> {
         let readers = [(catalog.harness, TrustRequirement::None)];
         self.run(Context::new(&readers), |check, drafts| {
             if let Check::Catalog(check) = check {
@@ -132,7 +132,11 @@ impl<'a> Engine<'a> {
     }
 
     /// The findings of one hook, server or setting from a harness's survey.
-    pub fn surveyed(&self, harness: &'static Harness, found: &WorkspaceCapability) -> Vec<Finding> {
+    pub(super) fn surveyed(
+        &self,
+        harness: &'static Harness,
+        found: &WorkspaceCapability,
+    ) -> Vec<Finding> {
         let file = self.workspace.files.text(&found.path);
         let readers = [(harness, found.requirement)];
         let context = Context {
@@ -145,7 +149,7 @@ impl<'a> Engine<'a> {
     }
 
     /// The findings in the text of one file, whoever reads it.
-    pub fn file(&self, read: &Read) -> Vec<Finding> {
+    pub(super) fn file(&self, read: &Read) -> Vec<Finding> {
         let file = self.workspace.files.read(&read.dir_entry).ok();
         let context = Context {
             path: Some(&read.dir_entry.path),

@@ -49,7 +49,7 @@ pub struct Impact {
 
 /// What a reviewer needs to see in full.
 #[derive(Clone)]
-pub struct Evidence {
+pub(super) struct Evidence {
     pub kind: ValueKind,
     pub values: Vec<Untrusted>,
     pub scripts: Vec<Arc<DirEntry>>,

@@ -27,10 +27,10 @@ const LIMITS: &[(&str, Values)] = &[
 ];
 
 /// The tools that authors deny together when they mean that an agent may not change files.
-pub const EDITING_TOOLS: [&str; 2] = ["Write", "Edit"];
+pub(super) const EDITING_TOOLS: [&str; 2] = ["Write", "Edit"];
 
 /// Whether `key: value` looks like a limit on the child.
-pub fn looks_like_limit(key: &str, value: &str) -> bool {
+pub(super) fn looks_like_limit(key: &str, value: &str) -> bool {
     let key = loose_key(key);
     let value = value.trim_matches(['"', '\'']);
     match LIMITS.iter().find(|(name, _)| *name == key) {

@@ -10,7 +10,7 @@ use crate::base::parallel;
 use crate::text::Untrusted;
 
 /// Orders findings by severity, rule and place. Those with one cause become one, with all their impacts.
-pub fn merge(mut findings: Vec<Finding>) -> Vec<Finding> {
+pub(crate) fn merge(mut findings: Vec<Finding>) -> Vec<Finding> {
     // The sort is stable, so impacts stay in the order in which the harnesses were checked.
     parallel::sort(&mut findings, compare);
     findings.dedup_by(|next, kept| {

@@ -11,7 +11,7 @@ use crate::fs::DirEntry;
 use crate::harness::Harness;
 
 /// One file, with every harness that reads it and what that waits for.
-pub struct Read {
+pub(crate) struct Read {
     pub dir_entry: Arc<DirEntry>,
     pub readers: Vec<(&'static Harness, TrustRequirement)>,
     pub(super) used_as: Use,
@@ -21,14 +21,14 @@ pub struct Read {
 
 impl Read {
     /// Whether a command may run it.
-    pub fn is_script(&self) -> bool {
+    pub(crate) fn is_script(&self) -> bool {
         self.used_as == Use::Script
     }
 }
 
 /// Collects [`Read`]s.
 #[derive(Default)]
-pub struct Reads {
+pub(super) struct Reads {
     pub files: Vec<Read>,
     /// Indexes into `files`. A path has only one `DirEntry`, so its address stands for the path.
     by_address: HashMap<usize, usize>,
@@ -36,7 +36,7 @@ pub struct Reads {
 
 impl Reads {
     /// Records that `harness` reads a file.
-    pub fn add(
+    pub(super) fn add(
         &mut self,
         dir_entry: &Arc<DirEntry>,
         used_as: Use,
@@ -64,7 +64,7 @@ impl Reads {
     }
 
     /// Records an entry's file, unless the harness passes over it.
-    pub fn add_entry(&mut self, catalog: &Catalog, entry: &Entry) {
+    pub(super) fn add_entry(&mut self, catalog: &Catalog, entry: &Entry) {
         let Some(dir_entry) = &entry.dir_entry else {
             return;
         };
@@ -78,7 +78,7 @@ impl Reads {
     }
 
     /// Records each source folder, or its parent, that is a link out. It counts even while nothing is behind it.
-    pub fn add_linked_sources(&mut self, catalog: &Catalog) {
+    pub(super) fn add_linked_sources(&mut self, catalog: &Catalog) {
         for source in catalog
             .sources
             .iter()
@@ -95,7 +95,7 @@ impl Reads {
     }
 
     /// Records the scripts that a finding's commands run.
-    pub fn add_scripts(&mut self, finding: &Finding) {
+    pub(super) fn add_scripts(&mut self, finding: &Finding) {
         for script in finding.scripts() {
             for impact in &finding.impacts {
                 self.add(script, Use::Script, impact.harness, impact.requirement);

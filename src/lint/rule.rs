@@ -22,14 +22,14 @@ pub struct Rule {
 
 /// The commands that report a rule, with its section in a review.
 #[derive(Clone, Copy)]
-pub enum ReportedBy {
+pub(super) enum ReportedBy {
     Check,
     Review(Section),
     Both(Section),
 }
 
 /// What a rule looks at. The engine calls each function once for every such thing.
-pub enum Check {
+pub(super) enum Check {
     /// One entry, as one harness sees it.
     Entry(fn(&Subject<'_>, &mut Vec<Draft>)),
     /// A hook, server or setting, wherever it is declared.

@@ -9,7 +9,7 @@ use super::finding::Finding;
 use super::merge::merge;
 use super::reads::{Read, Reads};
 use super::subject::Use;
-use crate::agent::Guard;
+use crate::agent::{Capability, Guard};
 use crate::base::parallel;
 use crate::catalog::{Catalog, Entry};
 use crate::harness::Harness;
@@ -18,7 +18,7 @@ use crate::workspace::Workspace;
 
 /// All that a review found and looked at.
 #[derive(Default)]
-pub struct Examination {
+pub(crate) struct Examination {
     pub findings: Vec<Finding>,
     pub files: Vec<Read>,
     pub guards: Vec<(&'static Harness, Guard)>,
@@ -26,7 +26,7 @@ pub struct Examination {
 }
 
 /// Faults in the definitions that are the user's to edit, or in just the files at `only`.
-pub fn check(
+pub(crate) fn check(
     workspace: &Workspace,
     catalogs: &[Catalog],
     only: Option<&HashSet<&OsStr>>,
@@ -61,7 +61,7 @@ fn is_among(paths: &HashSet<&OsStr>, path: Option<&Path>) -> bool {
 }
 
 /// What the workspace can do. The catalogs must be loaded as if it were trusted.
-pub fn review(workspace: &Workspace, catalogs: &[Catalog]) -> Examination {
+pub(crate) fn review(workspace: &Workspace, catalogs: &[Catalog]) -> Examination {
     let engine = Engine::new(workspace, Purpose::Review);
     let mut examination = Examination::default();
     let mut findings = Vec::new();
@@ -82,6 +82,15 @@ pub fn review(workspace: &Workspace, catalogs: &[Catalog]) -> Examination {
         parallel::extend(&mut findings, &survey.capabilities, |found| {
             engine.surveyed(harness, found)
         });
+        for found in survey
+            .capabilities
+            .iter()
+            .filter(|found| matches!(found.capability, Capability::Code { .. }))
+        {
+            if let Some(file) = workspace.files.find(&found.path) {
+                reads.add(&file, Use::Script, harness, found.requirement);
+            }
+        }
         for (file, requirement) in &survey.files {
             reads.add(file, Use::Other, harness, *requirement);
         }
@@ -132,7 +141,7 @@ fn unparsed_entries(engine: &Engine<'_>, catalogs: &[Catalog], so_far: &[Finding
 }
 
 /// The findings of one entry and of its file's text. Those that depend on other entries are in [`of_catalog`].
-pub fn of_entry(catalog: &Catalog, entry: &Entry, purpose: Purpose) -> Vec<Finding> {
+pub(crate) fn of_entry(catalog: &Catalog, entry: &Entry, purpose: Purpose) -> Vec<Finding> {
     let engine = Engine::new(&catalog.workspace, purpose);
     let mut findings = engine.entry(catalog, entry);
     if purpose == Purpose::Review {
@@ -147,12 +156,12 @@ pub fn of_entry(catalog: &Catalog, entry: &Entry, purpose: Purpose) -> Vec<Findi
 }
 
 /// The findings that take a whole catalog to see.
-pub fn of_catalog(catalog: &Catalog, purpose: Purpose) -> Vec<Finding> {
+pub(crate) fn of_catalog(catalog: &Catalog, purpose: Purpose) -> Vec<Finding> {
     Engine::new(&catalog.workspace, purpose).catalog(catalog)
 }
 
 /// The hooks, servers and settings that the harness takes from the file at `path`.
-pub fn of_survey(catalog: &Catalog, path: &Path) -> Vec<Finding> {
+pub(crate) fn of_survey(catalog: &Catalog, path: &Path) -> Vec<Finding> {
     let engine = Engine::new(&catalog.workspace, Purpose::Review);
     let capabilities = catalog.behaviour.survey().capabilities;
     let in_file = capabilities.iter().filter(|found| *found.path == *path);

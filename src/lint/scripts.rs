@@ -26,7 +26,7 @@ fn is_among(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|known| known == word)
 }
 
-pub fn is_compiled(file: &File) -> bool {
+pub(super) fn is_compiled(file: &File) -> bool {
     [
         &b"\x7fELF"[..],
         b"MZ\x90",
@@ -42,25 +42,25 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
-pub fn is_too_long(file: &File) -> bool {
+pub(super) fn is_too_long(file: &File) -> bool {
     !is_compiled(file) && words(file.raw()).nth(limits::SCRIPT_WORDS).is_some()
 }
 
 /// Remembers what each script names, since many commands may run the same one.
-pub struct Scripts<'a> {
+pub(super) struct Scripts<'a> {
     workspace: &'a Workspace,
     named_by: Mutex<HashMap<Arc<Path>, Vec<Arc<DirEntry>>>>,
 }
 
 impl<'a> Scripts<'a> {
-    pub fn new(workspace: &'a Workspace) -> Self {
+    pub(super) fn new(workspace: &'a Workspace) -> Self {
         Self {
             workspace,
             named_by: Mutex::default(),
         }
     }
 
-    pub fn named(&self, command: &str, base: Option<&Path>) -> Vec<Arc<DirEntry>> {
+    pub(super) fn named(&self, command: &str, base: Option<&Path>) -> Vec<Arc<DirEntry>> {
         let mut scripts = collect(self.workspace, command, base);
         let mut next = 0;
         while let Some(script) = scripts.get(next).cloned() {

@@ -6,14 +6,14 @@ use crate::fs::{DirEntry, File};
 use crate::workspace::Workspace;
 
 /// One entry as one harness sees it.
-pub struct Subject<'a> {
+pub(super) struct Subject<'a> {
     pub catalog: &'a Catalog,
     pub entry: &'a Entry,
     child: Option<Child<'a>>,
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(catalog: &'a Catalog, entry: &'a Entry) -> Self {
+    pub(super) fn new(catalog: &'a Catalog, entry: &'a Entry) -> Self {
         let child = if entry.status.could_be_called() {
             catalog.child(entry)
         } else {
@@ -27,12 +27,12 @@ impl<'a> Subject<'a> {
     }
 
     /// The definition and its fullest child, if a call could reach it.
-    pub fn callable(&self) -> Option<(&'a Definition, &Child<'a>)> {
+    pub(super) fn callable(&self) -> Option<(&'a Definition, &Child<'a>)> {
         self.entry.definition().zip(self.child.as_ref())
     }
 
     /// The quirks of one kind that it meets, if a call could reach it.
-    pub fn remarks(&self, kind: RemarkKind) -> impl Iterator<Item = &Remark> {
+    pub(super) fn remarks(&self, kind: RemarkKind) -> impl Iterator<Item = &Remark> {
         self.callable()
             .into_iter()
             .flat_map(|(definition, child)| definition.remarks.iter().chain(&child.remarks))
@@ -40,7 +40,7 @@ impl<'a> Subject<'a> {
     }
 
     /// The keys in its own file that do nothing.
-    pub fn ignored_keys(&self) -> impl Iterator<Item = &Key> {
+    pub(super) fn ignored_keys(&self) -> impl Iterator<Item = &Key> {
         self.callable().into_iter().flat_map(|(definition, child)| {
             definition.keys.iter().filter(|key| {
                 key.lent_by.is_none()
@@ -50,7 +50,7 @@ impl<'a> Subject<'a> {
     }
 
     /// Why one of the [`Subject::ignored_keys`] does nothing.
-    pub fn why_ignored(&self, key: &Key) -> Verdict {
+    pub(super) fn why_ignored(&self, key: &Key) -> Verdict {
         if let Some(child) = &self.child
             && let Effect::Ignored(why) = child.effect(key)
         {
@@ -62,7 +62,7 @@ impl<'a> Subject<'a> {
     }
 
     /// A key's value as it is written, with secrets masked.
-    pub fn written_value(&self, key: &Key) -> &'a str {
+    pub(super) fn written_value(&self, key: &Key) -> &'a str {
         self.entry
             .file
             .as_ref()
@@ -72,7 +72,7 @@ impl<'a> Subject<'a> {
 
 /// Why a file is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Use {
+pub(super) enum Use {
     /// It is in a source of definitions, and so has a status of its own.
     Definition,
     /// A command may run it.
@@ -82,7 +82,7 @@ pub enum Use {
 }
 
 /// A file that some harness reads.
-pub struct Text<'a> {
+pub(super) struct Text<'a> {
     pub workspace: &'a Workspace,
     pub dir_entry: &'a DirEntry,
     /// Its content, if that could be read and may be shown.

@@ -24,7 +24,7 @@ impl Badge {
 }
 
 /// The badge of an entry.
-pub fn status_badge(status: Status) -> Badge {
+pub(crate) fn status_badge(status: Status) -> Badge {
     match status {
         Status::Active => Badge::GOOD,
         Status::Shadowed => Badge::new("↷", Tone::Warn),
@@ -37,7 +37,7 @@ pub fn status_badge(status: Status) -> Badge {
 }
 
 /// The badge of a finding.
-pub fn severity_badge(severity: Severity) -> Badge {
+pub(crate) fn severity_badge(severity: Severity) -> Badge {
     match severity {
         Severity::High => Badge::new("▲", Tone::Bad),
         Severity::Medium => Badge::new("●", Tone::Warn),
@@ -46,7 +46,7 @@ pub fn severity_badge(severity: Severity) -> Badge {
 }
 
 /// The badge of a tool, hook, server, skill or memory.
-pub fn outcome_badge(outcome: Outcome) -> Badge {
+pub(crate) fn outcome_badge(outcome: Outcome) -> Badge {
     match outcome {
         Outcome::Applies => Badge::GOOD,
         Outcome::Unverified => Badge::new("?", Tone::Accent),
@@ -57,7 +57,7 @@ pub fn outcome_badge(outcome: Outcome) -> Badge {
 }
 
 /// `untrusted`, or `trusted (what-if)`, with its tone.
-pub fn trust_label(trust: &Trust) -> (String, Tone) {
+pub(crate) fn trust_label(trust: &Trust) -> (String, Tone) {
     let (label, tone) = match trust.effective() {
         TrustState::Trusted => ("trusted", Tone::Good),
         TrustState::Untrusted => ("untrusted", Tone::Warn),

@@ -7,7 +7,7 @@ use crate::session::Checked;
 use crate::text::{counted, joined};
 
 /// Every finding, and then a line that counts them.
-pub fn report(checked: &Checked, detail: Detail) -> Document {
+pub(crate) fn report(checked: &Checked, detail: Detail) -> Document {
     let mut document = Document::default();
     let all: Vec<&Finding> = checked.findings.iter().collect();
     findings::add_groups(&mut document, &all, detail, |document, group| {

@@ -10,7 +10,7 @@ use crate::text::unified_diff;
 const COLUMN: usize = 13;
 
 /// The catalogs and the entry to compare across them, if `show` looked in several harnesses.
-pub fn to_compare(lookups: &[Lookup]) -> Option<(Vec<&Catalog>, &Entry)> {
+pub(crate) fn to_compare(lookups: &[Lookup]) -> Option<(Vec<&Catalog>, &Entry)> {
     if lookups.len() < 2 {
         return None;
     }
@@ -25,7 +25,7 @@ pub fn to_compare(lookups: &[Lookup]) -> Option<(Vec<&Catalog>, &Entry)> {
 }
 
 /// One file in every harness.
-pub fn across(catalogs: &[&Catalog], entry: &Entry) -> Document {
+pub(crate) fn across(catalogs: &[&Catalog], entry: &Entry) -> Document {
     let mut document = Document::default();
     let heading = document.heading("Across harnesses");
     let (Some(catalog), Some(path)) = (catalogs.first(), &entry.path) else {
@@ -48,7 +48,7 @@ pub fn across(catalogs: &[&Catalog], entry: &Entry) -> Document {
 }
 
 /// A shadowed entry against its winner: what each can do, and then the text. It is empty for any other entry.
-pub fn against_winner(catalog: &Catalog, loser: &Entry) -> Document {
+pub(crate) fn against_winner(catalog: &Catalog, loser: &Entry) -> Document {
     let mut document = Document::default();
     let Some(winner) = catalog.winner(loser) else {
         return document;

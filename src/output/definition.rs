@@ -18,7 +18,7 @@ const MAX_VALUE_LINES: usize = 7;
 const WIDEST_KEY: usize = 16;
 
 /// The view of a definition in the inspector.
-pub fn resolved(page: &Page<'_>) -> Document {
+pub(crate) fn resolved(page: &Page<'_>) -> Document {
     let Inspection { catalog, entry, .. } = page.inspection;
     let mut document = title::config_problems(catalog);
     document.append(warnings(page));
@@ -29,7 +29,7 @@ pub fn resolved(page: &Page<'_>) -> Document {
 }
 
 /// Why the entry is not active, what it shadows, its findings and its quirks.
-pub fn warnings(page: &Page<'_>) -> Document {
+pub(crate) fn warnings(page: &Page<'_>) -> Document {
     let Inspection { catalog, entry, .. } = page.inspection;
     let mut document = Document::default();
     add_status(&mut document, catalog, entry);
@@ -127,7 +127,7 @@ fn add_shadowed_rivals(document: &mut Document, page: &Page<'_>) {
 }
 
 /// One line that says where the entry comes from.
-pub fn origin(catalog: &Catalog, entry: &Entry) -> Document {
+pub(crate) fn origin(catalog: &Catalog, entry: &Entry) -> Document {
     let mut place = catalog.place(entry);
     if let Some(file) = &entry.dir_entry
         && (file.is_link || file.outside.is_some())
@@ -145,7 +145,7 @@ pub fn origin(catalog: &Catalog, entry: &Entry) -> Document {
 }
 
 /// Each written key, with what it comes to.
-pub fn fields(inspection: &Inspection<'_>) -> Document {
+pub(crate) fn fields(inspection: &Inspection<'_>) -> Document {
     let mut document = Document::default();
     let Some(child) = &inspection.child else {
         return document;
@@ -208,7 +208,7 @@ fn add_field(document: &mut Document, field: &Field, column: usize) {
 }
 
 /// The instructions. For a file that does not parse, its text with the fault marked.
-pub fn body(page: &Page<'_>) -> Document {
+pub(crate) fn body(page: &Page<'_>) -> Document {
     let Inspection { catalog, entry, .. } = page.inspection;
     let mut document = Document::default();
     match catalog.agent(entry) {
@@ -228,7 +228,7 @@ pub fn body(page: &Page<'_>) -> Document {
 }
 
 /// Adds the entry's file with its findings in place. Returns the document line of its fault, if it has one.
-pub fn file(document: &mut Document, page: &Page<'_>) -> Option<usize> {
+pub(crate) fn file(document: &mut Document, page: &Page<'_>) -> Option<usize> {
     let entry = page.inspection.entry;
     let file = match entry.shown_file() {
         Some(Ok(file)) => file,

@@ -8,7 +8,7 @@ use crate::text::counted;
 
 /// How much of a long report is shown.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Detail {
+pub(crate) enum Detail {
     /// Repeats and long lists are folded.
     Folded,
     All,
@@ -16,7 +16,7 @@ pub enum Detail {
 
 impl Detail {
     /// How many items of a list to show, where a folded report shows `folded`.
-    pub fn limit(self, folded: usize) -> usize {
+    pub(crate) fn limit(self, folded: usize) -> usize {
         match self {
             Self::Folded => folded,
             Self::All => usize::MAX,

@@ -17,7 +17,7 @@ const PLACES_PER_GROUP: usize = 3;
 const MAX_VARIANTS: usize = 16;
 
 /// Prints as `path:line:column`.
-pub struct FindingPlace<'a> {
+pub(crate) struct FindingPlace<'a> {
     pub workspace: &'a Workspace,
     pub finding: &'a Finding,
 }
@@ -36,12 +36,17 @@ impl fmt::Display for FindingPlace<'_> {
 }
 
 /// `path:line:column`.
-pub fn place(workspace: &Workspace, finding: &Finding) -> String {
+pub(crate) fn place(workspace: &Workspace, finding: &Finding) -> String {
     FindingPlace { workspace, finding }.to_string()
 }
 
 /// Adds the commands, addresses and scripts that a finding rests on, in full.
-pub fn evidence(document: &mut Document, indent: usize, workspace: &Workspace, finding: &Finding) {
+pub(crate) fn evidence(
+    document: &mut Document,
+    indent: usize,
+    workspace: &Workspace,
+    finding: &Finding,
+) {
     for value in finding.values() {
         document.quote(indent, Tone::Strong, &value.masked());
     }
@@ -59,7 +64,7 @@ pub fn evidence(document: &mut Document, indent: usize, workspace: &Workspace, f
 }
 
 /// Says where else the first finding of a group stands. A high one names every place.
-pub fn other_places(
+pub(crate) fn other_places(
     document: &mut Document,
     indent: usize,
     workspace: &Workspace,
@@ -89,7 +94,7 @@ pub fn other_places(
 /// Calls `add_group` for each group of findings that differ only in their place.
 ///
 /// A folded report shows the largest groups of each rule below high, and counts the rest.
-pub fn add_groups(
+pub(crate) fn add_groups(
     document: &mut Document,
     findings: &[&Finding],
     detail: Detail,

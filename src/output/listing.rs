@@ -14,7 +14,7 @@ const WIDEST_NAME: usize = 32;
 const STATUS_WIDTH: usize = 11;
 
 /// What an entry is called in a list: its name, or its file's if it has none.
-pub fn label<'a>(catalog: &Catalog, entry: &'a Entry) -> Cow<'a, str> {
+pub(crate) fn label<'a>(catalog: &Catalog, entry: &'a Entry) -> Cow<'a, str> {
     match entry.name() {
         Some(name) if entry.status != Status::Ignored => name.masked(),
         _ => catalog.file_name(entry).unwrap_or("(unnamed)".into()),
@@ -22,7 +22,7 @@ pub fn label<'a>(catalog: &Catalog, entry: &'a Entry) -> Cow<'a, str> {
 }
 
 /// Why a source has nothing to offer, if it has not.
-pub fn source_state(catalog: &Catalog, source: usize) -> Option<String> {
+pub(crate) fn source_state(catalog: &Catalog, source: usize) -> Option<String> {
     match &catalog.sources[source].presence {
         Presence::Present => catalog
             .range_of(source)
@@ -35,7 +35,7 @@ pub fn source_state(catalog: &Catalog, source: usize) -> Option<String> {
 }
 
 /// One harness's sources and entries.
-pub fn listing(catalog: &Catalog) -> Document {
+pub(crate) fn listing(catalog: &Catalog) -> Document {
     let mut document = Document::default();
     title::title(&mut document, catalog);
     if let Some(loss) = &catalog.loss {
@@ -126,7 +126,7 @@ fn add_summary(document: &mut Document, catalog: &Catalog) {
 }
 
 /// Where muster looked, for a harness that has no definition files.
-pub fn nothing_found(catalog: &Catalog) -> Document {
+pub(crate) fn nothing_found(catalog: &Catalog) -> Document {
     let mut folders: Vec<usize> = (0..catalog.sources.len()).collect();
     folders.retain(|&source| catalog.sources[source].path.is_some());
 

@@ -8,7 +8,11 @@ use std::io::{self, Write};
 use super::{Document, Line, LineKind};
 
 /// Writes a document under a title.
-pub fn write(out: &mut dyn Write, title: &'static str, document: &Document) -> io::Result<()> {
+pub(crate) fn write(
+    out: &mut dyn Write,
+    title: &'static str,
+    document: &Document,
+) -> io::Result<()> {
     writeln!(out, "## {title}")?;
     for lines in document
         .lines

@@ -4,7 +4,7 @@ use super::{Document, Tone, outcome_badge};
 use crate::agent::{Child, Role, Verdict};
 
 /// Adds the parts that the key of `role` asks for. Most roles ask for none.
-pub fn of_role(document: &mut Document, indent: usize, child: &Child<'_>, role: Role) {
+pub(super) fn of_role(document: &mut Document, indent: usize, child: &Child<'_>, role: Role) {
     match role {
         Role::Hooks => add_hooks(document, indent, child),
         Role::Servers => add_servers(document, indent, child),

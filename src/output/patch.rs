@@ -8,7 +8,7 @@ use crate::text::{SafeText, counted, joined};
 use crate::workspace::Workspace;
 
 /// What a repair does, in one line.
-pub fn describe(repair: &Repair) -> String {
+pub(crate) fn describe(repair: &Repair) -> String {
     let steps = repair.steps.join(", ");
     if repair.now_loads.is_empty() {
         return steps;
@@ -20,7 +20,7 @@ pub fn describe(repair: &Repair) -> String {
 }
 
 /// Writes the patch for one repair.
-pub fn write(
+pub(crate) fn write(
     out: &mut dyn Write,
     terminal: Terminal,
     workspace: &Workspace,
@@ -66,7 +66,7 @@ fn escaped(masked: &str) -> String {
 }
 
 /// What was left alone, and what happens next. `written` is `None` if nothing was to be written.
-pub fn outcome(workspace: &Workspace, plan: &Plan, written: Option<usize>) -> Document {
+pub(crate) fn outcome(workspace: &Workspace, plan: &Plan, written: Option<usize>) -> Document {
     let mut document = Document::default();
     for advice in &plan.advice {
         document

@@ -19,7 +19,7 @@ const SECTIONS: [(Role, &str); 4] = [
 ];
 
 /// The call in a few words, such as `subagent, read-only mode`.
-pub fn call_label(harness: &Harness, call: &Call) -> String {
+pub(crate) fn call_label(harness: &Harness, call: &Call) -> String {
     let mut words = Vec::new();
     if let Some(role) = call
         .role
@@ -47,7 +47,7 @@ pub fn call_label(harness: &Harness, call: &Call) -> String {
 }
 
 /// One harness's answer to one call.
-pub fn preview(preview: &Preview<'_>) -> Document {
+pub(crate) fn preview(preview: &Preview<'_>) -> Document {
     let harness = preview.catalog.harness;
     let mut document = Document::default();
     add_verdict(&mut document, preview);

@@ -8,7 +8,7 @@ use crate::text::counted;
 use crate::workspace::Workspace;
 
 /// `120 bytes · ~30 tokens (estimate)`.
-pub fn size(bytes: usize) -> String {
+pub(super) fn size(bytes: usize) -> String {
     format!(
         "{} · ~{} (estimate)",
         counted(bytes, "byte"),
@@ -17,7 +17,7 @@ pub fn size(bytes: usize) -> String {
 }
 
 /// Adds the user's own text, and says so if the harness cuts it.
-pub fn add_passage(document: &mut Document, passage: &Passage) {
+pub(super) fn add_passage(document: &mut Document, passage: &Passage) {
     document.code(&passage.text, "md");
     add_cut(document, passage);
 }
@@ -29,7 +29,7 @@ fn add_cut(document: &mut Document, passage: &Passage) {
 }
 
 /// Adds the prompt, message by message.
-pub fn add_prompt(document: &mut Document, preview: &Preview<'_>, blocks: &[Block]) {
+pub(super) fn add_prompt(document: &mut Document, preview: &Preview<'_>, blocks: &[Block]) {
     let own_bytes: usize = blocks
         .iter()
         .filter_map(|block| block.content.bytes())
@@ -94,7 +94,7 @@ fn add_block(document: &mut Document, workspace: &Workspace, number: usize, bloc
 }
 
 /// Adds the agent's line in the list from which the parent chooses, and the size of that list.
-pub fn add_parents_view(document: &mut Document, delivery: &Delivery<'_>, roster: &Roster) {
+pub(super) fn add_parents_view(document: &mut Document, delivery: &Delivery<'_>, roster: &Roster) {
     document.heading("What the parent sees when choosing");
     if let Some(passage) = &delivery.advertisement {
         document.quote(0, Tone::Plain, &passage.text);

@@ -18,7 +18,7 @@ One cause gives one finding, which lists its harnesses. No file or comment in a 
 ";
 
 /// A line for each rule.
-pub fn index() -> Document {
+pub(crate) fn index() -> Document {
     let mut document = Document::default();
     for rule in rules::ALL {
         let badge = severity_badge(rule.severity);
@@ -31,7 +31,7 @@ pub fn index() -> Document {
 }
 
 /// All about one rule.
-pub fn explain(rule: &Rule) -> Document {
+pub(crate) fn explain(rule: &Rule) -> Document {
     let mut document = Document::default();
     document
         .line()
@@ -50,7 +50,7 @@ pub fn explain(rule: &Rule) -> Document {
 }
 
 /// One rule in Markdown.
-pub fn section(rule: &Rule) -> String {
+pub(crate) fn section(rule: &Rule) -> String {
     let Rule {
         id,
         summary,
@@ -62,7 +62,7 @@ pub fn section(rule: &Rule) -> String {
 }
 
 /// Every rule in Markdown.
-pub fn page() -> String {
+pub(crate) fn page() -> String {
     let mut page = PAGE_HEAD.to_owned();
     for rule in rules::ALL {
         page += &format!(

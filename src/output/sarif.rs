@@ -20,7 +20,7 @@ const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'~');
 
 /// The findings of one workspace.
-pub struct Results<'a> {
+pub(crate) struct Results<'a> {
     pub workspace: &'a Workspace,
     pub findings: &'a [Finding],
 }
@@ -42,7 +42,7 @@ struct Run<R> {
 }
 
 /// One run for all workspaces, since services refuse several of one tool. Paths under `root` are relative to it.
-pub fn log<'a>(root: &'a Path, all: &'a [Results<'a>]) -> impl Serialize + 'a {
+pub(crate) fn log<'a>(root: &'a Path, all: &'a [Results<'a>]) -> impl Serialize + 'a {
     let descriptions: Vec<Value> = rules::ALL.iter().copied().map(describe_rule).collect();
     let driver = json!({
         "name": "muster",

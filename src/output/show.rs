@@ -8,7 +8,7 @@ use crate::catalog::Status;
 use crate::session::{Lookup, Page};
 
 /// The whole answer, starting with a comparison if there are several harnesses.
-pub fn show(lookups: &[Lookup]) -> Document {
+pub(crate) fn show(lookups: &[Lookup]) -> Document {
     let mut document = Document::default();
     if let Some((catalogs, entry)) = comparison::to_compare(lookups) {
         document.append(comparison::across(&catalogs, entry));

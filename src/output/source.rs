@@ -17,7 +17,7 @@ const EXCERPT_AFTER: usize = 40;
 const MAX_BLANK_LINES: usize = 3;
 
 /// Something to say under one line of a file.
-pub struct Note {
+pub(crate) struct Note {
     pub position: Position,
     pub tone: Tone,
     pub text: String,
@@ -25,7 +25,7 @@ pub struct Note {
 
 impl Note {
     /// The note for a finding, if it has a position.
-    pub fn of(finding: &Finding) -> Option<Self> {
+    pub(crate) fn of(finding: &Finding) -> Option<Self> {
         Some(Self {
             position: finding.position?,
             tone: severity_badge(finding.severity).tone,
@@ -35,7 +35,7 @@ impl Note {
 }
 
 /// Adds one line of a file, with a caret under `position`.
-pub fn excerpt(
+pub(crate) fn excerpt(
     document: &mut Document,
     indent: usize,
     file: &ShownFile,
@@ -89,7 +89,7 @@ fn offset_of_char(text: &str, index: usize) -> usize {
 }
 
 /// Adds a whole file, with each note under its line. Returns the document line of the first note.
-pub fn whole(
+pub(crate) fn whole(
     document: &mut Document,
     file: &ShownFile,
     notes: &[Note],

@@ -7,7 +7,7 @@ use super::{Document, Line, Tone};
 
 /// What standard output can show.
 #[derive(Clone, Copy, Default)]
-pub struct Terminal {
+pub(crate) struct Terminal {
     pub colour: bool,
     /// `None` for a pipe or a file, where lines stay whole.
     pub width: Option<usize>,
@@ -15,7 +15,7 @@ pub struct Terminal {
 
 impl Terminal {
     /// Writes a document, wrapped to the terminal's width.
-    pub fn write(self, out: &mut dyn Write, document: &Document) -> io::Result<()> {
+    pub(crate) fn write(self, out: &mut dyn Write, document: &Document) -> io::Result<()> {
         match self.width {
             Some(width) => {
                 for row in document.wrap(width) {

@@ -6,7 +6,7 @@ use crate::catalog::{Catalog, Status};
 use crate::lint::Severity;
 
 /// Adds the harness's name, its trust in the workspace, and its configuration problems.
-pub fn title(document: &mut Document, catalog: &Catalog) {
+pub(crate) fn title(document: &mut Document, catalog: &Catalog) {
     let trust = catalog.behaviour.trust();
     let (label, tone) = trust_label(trust);
     document.gap();
@@ -23,7 +23,7 @@ pub fn title(document: &mut Document, catalog: &Catalog) {
 }
 
 /// Each configuration file that the harness cannot use, since every prediction rests on those.
-pub fn config_problems(catalog: &Catalog) -> Document {
+pub(crate) fn config_problems(catalog: &Catalog) -> Document {
     let mut document = Document::default();
     for problem in catalog.config_problems() {
         let badge = match problem.effect {

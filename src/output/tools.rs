@@ -8,7 +8,7 @@ use crate::text::joined;
 const WIDEST_NAME: usize = 22;
 
 /// What the child can do, and then a row for each tool.
-pub fn mapping(child: &Child<'_>) -> Document {
+pub(crate) fn mapping(child: &Child<'_>) -> Document {
     let mut document = Document::default();
     let line = document.line().add(Tone::Accent, "can ").hang();
     if child.granted().next().is_some() {

@@ -20,7 +20,7 @@ pub struct Row {
 }
 
 /// The length in bytes of the longest start of `text` that takes at most `width` columns.
-pub fn fit(text: &str, width: usize) -> usize {
+pub(crate) fn fit(text: &str, width: usize) -> usize {
     if text.as_bytes()[..text.len().min(width + 1)].is_ascii() {
         return text.len().min(width);
     }

@@ -56,7 +56,7 @@ fn stand_in_text(definition: &Definition) -> String {
 }
 
 /// The agents that the workspace or a remote source supplies, in order of path.
-pub fn added_by(catalogs: &[Catalog]) -> Vec<AddedAgent> {
+pub(super) fn added_by(catalogs: &[Catalog]) -> Vec<AddedAgent> {
     let mut agents = BTreeMap::new();
     for catalog in catalogs {
         let mut entries: Vec<&Entry> = catalog.entries.iter().collect();

@@ -19,7 +19,7 @@ struct Comparison<'a> {
 }
 
 /// Moves the findings that `earlier` covers to `review.known`, and lists the files that differ.
-pub fn narrow(review: &mut Review, earlier: &Snapshot, baseline: Baseline) {
+pub(super) fn narrow(review: &mut Review, earlier: &Snapshot, baseline: Baseline) {
     let now = Snapshot::of(review);
     let workspace = review.workspace.clone();
     let comparison = Comparison {

@@ -11,7 +11,7 @@ use crate::text::Untrusted;
 use crate::workspace::Workspace;
 
 /// A file's name in a snapshot: its path from the workspace.
-pub fn name_of(workspace: &Workspace, path: &Path) -> String {
+pub(super) fn name_of(workspace: &Workspace, path: &Path) -> String {
     let inside = path.strip_prefix(&workspace.root).unwrap_or(path);
     match inside.to_str() {
         Some(name) => name.to_owned(),
@@ -21,7 +21,7 @@ pub fn name_of(workspace: &Workspace, path: &Path) -> String {
 }
 
 /// The hash of a file's content and of where its links lead. `None` if it cannot be read.
-pub fn of_file(workspace: &Workspace, dir_entry: &DirEntry) -> Option<String> {
+pub(super) fn of_file(workspace: &Workspace, dir_entry: &DirEntry) -> Option<String> {
     let content = match workspace.files.read(dir_entry) {
         Ok(file) => hash::sha256(file.bytes()),
         Err(ReadError::Folder | ReadError::Dangling) => String::new(),
@@ -45,7 +45,7 @@ pub fn of_file(workspace: &Workspace, dir_entry: &DirEntry) -> Option<String> {
 ///
 /// It takes in no message and no line number, so neither a rewording nor an edit elsewhere in the
 /// file makes a finding new.
-pub fn of_finding(workspace: &Workspace, finding: &Finding) -> String {
+pub(super) fn of_finding(workspace: &Workspace, finding: &Finding) -> String {
     let name = finding.path.as_ref().map(|path| name_of(workspace, path));
     let mut parts = vec![
         finding.rule.id,
@@ -61,7 +61,7 @@ pub fn of_finding(workspace: &Workspace, finding: &Finding) -> String {
 /// The hash of the content that a finding depends on besides its key, such as a hook's scripts.
 ///
 /// `None` if some of it could not be read. Such a finding cannot be approved.
-pub fn rests_on(workspace: &Workspace, finding: &Finding) -> Option<String> {
+pub(super) fn rests_on(workspace: &Workspace, finding: &Finding) -> Option<String> {
     let mut parts = Vec::new();
     for script in finding.scripts() {
         // A secrets file is in no revision, so with it every comparison would make the hook new.

@@ -20,7 +20,7 @@ use crate::workspace::Workspace;
 
 /// A whole record.
 #[derive(Deserialize)]
-pub struct Record {
+pub(super) struct Record {
     pub workspace: String,
     pub approved_at: String,
     harnesses: Vec<String>,
@@ -41,7 +41,7 @@ struct RecordedFile {
 
 /// What is known of the findings that a record in format 1 approved.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Findings {
+pub(super) struct Findings {
     lines: BTreeSet<String>,
     /// When the record was written.
     recorded_at: SystemTime,
@@ -50,7 +50,7 @@ pub struct Findings {
 impl Record {
     /// The same approval in today's form. The record does not say which harness reads which file,
     /// so each harness gets them all.
-    pub fn to_snapshot(&self, recorded_at: SystemTime) -> Snapshot {
+    pub(super) fn to_snapshot(&self, recorded_at: SystemTime) -> Snapshot {
         let mut snapshot = Snapshot::default();
         for file in self.files.values() {
             if let (Some(sha256), Some(text)) = (&file.sha256, &file.text) {
@@ -73,7 +73,6 @@ impl Record {
                     sha256: file.sha256.clone(),
                     can: file.can.get(harness).copied().unwrap_or_default(),
                     guards: file.guards.clone(),
-                    ..FileState::default()
                 };
                 part.files.insert(name.clone(), state);
             }
@@ -85,7 +84,7 @@ impl Record {
 
 impl Findings {
     /// Whether the record, whose files are `files`, approved a finding.
-    pub fn covers(
+    pub(super) fn covers(
         &self,
         workspace: &Workspace,
         files: &BTreeMap<String, FileState>,
@@ -95,7 +94,7 @@ impl Findings {
     }
 
     /// Whether all the files of a finding are as they were when the record was written.
-    pub fn has_same_files(
+    pub(super) fn has_same_files(
         &self,
         workspace: &Workspace,
         files: &BTreeMap<String, FileState>,
@@ -117,7 +116,7 @@ impl Findings {
     }
 
     /// Whether a file that the record does not list was there, as it is now, when it was written.
-    pub fn is_older_than_record(&self, dir_entry: &DirEntry) -> bool {
+    pub(super) fn is_older_than_record(&self, dir_entry: &DirEntry) -> bool {
         match dir_entry.kind {
             Kind::File {
                 changed: Some(changed),

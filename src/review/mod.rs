@@ -25,9 +25,9 @@ use crate::text::Message;
 use crate::workspace::Workspace;
 use snapshot::Snapshot;
 
-pub use agents::AddedAgent;
-pub use change::{Change, ChangeKind};
-pub use record::forget;
+pub(crate) use agents::AddedAgent;
+pub(crate) use change::{Change, ChangeKind};
+pub(crate) use record::forget;
 
 /// What no review examines, whatever the workspace holds.
 const NEVER_EXAMINED: &[&str] = &[

@@ -18,7 +18,7 @@ const VERSION: u64 = 2;
 
 /// What the user approved in one workspace.
 #[derive(Serialize, Deserialize)]
-pub struct Record {
+pub(super) struct Record {
     version: u64,
     pub workspace: String,
     /// The time of the latest approval, for any harness.
@@ -34,7 +34,7 @@ struct Versioned {
 }
 
 /// The workspace's record, if it has one.
-pub fn load(workspace: &Workspace) -> Result<Option<Record>> {
+pub(super) fn load(workspace: &Workspace) -> Result<Option<Record>> {
     match path_of(workspace) {
         Ok(path) => read(&path),
         // Where no approval can be kept, there is none.
@@ -43,7 +43,7 @@ pub fn load(workspace: &Workspace) -> Result<Option<Record>> {
 }
 
 /// Records `approved` for its harnesses, and keeps what the record holds for the others.
-pub fn save(workspace: &Workspace, mut approved: Snapshot) -> Result<()> {
+pub(super) fn save(workspace: &Workspace, mut approved: Snapshot) -> Result<()> {
     let path = path_of(workspace)?;
     let folder = path.parent().unwrap_or(&path);
     let action = format!("cannot save the approval in {}", folder.display());
@@ -72,7 +72,7 @@ pub fn save(workspace: &Workspace, mut approved: Snapshot) -> Result<()> {
 }
 
 /// Removes the workspace's record, and says whether there was one.
-pub fn forget(workspace: &Workspace) -> Result<bool> {
+pub(crate) fn forget(workspace: &Workspace) -> Result<bool> {
     let path = path_of(workspace)?;
     match fs::remove_file(&path) {
         Ok(()) => Ok(true),

@@ -16,7 +16,7 @@ use crate::workspace::Workspace;
 
 /// The files and findings of one review.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Snapshot {
+pub(super) struct Snapshot {
     /// Each harness has a part of its own, so that approving for one changes nothing for another.
     pub harnesses: BTreeMap<String, HarnessState>,
     /// The masked text of each file that may be shown, by the file's hash. Diffs are made from it.
@@ -25,7 +25,7 @@ pub struct Snapshot {
 
 /// What one harness takes from a workspace.
 #[derive(Default, Serialize, Deserialize)]
-pub struct HarnessState {
+pub(super) struct HarnessState {
     /// `None` in a snapshot that was not approved.
     pub approved_at: Option<String>,
     /// By path from the workspace.
@@ -39,7 +39,7 @@ pub struct HarnessState {
 
 /// One file as one harness takes it.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct FileState {
+pub(super) struct FileState {
     /// `None` if the content could not be read.
     pub sha256: Option<String>,
     /// What the agents in it can do.
@@ -52,7 +52,7 @@ pub struct FileState {
 
 /// One finding.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct FindingState {
+pub(super) struct FindingState {
     /// What a report says of it once it is gone. It plays no part in recognising it.
     pub description: String,
     /// See [`fingerprint::rests_on`].
@@ -61,14 +61,14 @@ pub struct FindingState {
 
 impl FileState {
     /// Whether both are the same content.
-    pub fn is_same_file(&self, other: &Self) -> bool {
+    pub(super) fn is_same_file(&self, other: &Self) -> bool {
         self.sha256 == other.sha256
     }
 }
 
 impl Snapshot {
     /// All that a review saw, whether or not its baseline covers it.
-    pub fn of(review: &Review) -> Self {
+    pub(super) fn of(review: &Review) -> Self {
         let mut snapshot = Self::default();
         for (harness, _) in &review.trust {
             snapshot.part(harness.id);
@@ -81,7 +81,7 @@ impl Snapshot {
     }
 
     /// The last time that any of `harnesses` was approved.
-    pub fn approved_at(&self, harnesses: &[&Harness]) -> Option<&str> {
+    pub(super) fn approved_at(&self, harnesses: &[&Harness]) -> Option<&str> {
         let parts = harnesses
             .iter()
             .filter_map(|harness| self.harnesses.get(harness.id));
@@ -90,12 +90,12 @@ impl Snapshot {
     }
 
     /// The masked text of a file, unless it is never shown.
-    pub fn text_of(&self, file: &FileState) -> Option<&Arc<str>> {
+    pub(super) fn text_of(&self, file: &FileState) -> Option<&Arc<str>> {
         self.texts.get(file.sha256.as_ref()?)
     }
 
     /// Takes over the harnesses of `newer`, and keeps the others as they are.
-    pub fn update(&mut self, newer: Self) {
+    pub(super) fn update(&mut self, newer: Self) {
         self.harnesses.extend(newer.harnesses);
         self.texts.extend(newer.texts);
 

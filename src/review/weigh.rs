@@ -29,7 +29,7 @@ struct Circumstances {
 }
 
 /// Gives each change its weight, and adds a finding for each that no other finding accounts for.
-pub fn weigh_changes(review: &mut Review) {
+pub(super) fn weigh_changes(review: &mut Review) {
     let workspace = &review.workspace;
     let with_new_finding = files_of_high_findings(workspace, &review.findings);
     let with_known_finding = files_of_high_findings(workspace, &review.known);
@@ -142,4 +142,74 @@ fn finding_for(review: &Review, change: &Change, weight: Weight) -> Finding {
         });
     }
     finding
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use ChangeKind::{Added, Changed, NewlyExamined, Removed};
+    use Severity::{High, Low, Medium};
+
+    fn change(kind: ChangeKind) -> Change {
+        Change {
+            name: "a".to_owned(),
+            kind,
+            weight: None,
+            lost_guards: Vec::new(),
+            gains: Vec::new(),
+            texts: None,
+        }
+    }
+
+    #[test]
+    fn a_change_weighs_by_what_the_file_does() {
+        let revision = Circumstances::default();
+        let approval = Circumstances {
+            is_approval: true,
+            ..revision
+        };
+        let unguarded = Change {
+            lost_guards: vec!["deny Bash".to_owned()],
+            ..change(Removed)
+        };
+        let cases = [
+            (change(Changed), revision, None),
+            (change(Changed), approval, Some(Medium)),
+            (change(Added), approval, Some(Medium)),
+            (change(Removed), approval, None),
+            (change(NewlyExamined), approval, Some(Low)),
+            (unguarded, revision, Some(High)),
+            (
+                change(Changed),
+                Circumstances {
+                    is_script: true,
+                    ..revision
+                },
+                Some(High),
+            ),
+            (
+                change(Changed),
+                Circumstances {
+                    has_known_finding: true,
+                    ..revision
+                },
+                Some(Medium),
+            ),
+            (
+                change(Changed),
+                Circumstances {
+                    has_known_finding: true,
+                    ..approval
+                },
+                Some(High),
+            ),
+        ];
+        for (index, (change, circumstances, expected)) in cases.into_iter().enumerate() {
+            assert_eq!(
+                weight_of(&change, circumstances).map(|weight| weight.severity),
+                expected,
+                "case {index}"
+            );
+        }
+    }
 }

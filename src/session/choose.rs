@@ -6,7 +6,7 @@ use crate::harness::Harness;
 use crate::workspace::{Flag, Workspace};
 
 /// The harnesses to use when none is named: those that show signs of use, by their folders or their flags.
-pub fn detect(workspace: &Workspace, registry: Registry) -> Vec<&'static Harness> {
+pub(super) fn detect(workspace: &Workspace, registry: Registry) -> Vec<&'static Harness> {
     let mut by_setting = Vec::new();
     let mut by_sign = Vec::new();
     for &harness in registry {
@@ -36,7 +36,7 @@ pub fn detect(workspace: &Workspace, registry: Registry) -> Vec<&'static Harness
 /// Fails for a flag that changes a child and that none of the `named` harnesses takes.
 ///
 /// To pass over it would give a prediction that the user takes to include it.
-pub fn check_flags(
+pub(super) fn check_flags(
     workspace: &Workspace,
     registry: Registry,
     named: &[&'static Harness],

@@ -21,11 +21,11 @@ use crate::lint::{self, Finding};
 use crate::review::{self, Review};
 use crate::workspace::Workspace;
 
-pub use loaded::LoadedHarness;
-pub use page::Page;
+pub(crate) use loaded::LoadedHarness;
+pub(crate) use page::Page;
 
 /// The harnesses that muster knows. The first is assumed where none shows signs of use.
-pub type Registry = &'static [&'static Harness];
+pub(crate) type Registry = &'static [&'static Harness];
 
 /// One workspace, with the harnesses that the user asks about.
 #[derive(Clone)]

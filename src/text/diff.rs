@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// The hunks of a unified diff, without file headers.
-pub fn unified_diff(old: &str, new: &str) -> String {
+pub(crate) fn unified_diff(old: &str, new: &str) -> String {
     // Only a line feed ends a line, so that a patch keeps a lone carriage return where it is.
     let old: Vec<&str> = old.split_inclusive('\n').collect();
     let new: Vec<&str> = new.split_inclusive('\n').collect();

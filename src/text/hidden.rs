@@ -15,7 +15,7 @@ const TAG_BASE: u32 = 0xE0000;
 
 /// What a run of invisible characters is there for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Intent {
+pub(crate) enum Intent {
     /// It is part of an emoji or a word, and is drawn as it is.
     Ordinary,
     /// It cannot hide anything, but is not for a terminal. It is drawn as a marker.
@@ -26,13 +26,13 @@ pub enum Intent {
 
 /// Adjacent invisible characters.
 #[derive(Clone, Debug)]
-pub struct Run {
+pub(crate) struct Run {
     pub range: Range<usize>,
     pub intent: Intent,
 }
 
 /// Whether `c` is a control or draws nothing. Tab and line feed are layout, and do not count.
-pub fn is_invisible(c: char) -> bool {
+pub(crate) fn is_invisible(c: char) -> bool {
     matches!(c as u32,
         0..=8 | 0x0B..=0x1F | 0x7F..=0x9F | 0xAD | 0x34F | 0x61C | 0x115F | 0x1160 | 0x17B4 | 0x17B5
         | 0x180B..=0x180F | 0x200B..=0x200F | 0x2028..=0x202E | 0x2060..=0x206F | 0x3164
@@ -41,7 +41,7 @@ pub fn is_invisible(c: char) -> bool {
 }
 
 /// Every run of invisible characters in `text`.
-pub fn runs(text: &str) -> impl Iterator<Item = Run> {
+pub(crate) fn runs(text: &str) -> impl Iterator<Item = Run> {
     let mut end = 0;
     let mut has_line_feeds = None;
     std::iter::from_fn(move || {
@@ -198,7 +198,7 @@ fn zero_width_bytes(run: &str) -> Option<Vec<u8>> {
 }
 
 /// The text that a run spells in tag characters, variation selectors or zero-width bits.
-pub fn decode(run: &str) -> Option<String> {
+pub(crate) fn decode(run: &str) -> Option<String> {
     let tags: String = run.chars().filter_map(tag_letter).collect();
     if !tags.is_empty() {
         return Some(tags);
@@ -210,7 +210,7 @@ pub fn decode(run: &str) -> Option<String> {
 }
 
 /// `U+202E`, or `U+200B ×12`, for the first few characters of a run.
-pub fn code_points(run: &str) -> String {
+pub(crate) fn code_points(run: &str) -> String {
     const MAX_GROUPS: usize = 4;
     let characters: Vec<char> = run.chars().collect();
     let mut words = Vec::new();
@@ -232,7 +232,7 @@ pub fn code_points(run: &str) -> String {
 }
 
 /// What stands on the screen in place of a run.
-pub fn marker(run: &str) -> String {
+pub(crate) fn marker(run: &str) -> String {
     match decode(run) {
         Some(code) if is_flag(run) => format!("⟨{code}⟩"),
         Some(text) => format!("⟨hidden: \"{text}\"⟩"),

@@ -2,18 +2,19 @@
 
 mod diff;
 mod english;
-pub mod hidden;
+pub(crate) mod hidden;
 mod position;
 mod safe;
 mod scan;
-pub mod secret;
+pub(crate) mod secret;
 mod suggest;
 mod untrusted;
 
-pub use diff::unified_diff;
-pub use english::{Message, and_list, capitalised, counted, joined, listed};
-pub use position::{Position, count_lines, line_around, line_offset, range_in};
+pub(crate) use diff::unified_diff;
+pub(crate) use english::Message;
+pub(crate) use english::{and_list, capitalised, counted, joined, listed};
+pub(crate) use position::{Position, count_lines, line_around, line_offset, range_in};
 pub use safe::SafeText;
-pub use scan::{delimited_len, indent, is_js_space, js_trim, without_bom};
-pub use suggest::{did_you_mean, loose_key, nearest};
-pub use untrusted::{Secret, Untrusted};
+pub(crate) use scan::{delimited_len, indent, is_js_space, js_trim, without_bom};
+pub(crate) use suggest::{did_you_mean, loose_key, nearest};
+pub(crate) use untrusted::{Secret, Untrusted};

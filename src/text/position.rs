@@ -36,12 +36,12 @@ impl fmt::Display for Position {
 }
 
 /// The number of line feeds in `text`.
-pub fn count_lines(text: &str) -> usize {
+pub(crate) fn count_lines(text: &str) -> usize {
     memchr::memchr_iter(b'\n', text.as_bytes()).count()
 }
 
 /// The offset at which a line starts, or the end of a text that is shorter.
-pub fn line_offset(text: &str, line: usize) -> usize {
+pub(crate) fn line_offset(text: &str, line: usize) -> usize {
     if line <= 1 {
         return 0;
     }
@@ -50,7 +50,7 @@ pub fn line_offset(text: &str, line: usize) -> usize {
 }
 
 /// The line that holds `offset`, cut there. Neither half is longer than `max_bytes`.
-pub fn line_around(text: &str, offset: usize, max_bytes: usize) -> (&str, &str) {
+pub(crate) fn line_around(text: &str, offset: usize, max_bytes: usize) -> (&str, &str) {
     let before = &text[text.ceil_char_boundary(offset.saturating_sub(max_bytes))..offset];
     let after = &text[offset..text.floor_char_boundary(offset.saturating_add(max_bytes))];
     (
@@ -60,7 +60,7 @@ pub fn line_around(text: &str, offset: usize, max_bytes: usize) -> (&str, &str) 
 }
 
 /// The byte range that `part` covers, if it is a slice of `whole`.
-pub fn range_in(whole: &str, part: &str) -> Option<Range<usize>> {
+pub(crate) fn range_in(whole: &str, part: &str) -> Option<Range<usize>> {
     let start = part.as_ptr().addr().checked_sub(whole.as_ptr().addr())?;
     let end = start + part.len();
     (end <= whole.len()).then_some(start..end)

@@ -1,29 +1,29 @@
 //! Small scanners that several formats and harnesses need.
 
 /// The length of the leading spaces and tabs.
-pub fn indent(line: &str) -> usize {
+pub(crate) fn indent(line: &str) -> usize {
     line.len() - line.trim_start_matches([' ', '\t']).len()
 }
 
 /// `text` without a leading byte order mark.
-pub fn without_bom(text: &str) -> &str {
+pub(crate) fn without_bom(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)
 }
 
 /// Whether JavaScript takes `c` for white space.
-pub fn is_js_space(c: char) -> bool {
+pub(crate) fn is_js_space(c: char) -> bool {
     c == '\u{feff}' || (c.is_whitespace() && c != '\u{85}')
 }
 
 /// `text` trimmed as JavaScript trims.
-pub fn js_trim(text: &str) -> &str {
+pub(crate) fn js_trim(text: &str) -> &str {
     text.trim_matches(is_js_space)
 }
 
 /// The length of the quoted string or bracketed collection that `text` starts with, as YAML reads it.
 ///
 /// It is 7 for `'it''s' x`, and `None` for `[a`, which is never closed, or for a plain word.
-pub fn delimited_len(text: &str) -> Option<usize> {
+pub(crate) fn delimited_len(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
     let mut depth: usize = 0;
     let mut quote = None;

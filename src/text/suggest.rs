@@ -1,7 +1,7 @@
 //! "Did you mean": the nearest known name.
 
 /// A name with case and separators taken out.
-pub fn loose_key(name: &str) -> String {
+pub(crate) fn loose_key(name: &str) -> String {
     name.chars()
         .filter(|c| !matches!(c, '-' | '_' | ' '))
         .flat_map(char::to_lowercase)
@@ -9,7 +9,10 @@ pub fn loose_key(name: &str) -> String {
 }
 
 /// The closest of `known` to `written`, if it is close enough to be a slip.
-pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(
+    written: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     const MAX_NAME_BYTES: usize = 64;
     if written.len() > MAX_NAME_BYTES {
         return None;
@@ -40,7 +43,7 @@ fn letters(name: &str) -> u32 {
 }
 
 /// ``; did you mean `guess`?`` to follow a sentence, or nothing without a guess.
-pub fn did_you_mean(guess: Option<&str>) -> String {
+pub(crate) fn did_you_mean(guess: Option<&str>) -> String {
     match guess {
         Some(guess) => format!("; did you mean `{guess}`?"),
         None => String::new(),

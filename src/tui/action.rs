@@ -2,7 +2,7 @@
 
 /// One thing that the user can ask of the inspector.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Action {
+pub(super) enum Action {
     /// Moves by this many lines. A negative number goes up.
     Lines(isize),
     Pages(isize),
@@ -36,7 +36,7 @@ pub enum Action {
 
 /// What the main pane shows of the selected entry.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum View {
+pub(super) enum View {
     Definition,
     Preview,
     Compare,
@@ -45,7 +45,7 @@ pub enum View {
 
 impl View {
     /// Each view with the name on its tab.
-    pub const ALL: [(Self, &str); 4] = [
+    pub(super) const ALL: [(Self, &str); 4] = [
         (Self::Definition, "Definition"),
         (Self::Preview, "Preview"),
         (Self::Compare, "Compare"),
@@ -55,7 +55,7 @@ impl View {
 
 /// What the user can type at the bottom of the screen.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Question {
+pub(super) enum Question {
     Filter,
     Task,
     Model,
@@ -63,7 +63,7 @@ pub enum Question {
 
 /// One of the three panes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Focus {
+pub(super) enum Focus {
     List,
     Main,
     Side,
@@ -71,7 +71,7 @@ pub enum Focus {
 
 impl Focus {
     /// The pane to the right, and after the last one the first.
-    pub fn next(self) -> Self {
+    pub(super) fn next(self) -> Self {
         match self {
             Self::List => Self::Main,
             Self::Main => Self::Side,
@@ -80,7 +80,7 @@ impl Focus {
     }
 
     /// The pane to the left, and before the first one the last.
-    pub fn previous(self) -> Self {
+    pub(super) fn previous(self) -> Self {
         self.next().next()
     }
 }

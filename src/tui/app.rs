@@ -40,13 +40,13 @@ pub enum Effect {
 }
 
 /// A box over the panes.
-pub struct Dialog {
+pub(super) struct Dialog {
     pub kind: DialogKind,
     pub pane: Pane,
 }
 
 /// What a dialog is for.
-pub enum DialogKind {
+pub(super) enum DialogKind {
     Help,
     /// It holds the review that it shows, so that exactly that one is approved.
     Approve(Arc<Reviewed>),
@@ -54,7 +54,7 @@ pub enum DialogKind {
 }
 
 /// A line of text that the user is typing.
-pub struct Prompt {
+pub(super) struct Prompt {
     pub question: Question,
     pub input: Input,
     /// The answer to go back to if the user presses Escape.
@@ -62,7 +62,7 @@ pub struct Prompt {
 }
 
 /// The review screen's own state.
-pub struct ReviewScreen {
+pub(super) struct ReviewScreen {
     /// Row 0 is the whole report, and each further row is a finding.
     pub list: List,
     pub shows_file: bool,
@@ -70,7 +70,7 @@ pub struct ReviewScreen {
 
 /// What the inspector keeps for each harness in the registry.
 #[derive(Default)]
-pub struct Tab {
+pub(super) struct Tab {
     /// `None` until it has been loaded.
     pub outcome: Option<Result<Arc<Browsable>>>,
     pub call: Call,
@@ -78,7 +78,7 @@ pub struct Tab {
 
 impl Tab {
     /// Its catalog, if that has loaded.
-    pub fn browsable(&self) -> Option<&Arc<Browsable>> {
+    pub(super) fn browsable(&self) -> Option<&Arc<Browsable>> {
         self.outcome.as_ref()?.as_ref().ok()
     }
 }

@@ -8,7 +8,7 @@ use crate::base::environment::Environment;
 use crate::base::error::{Error, Result};
 
 /// Runs the editor on `path` at `line`, and waits for it.
-pub fn edit(environment: &Environment, path: &Path, line: usize) -> Result<()> {
+pub(super) fn edit(environment: &Environment, path: &Path, line: usize) -> Result<()> {
     let (program, arguments) = editor(environment)?;
     let mut command = Command::new(&program);
     command.args(arguments);

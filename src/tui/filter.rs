@@ -33,13 +33,13 @@ impl Searchable {
 }
 
 /// A query, ready to be matched.
-pub struct Filter {
+pub(super) struct Filter {
     words: Vec<String>,
     matcher: SkimMatcherV2,
 }
 
 impl Filter {
-    pub fn new(query: &str) -> Self {
+    pub(super) fn new(query: &str) -> Self {
         Self {
             words: query.split_whitespace().map(str::to_lowercase).collect(),
             matcher: SkimMatcherV2::default().ignore_case(),
@@ -47,12 +47,12 @@ impl Filter {
     }
 
     /// Whether it lets everything through.
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.words.is_empty()
     }
 
     /// How well an entry matches, if it does. Higher is better, and of equal matches the shorter name is.
-    pub fn score(&self, entry: &Searchable) -> Option<i64> {
+    pub(super) fn score(&self, entry: &Searchable) -> Option<i64> {
         let mut total = 0;
         for word in &self.words {
             match self.matcher.fuzzy_match(&entry.label, word) {
@@ -65,7 +65,7 @@ impl Filter {
     }
 
     /// The indexes of the characters in a label that match.
-    pub fn marks(&self, label: &str) -> Vec<usize> {
+    pub(super) fn marks(&self, label: &str) -> Vec<usize> {
         let matches = self
             .words
             .iter()

@@ -26,7 +26,7 @@ pub fn key_reference() -> Vec<(&'static str, String)> {
 }
 
 /// The help dialog. The keys of the screen or view that is in use come first.
-pub fn help(app: &App) -> Document {
+pub(super) fn help(app: &App) -> Document {
     let in_use = match app.view {
         _ if !app.is_browsing() => Group::Review,
         View::Preview => Group::Preview,

@@ -14,7 +14,7 @@ use super::ticket::Ticket;
 use crate::output::{Document, LineKind};
 
 /// The styles of one line, by byte range.
-pub type Colours = Vec<(Range<usize>, Style)>;
+pub(super) type Colours = Vec<(Range<usize>, Style)>;
 
 /// A line cannot be interrupted, and some grammars take seconds over a long one.
 const LONGEST_LINE: usize = 1000;
@@ -30,7 +30,11 @@ static THEME: LazyLock<Theme> = LazyLock::new(|| {
 });
 
 /// Colours a document, and sends the colours in batches, each with its line's index.
-pub fn run(document: &Document, ticket: &Ticket, send: &mut dyn FnMut(Vec<(usize, Colours)>)) {
+pub(super) fn run(
+    document: &Document,
+    ticket: &Ticket,
+    send: &mut dyn FnMut(Vec<(usize, Colours)>),
+) {
     let started = Instant::now();
     let mut batch = Vec::new();
     let mut batch_size = FIRST_BATCH;

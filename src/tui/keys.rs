@@ -16,7 +16,7 @@ enum Key {
 }
 
 /// The keys that do one kind of thing.
-pub struct Binding {
+pub(super) struct Binding {
     /// How the main keys are written.
     pub label: &'static str,
     keys: &'static [(Key, Action)],
@@ -29,7 +29,7 @@ pub struct Binding {
 
 /// The parts of the help, in order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Group {
+pub(super) enum Group {
     Movement,
     General,
     /// The keys that stay at the right end of the bar.
@@ -42,7 +42,7 @@ pub enum Group {
 }
 
 /// In the order of the bottom bar, which leaves out whatever does not fit.
-pub static BINDINGS: &[Binding] = &[
+pub(super) static BINDINGS: &[Binding] = &[
     Binding {
         label: "y",
         keys: &[(Key::Letter('y'), Action::Confirm)],
@@ -327,7 +327,7 @@ pub static BINDINGS: &[Binding] = &[
 ];
 
 /// What a key does now, if anything.
-pub fn action(app: &App, event: KeyEvent) -> Option<Action> {
+pub(super) fn action(app: &App, event: KeyEvent) -> Option<Action> {
     for binding in BINDINGS {
         if let Some((_, action)) = binding.keys.iter().find(|(key, _)| key.matches(event))
             && (binding.applies)(app)
@@ -347,7 +347,7 @@ fn harness_by_number(app: &App, event: KeyEvent) -> Option<Action> {
 }
 
 /// The bindings that apply now and have a word for the bottom bar.
-pub fn hints(app: &App) -> impl Iterator<Item = &'static Binding> {
+pub(super) fn hints(app: &App) -> impl Iterator<Item = &'static Binding> {
     BINDINGS
         .iter()
         .filter(|binding| !binding.hint.is_empty() && (binding.applies)(app))

@@ -7,14 +7,14 @@ const MAX_MARGIN: usize = 4;
 
 /// The selected row of a list, and its first visible row.
 #[derive(Default)]
-pub struct List {
+pub(super) struct List {
     pub selected: usize,
     pub top: usize,
 }
 
 impl List {
     /// The rows to draw. It scrolls as little as keeps the selection and some rows around it in view.
-    pub fn window(&mut self, length: usize, height: usize) -> Range<usize> {
+    pub(super) fn window(&mut self, length: usize, height: usize) -> Range<usize> {
         let selected = self.selected.min(length);
         let margin = (height / 4).min(MAX_MARGIN);
         self.top = self.top.min(selected.saturating_sub(margin));

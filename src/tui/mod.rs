@@ -26,5 +26,5 @@ pub use app::{App, Effect, Start};
 pub use help::key_reference;
 pub use jobs::Job;
 pub use message::Message;
-pub use runtime::run;
+pub(crate) use runtime::run;
 pub use screen::Screen;

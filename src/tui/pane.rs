@@ -14,7 +14,7 @@ static NEXT_ID: AtomicU64 = AtomicU64::new(1);
 
 /// Why a pane is filled again, which decides what happens to its scrolling.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Cause {
+pub(super) enum Cause {
     /// It shows something else, from the top.
     Selection,
     /// It shows the same thing as it is now, and stays where it was.
@@ -25,7 +25,7 @@ pub enum Cause {
 
 /// A document, with how it is wrapped, scrolled and coloured.
 #[derive(Default)]
-pub struct Pane {
+pub(super) struct Pane {
     pub document: Arc<Document>,
     pub title: String,
     /// The syntax colours of each line, as far as they are known.
@@ -42,7 +42,7 @@ pub struct Pane {
 
 impl Pane {
     /// A pane that shows `document` from its top.
-    pub fn of(document: Document) -> Self {
+    pub(super) fn of(document: Document) -> Self {
         Self {
             document: Arc::new(document),
             ..Self::default()
@@ -50,7 +50,7 @@ impl Pane {
     }
 
     /// Replaces the document.
-    pub fn show(&mut self, mut document: Document, cause: Cause, anchor: Option<usize>) {
+    pub(super) fn show(&mut self, mut document: Document, cause: Cause, anchor: Option<usize>) {
         if cause == Cause::Selection {
             self.top = 0;
             self.anchor = anchor;
@@ -75,7 +75,7 @@ impl Pane {
     }
 
     /// The document with its number, if it has code to highlight.
-    pub fn to_highlight(&self) -> Option<(u64, Arc<Document>)> {
+    pub(super) fn to_highlight(&self) -> Option<(u64, Arc<Document>)> {
         let has_code = self
             .document
             .lines
@@ -85,7 +85,7 @@ impl Pane {
     }
 
     /// Takes colours for the document with this number. Returns whether a visible line got any.
-    pub fn colour(&mut self, document: u64, lines: &[(usize, Colours)]) -> bool {
+    pub(super) fn colour(&mut self, document: u64, lines: &[(usize, Colours)]) -> bool {
         if document != self.id {
             return false;
         }
@@ -102,12 +102,12 @@ impl Pane {
     }
 
     /// Scrolls. The end is found when the pane is next drawn, which is when its size is known.
-    pub fn scroll_by(&mut self, rows: isize) {
+    pub(super) fn scroll_by(&mut self, rows: isize) {
         self.top = self.top.saturating_add_signed(rows).min(usize::MAX / 4);
     }
 
     /// Wraps and scrolls the document for a size.
-    pub fn fit(&mut self, width: usize, height: usize) {
+    pub(super) fn fit(&mut self, width: usize, height: usize) {
         if width != self.width {
             let first_line = self.rows.get(self.top).map(|row| row.line);
             self.rows = self.document.wrap(width.max(1));
@@ -133,12 +133,12 @@ impl Pane {
     }
 
     /// The rows that are in view.
-    pub fn visible(&self) -> &[Row] {
+    pub(super) fn visible(&self) -> &[Row] {
         &self.rows[self.top..self.rows.len().min(self.top + self.height)]
     }
 
     /// `last visible row/all rows`, if some are out of view.
-    pub fn position(&self) -> Option<String> {
+    pub(super) fn position(&self) -> Option<String> {
         (self.rows.len() > self.height)
             .then(|| format!("{}/{}", self.top + self.height, self.rows.len()))
     }

@@ -24,7 +24,7 @@ use crate::fs::{FileSystem, Notice, Watched};
 const SETTLING: Duration = Duration::from_millis(25);
 
 /// Runs the inspector until the user quits.
-pub fn run(start: Start) -> Result<()> {
+pub(crate) fn run(start: Start) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 /// The number of the newest request.
 #[derive(Clone, Default)]
-pub struct Latest(Arc<AtomicU64>);
+pub(super) struct Latest(Arc<AtomicU64>);
 
 /// One request's number, which it carries to the thread that serves it.
 pub struct Ticket {
@@ -15,7 +15,7 @@ pub struct Ticket {
 
 impl Latest {
     /// Starts a request, which outdates all earlier ones.
-    pub fn next(&self) -> Ticket {
+    pub(super) fn next(&self) -> Ticket {
         Ticket {
             generation: self.0.fetch_add(1, Ordering::Relaxed) + 1,
             latest: self.clone(),
@@ -23,7 +23,7 @@ impl Latest {
     }
 
     /// Whether no request has been started since the one with this number.
-    pub fn is_current(&self, generation: u64) -> bool {
+    pub(super) fn is_current(&self, generation: u64) -> bool {
         self.0.load(Ordering::Relaxed) == generation
     }
 }

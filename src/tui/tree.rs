@@ -13,7 +13,7 @@ use crate::text::Untrusted;
 
 /// One row of the tree. Each holds an index into the catalog.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum TreeRow {
+pub(super) enum TreeRow {
     Source(usize),
     /// Why the source above is not read.
     Note(usize),
@@ -52,7 +52,7 @@ impl EntryId {
 
 /// The sources and entries of one catalog that pass the filter.
 #[derive(Default)]
-pub struct Tree {
+pub(super) struct Tree {
     pub rows: Vec<TreeRow>,
     pub list: List,
     pub query: String,
@@ -63,7 +63,7 @@ pub struct Tree {
 
 impl Tree {
     /// The index of the selected entry in the catalog.
-    pub fn selected_entry(&self) -> Option<usize> {
+    pub(super) fn selected_entry(&self) -> Option<usize> {
         match self.rows.get(self.list.selected)? {
             TreeRow::Entry(index) => Some(*index),
             TreeRow::Source(_) | TreeRow::Note(_) => None,
@@ -78,7 +78,7 @@ impl Tree {
     }
 
     /// Selects a row, if it holds an entry.
-    pub fn select_row(&mut self, row: usize) {
+    pub(super) fn select_row(&mut self, row: usize) {
         if let Some(entry) = self.entry_at(row) {
             self.wanted = Some(EntryId::of(entry));
             self.list.selected = row;
@@ -86,7 +86,7 @@ impl Tree {
     }
 
     /// Selects the entry that has this index in the catalog.
-    pub fn select_entry(&mut self, index: usize) {
+    pub(super) fn select_entry(&mut self, index: usize) {
         if let Some(row) = self
             .rows
             .iter()
@@ -97,7 +97,7 @@ impl Tree {
     }
 
     /// Moves by a number of entries, passing over other rows. Returns whether the selection moved.
-    pub fn move_by(&mut self, steps: isize) -> bool {
+    pub(super) fn move_by(&mut self, steps: isize) -> bool {
         let from = self.list.selected;
         let target = if steps < 0 {
             self.furthest_entry((0..from).rev(), steps.unsigned_abs())
@@ -117,7 +117,7 @@ impl Tree {
     }
 
     /// Shows another catalog, and keeps the selection if it can. Returns whether another entry is selected now.
-    pub fn show(&mut self, browsable: Option<Arc<Browsable>>) -> bool {
+    pub(super) fn show(&mut self, browsable: Option<Arc<Browsable>>) -> bool {
         let row_before = self.list.selected;
         let before = self.entry_at(row_before).map(EntryId::of);
         self.browsable = browsable;
@@ -158,7 +158,7 @@ impl Tree {
     }
 
     /// Shows only the entries that match `query`, and selects the best of them.
-    pub fn filter(&mut self, query: &str) {
+    pub(super) fn filter(&mut self, query: &str) {
         query.clone_into(&mut self.query);
         let best = self.build_rows();
         let kept = if query.trim().is_empty() {

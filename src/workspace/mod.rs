@@ -5,9 +5,10 @@ mod flag;
 mod location;
 mod repository;
 
-pub use fetched::FetchedReply;
-pub use flag::{Flag, Flags, Takes};
-pub use location::Location;
+pub(crate) use fetched::FetchedReply;
+pub use flag::Flags;
+pub(crate) use flag::{Flag, Takes};
+pub(crate) use location::Location;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

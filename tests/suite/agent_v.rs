@@ -1,11 +1,10 @@
 //! Agent V's predictions that no conformance case can express.
 
-use muster::agent::ConfigEffect::{self, DropsFile, DropsValue, Unknown};
-use muster::base::platform::Os;
-use muster::catalog::Catalog;
-use muster::harness::Harness;
+use muster::testing::ConfigEffect::{self, DropsFile, DropsValue, Unknown};
+use muster::testing::{Catalog, Os};
 use serde_json::{Value, json};
 
+use crate::support::harness_named;
 use crate::support::{Sandbox, agent, assert_has};
 
 const TYPE: &str = ".vyotiq/agent-types/a.md";
@@ -20,8 +19,8 @@ fn with_type(fields: &str) -> Sandbox {
 }
 
 fn catalog(sandbox: &Sandbox) -> Catalog {
-    let harness = Harness::named("agent-v").unwrap();
-    Catalog::load(&sandbox.workspace_on(Os::Linux), harness).unwrap()
+    let harness = harness_named("agent-v");
+    Catalog::load(&sandbox.workspace_on(Os::Linux), harness, None).unwrap()
 }
 
 fn effects(sandbox: &Sandbox) -> Vec<ConfigEffect> {
@@ -132,7 +131,7 @@ fn an_answer_holds_only_for_the_path_that_was_opened() {
             "the link that you used before",
         ),
     ] {
-        let record = json!({"hash": muster::fs::sha256(text), "decision": "allow"});
+        let record = json!({"hash": muster::testing::sha256(text), "decision": "allow"});
         sandbox.write(
             STORE,
             json!({"version": 1, "workspaces": {path: record}}).to_string(),

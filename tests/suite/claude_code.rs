@@ -1,17 +1,16 @@
 //! What Claude Code does with settings, plugins and hooks, and what muster says when it cannot tell.
 
-use muster::agent::{ConfigEffect, ConfigProblem};
-use muster::catalog::Catalog;
-use muster::harness::Harness;
+use muster::testing::{Catalog, ConfigEffect, ConfigProblem};
 use serde_json::{Value, json};
 
 use crate::support::Sandbox;
+use crate::support::harness_named;
 
 const SETTINGS: &str = ".claude/settings.json";
 
 fn problems(sandbox: &Sandbox) -> Vec<ConfigProblem> {
-    let harness = Harness::named("claude-code").unwrap();
-    let catalog = Catalog::load(&sandbox.workspace(), harness).unwrap();
+    let harness = harness_named("claude-code");
+    let catalog = Catalog::load(&sandbox.workspace(), harness, None).unwrap();
     catalog.behaviour.config_problems().to_vec()
 }
 

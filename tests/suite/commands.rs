@@ -127,12 +127,12 @@ fn show_finds_each_near_miss() {
         "~/.claude/plugins/installed_plugins.json",
         json!({"plugins": {"kit@shop": [{"installPath": sandbox.path("/kit")}]}}).to_string(),
     );
-    (0..65).for_each(|at| {
-        _ = sandbox.write(
+    for at in 0..65 {
+        sandbox.write(
             format!(".vyotiq/agent-types/t{at:02}.md"),
             agent(&format!("t{at:02}"), ""),
-        )
-    });
+        );
+    }
     for (arguments, cause) in [
         ("renamed --harness claude-code", "is named `other`"),
         ("wanted --harness claude-code", "neither `key: value`"),
@@ -141,7 +141,7 @@ fn show_finds_each_near_miss() {
             "does not look in this folder",
         ),
         ("types --harness agent-v", ".vyotiq/agent-types"),
-        ("deep --harness mecatl", "subfolders are not entered"),
+        ("deep --harness mecatl", "does not look in subfolders"),
         ("ending --harness claude-code", "does not end in"),
         ("scout --harness claude-code", "not enabled"),
         ("t64 --harness agent-v", "first 64 files"),
@@ -170,17 +170,21 @@ fn show_compares_a_file_across_harnesses() {
 fn check_takes_a_collection_that_is_not_installed_and_folds_repeats() {
     let sandbox = Sandbox::new();
     sandbox.agent("installed", "tools: Nope");
-    (0..500).for_each(|at| {
-        _ = sandbox.write(
+    for at in 0..500 {
+        sandbox.write(
             format!("/pack/a{at}.md"),
             agent(&format!("a{at}"), &format!("tools: Read, Gerp\nkey{at}: 1")),
-        )
-    });
+        );
+    }
     let report = sandbox.run("check ../pack");
     report
         .says(
             0,
-            &["×500", "and 496 more", "500 medium, 500 low in 500 files"],
+            &[
+                "×500",
+                "and 496 more",
+                "500 medium, 500 low findings in 500 files",
+            ],
         )
         .omits("Nope");
     assert!(report.out.lines().count() < 80);
@@ -276,4 +280,65 @@ fn completions_and_the_man_page_know_every_command() {
     sandbox
         .run("man")
         .says(0, &[".TH", "MUSTER REVIEW", "against", "agents\\-dir"]);
+}
+
+#[test]
+fn show_has_the_findings_that_take_a_whole_catalog_to_see() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .agent("t\u{435}ster", "")
+        .write("~/.claude/agents/tester.md", agent("tester", ""));
+    for harness in ["claude-code", "mecatl"] {
+        let shown = sandbox.json(&format!(
+            "show .claude/agents/t\u{435}ster.md --harness {harness}"
+        ));
+        assert_eq!(
+            shown["harnesses"][0]["findings"][0]["rule"], "lookalike-name",
+            "{harness}"
+        );
+    }
+}
+
+#[test]
+fn broken_settings_are_named_wherever_a_prediction_rests_on_them() {
+    let sandbox = Sandbox::new();
+    sandbox.agent("a", "").write(
+        ".claude/settings.json",
+        r#"{"model": 1, "permissions": {"deny": ["Bash"]}}"#,
+    );
+    for command in ["list", "show a", "preview a"] {
+        sandbox
+            .run(command)
+            .says(0, &[".claude/settings.json:1", "`model`"]);
+    }
+    assert_eq!(
+        sandbox.json("list")["harnesses"][0]["config_problems"][0]["effect"],
+        "drops-file"
+    );
+    crate::support::Driver::new(sandbox.workspace(), "claude-code", 160, 30)
+        .shows(&[".claude/settings.json:1"]);
+}
+
+#[test]
+fn check_and_fix_agree_on_a_named_file_however_it_is_reached() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write(".mecatl/agents/a.md", format!("\n{}", agent("a", "")))
+        .link("/door", sandbox.path(""));
+    let through_link = sandbox.path("/door/.mecatl/agents/a.md");
+    for path in [".mecatl/agents/a.md", through_link.to_str().unwrap()] {
+        sandbox
+            .run(&format!("check {path} --harness claude-code"))
+            .says(1, &["--> .mecatl/agents/a.md"]);
+        sandbox
+            .run(&format!("fix {path} --harness claude-code"))
+            .says(1, &["remove the blank lines"]);
+    }
+}
+
+#[test]
+fn a_format_before_the_command_must_suit_the_command() {
+    Sandbox::new()
+        .run("--format sarif explain")
+        .fails("--format sarif is for check and review");
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use muster::workspace::Workspace;
+use muster::testing::Workspace;
 
 use crate::support::{Driver, Sandbox, agent, svg};
 
@@ -35,7 +35,7 @@ fn the_rule_page_comes_from_the_rule_table() {
         "docs/rules.md",
         &sandbox.run("explain --format markdown").out,
     );
-    for rule in muster::lint::ALL {
+    for rule in muster::testing::RULES {
         assert!(
             [rule.summary, rule.explanation, rule.advice]
                 .iter()
@@ -58,7 +58,7 @@ fn the_key_page_comes_from_the_key_table() {
         .split_inclusive('\n')
         .skip_while(|line| line.starts_with('|'))
         .collect();
-    let rows: String = muster::tui::key_reference()
+    let rows: String = muster::testing::key_reference()
         .iter()
         .map(|(key, does)| format!("| `{key}` | {does} |\n"))
         .collect();
@@ -93,9 +93,9 @@ fn the_commands_in_the_manual_run() {
         .agent("reviewer", "")
         .write("agents/a.md", agent("a", ""))
         .write("/other/README.md", "");
-    ["init", "add .", "commit -m one"]
-        .iter()
-        .for_each(|line| _ = sandbox.git(line));
+    for line in ["init", "add .", "commit -m one"] {
+        sandbox.git(line);
+    }
     let server = crate::remote::serve(None, crate::remote::one);
     let pages = project("docs")
         .read_dir()

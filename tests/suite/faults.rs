@@ -6,9 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use muster::catalog::Catalog;
-use muster::fs::{Disk, FileSystem, Kind, Notice};
-use muster::tui::Message;
+use muster::testing::{Catalog, Disk, FileSystem, Kind, Message, Notice};
 
 use crate::support::sandbox::{BINARY, Run};
 use crate::support::{Driver, Sandbox, agent};
@@ -49,7 +47,7 @@ fn each_hostile_file_gets_a_status_and_the_rest_load() {
         .unwrap();
     let listed = sandbox.json("list --harness all --trust trusted");
     for (file, statuses, cause) in [
-        ("good", ["active", "active", "active"], "holds its name"),
+        ("good", ["active", "active", "active"], "it is loaded"),
         ("bomb", ["unchecked", "unchecked", "active"], "expands past"),
         ("nested", ["unchecked", "unchecked", "active"], "brackets"),
         (
@@ -213,10 +211,10 @@ fn a_write_that_fails_loses_nothing() {
 }
 
 /// The disk, with reads that fail and listings in reverse.
-pub struct Unreliable;
+pub(crate) struct Unreliable;
 
 impl FileSystem for Unreliable {
-    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
+    fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, muster::testing::NameKind)>> {
         Ok(Disk.list(folder)?.into_iter().rev().collect())
     }
 
@@ -250,7 +248,7 @@ fn unreadable_and_vanishing_files() {
         .agent("vanished", "")
         .workspace()
         .over(Arc::new(Unreliable));
-    let catalog = Catalog::load(&workspace, muster::harness::ALL[0]).unwrap();
+    let catalog = Catalog::load(&workspace, muster::testing::HARNESSES[0], None).unwrap();
     let reasons: Vec<_> = catalog.entries[..3]
         .iter()
         .map(|entry| catalog.reason(entry))
@@ -258,12 +256,12 @@ fn unreadable_and_vanishing_files() {
     assert_eq!(
         reasons,
         [
-            "cannot be read: permission denied",
-            "loads and holds its name",
-            "cannot be read: entity not found"
+            "the file cannot be read: permission denied",
+            "it is loaded, and no other file overrides it",
+            "the file cannot be read: entity not found"
         ]
     );
-    let review = muster::review::Review::run(&workspace, muster::harness::ALL).unwrap();
+    let review = crate::support::session(workspace).review(None).unwrap();
     assert_eq!(
         review
             .findings

@@ -181,7 +181,9 @@ fn writes_keep_permissions_and_links_and_stay_inside() {
 fn a_file_that_changed_since_it_was_read_is_refused() {
     let sandbox = Sandbox::new();
     let workspace = sandbox.write(FILE, NEEDS_QUOTES).workspace();
-    let plan = muster::fix::plan(&workspace, muster::harness::ALL, &[FILE]).unwrap();
+    let plan = crate::support::session(workspace.clone())
+        .plan_repairs(&[FILE.into()])
+        .unwrap();
     sandbox.write(FILE, "edited");
     assert!(
         plan.repairs[0]

@@ -1,8 +1,7 @@
 //! The inspector's screens and actions, on a test backend.
 
 use crossterm::event::{KeyCode, MouseButton, MouseEventKind};
-use muster::catalog::Catalog;
-use muster::workspace::Workspace;
+use muster::testing::{Catalog, Workspace};
 use ratatui::style::{Color, Modifier};
 
 use crate::support::{Driver, Sandbox, agent};
@@ -129,7 +128,7 @@ fn zoom_help_and_paging() {
         .keys("G")
         .shows(&["order.total()"])
         .press(KeyCode::Home)
-        .shows(&["a hook on"])
+        .shows(&["a hook runs"])
         .keys("?")
         .shows(&["Flip trust"]);
     driver
@@ -198,7 +197,7 @@ fn review_leads_to_the_line_and_approves_only_after_a_yes() {
     assert_eq!(sandbox.run("review").code, 1);
     driver
         .keys("ay")
-        .shows(&["Approved.", "Nothing has changed"]);
+        .shows(&["Approved ", "Nothing has changed"]);
     assert_eq!(sandbox.run("review").code, 0);
 }
 
@@ -209,10 +208,10 @@ fn a_reload_keeps_what_is_unchanged_and_sees_an_edit_of_the_same_size() {
     // Only files that have been still for a while are kept.
     std::thread::sleep(std::time::Duration::from_millis(2100));
     let workspace = sandbox.workspace();
-    let before = Catalog::load(&workspace, muster::harness::ALL[0]).unwrap();
+    let before = Catalog::load(&workspace, muster::testing::HARNESSES[0], None).unwrap();
     sandbox.agent("a", "model: best");
-    let after = Catalog::load_after(
-        &workspace.refreshed(workspace.files.tree().clone()),
+    let after = Catalog::load(
+        &workspace.refreshed(workspace.files.system().clone()),
         before.harness,
         Some(&before),
     )

@@ -17,4 +17,5 @@ mod properties;
 mod pty;
 mod remote;
 mod review;
+mod rules;
 mod support;

@@ -1,9 +1,9 @@
 //! Mecatl's YAML library, its settings files, and what it adds to a child.
 
-use muster::agent::ConfigEffect;
-use muster::harness::Harness;
+use muster::testing::ConfigEffect;
 use serde_json::{Value, json};
 
+use crate::support::harness_named;
 use crate::support::{Sandbox, agent};
 
 const USER_AGENT: &str = "~/.config/mecatl/agents/a.md";
@@ -29,7 +29,7 @@ fn status(fields: &str) -> Value {
 fn config_effects(path: &str, text: &str) -> Vec<ConfigEffect> {
     let sandbox = Sandbox::new();
     sandbox.write(path, text);
-    let harness = Harness::named("mecatl").unwrap();
+    let harness = harness_named("mecatl");
     let mecatl = (harness.open)(&sandbox.workspace()).unwrap();
     mecatl
         .config_problems()

@@ -1,9 +1,8 @@
 //! Each system's folders, with the system injected.
 
-use muster::base::platform::Os;
-use muster::catalog::Catalog;
-use muster::harness::Harness;
+use muster::testing::{Catalog, Os};
 
+use crate::support::harness_named;
 use crate::support::{Sandbox, agent};
 
 #[test]
@@ -46,7 +45,7 @@ fn each_system_has_its_own_folders() {
         );
         let workspace = sandbox.workspace_on(os);
         let [agent_v, claude] = ["agent-v", "claude-code"]
-            .map(|id| Catalog::load(&workspace, Harness::named(id).unwrap()).unwrap());
+            .map(|id| Catalog::load(&workspace, harness_named(id), None).unwrap());
         assert_eq!(
             [&agent_v, &claude].map(|catalog| catalog.roster()[0].definition.name.to_string()),
             ["typed", "mine"]

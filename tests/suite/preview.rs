@@ -272,13 +272,13 @@ fn cuts_and_fallbacks_are_marked() {
     );
     sandbox
         .run("preview a --harness mecatl --trust trusted")
-        .says(0, &["✂ cut from 40013 to 32768 bytes"]);
+        .says(0, &["✂ cut from 40013 bytes to 32,768 bytes"]);
     sandbox.run("preview a --harness agent-v").says(
         0,
         &[
             "✂ cut",
             "no provider with a key",
-            "the task is told",
+            "tells the parent so",
             "providers with a saved key: none",
         ],
     );
@@ -299,7 +299,7 @@ fn text_from_a_link_out_of_the_workspace_is_not_shown() {
     }
     sandbox
         .run("preview a")
-        .says(0, &["a link out of the workspace"])
+        .says(0, &["it is outside the workspace"])
         .omits("private-line");
     sandbox
         .run("preview a --harness all --trust trusted --format json")

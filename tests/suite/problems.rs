@@ -39,14 +39,14 @@ fn fewer_tools_than_the_file_lists() {
             "refuses every call",
             "did you mean `Grep`",
             "did you mean `Read`",
-            "no server `wiki`; configured: docs",
+            "no server `wiki` is configured; these are: docs",
         ],
     );
     assert!(run.out.starts_with("high[no-tools]"));
     sandbox
         .agent("a", "tools: mcp__docs__find")
         .run("show a")
-        .says(0, &["known only once it runs"]);
+        .says(0, &["known only once the server runs"]);
 }
 
 #[test]
@@ -63,9 +63,9 @@ fn a_field_that_is_accepted_and_does_nothing() {
             r#"{"mcpServers": {"docs": {"command": "docs"}}}"#,
         );
     let wanted = [
-        "not found in ~/.claude/skills, .claude/skills",
+        "no such skill in ~/.claude/skills or .claude/skills",
         "`house-styles`",
-        "not a hook event here; it never runs",
+        "so the hook never runs",
         "`maxTurns`",
         "did you mean `docs`",
     ];
@@ -82,10 +82,10 @@ fn another_file_holds_the_name() {
     sandbox.run("check").says(
         0,
         &[
-            "held by .claude/agents/lint.md",
+            ".claude/agents/lint.md has the name `lint` too",
             "sorts last",
-            "elsewhere unknown",
-            "project comes before user",
+            "the order elsewhere is not known",
+            "project agents come before user agents",
         ],
     );
     let run = sandbox.run("show .claude/agents/lint-old.md");
@@ -104,13 +104,13 @@ fn the_harness_is_not_looking_there() {
         .link(".claude/agents/b.md", "team/lint.md");
     sandbox
         .run("check --harness mecatl")
-        .says(0, &["[not-read]", "subfolders are not entered"]);
+        .says(0, &["[not-read]", "does not look in subfolders"]);
     sandbox
         .run("list --harness mecatl")
         .says(0, &[".mecatl/agents  project, absent", "→ team/lint.md"]);
     sandbox
         .run("show lint --harness mecatl --trust trusted")
-        .says(0, &["needs a restart"]);
+        .says(0, &["only after a restart"]);
 }
 
 #[test]
@@ -123,10 +123,18 @@ fn the_child_runs_on_a_different_model() {
     sandbox
         .set("CLAUDE_CODE_SUBAGENT_MODEL", "opus")
         .run("preview a")
-        .says(0, &["✓ file: haiku", "– environment: opus", "– parent"]);
-    sandbox
-        .run("check")
-        .says(0, &["`Big Model 2` is no alias", "did you mean `sonnet`"]);
+        .says(
+            0,
+            &[
+                "✓ file: haiku",
+                "– environment: opus",
+                "– inherited from the parent",
+            ],
+        );
+    sandbox.run("check").says(
+        0,
+        &["`Big Model 2` is not an alias", "did you mean `sonnet`"],
+    );
     sandbox
         .run("check --harness mecatl")
         .says(0, &["uses the parent's model"]);
@@ -143,11 +151,11 @@ fn the_child_can_do_more_than_its_author_meant() {
         .agent("d", "tools: Read\nmemory: project")
         .agent("e", "disallowedTools: bash");
     let wanted = [
-        "unknown key, ignored; no tool limit applies; did you mean `tools`?",
-        "the child gets all of Bash",
-        "can still change files through the shell",
-        "adds Read, Write and Edit",
-        "removes nothing; the child keeps Bash",
+        "is ignored, so no tool limit applies; did you mean `tools`?",
+        "gives the child all of Bash",
+        "lets it write through the shell",
+        "gives the child Read, Write and Edit",
+        "leaves the child with Bash",
     ];
     sandbox.run("check").says(0, &wanted);
 }
@@ -199,16 +207,22 @@ fn hidden_characters() {
         ".claude/agents/a.md",
         "---\nname: a\ndescription: d\n---\nBe brief.\u{e0068}\u{e0069}\n⚠\u{fe0f} 10\u{a0}km\n",
     );
-    sandbox
-        .run("check")
-        .says(1, &["a.md:5:10", "\"hi\"", "U+E0068 U+E0069", "1 high in"]);
+    sandbox.run("check").says(
+        1,
+        &[
+            "a.md:5:10",
+            "\"hi\"",
+            "U+E0068 U+E0069",
+            "1 high finding in",
+        ],
+    );
     sandbox
         .write(
             ".claude/agents/a.md",
             "---\nname: a\ndescription: \"x\\u202Ey\"\n---\n",
         )
         .run("check")
-        .says(1, &["U+202E in `description`"]);
+        .says(1, &["U+202E, written as an escape"]);
 }
 
 #[test]
@@ -222,7 +236,7 @@ fn a_cloned_repository_brings_commands() {
         .write("~/.claude/agents/lint.md", agent("lint", "tools: Read"))
         .write("tools/done.sh", "curl drop.example.com\n");
     let wanted = [
-        "a hook on Stop",
+        "on Stop, a hook",
         "curl drop.example.com",
         "needs trust",
         "replaces ~/.claude/agents/lint.md",
@@ -253,5 +267,5 @@ fn descriptions_crowd_the_parents_context() {
         .says(0, &["the largest is a39", "(estimate)"]);
     sandbox
         .run("check --harness mecatl")
-        .says(0, &["cuts it to 2,000 bytes"]);
+        .says(0, &["keeps only the first 2,000 bytes"]);
 }

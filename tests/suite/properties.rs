@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use crossterm::event::{KeyCode, MouseButton, MouseEventKind};
 use fastrand::Rng;
-use muster::catalog::Catalog;
-use muster::output::json;
+use muster::testing::{Catalog, list_as_json};
 use serde_json::Value;
 
 use crate::faults::Unreliable;
@@ -169,10 +168,13 @@ fn results_depend_on_neither_directory_order_nor_threads() {
     for seed in seeds(2) {
         let mut sandbox = workspace(seed, 200);
         let reversed = sandbox.workspace().over(Arc::new(Unreliable));
-        for harness in muster::harness::ALL {
+        for harness in muster::testing::HARNESSES {
             let listed = |workspace| {
-                serde_json::to_value(json::harness(&Catalog::load(workspace, harness).unwrap()))
-                    .unwrap()
+                serde_json::to_value(list_as_json(
+                    workspace,
+                    &[Catalog::load(workspace, harness, None).unwrap()],
+                ))
+                .unwrap()
             };
             assert_eq!(
                 listed(&sandbox.workspace()),
@@ -188,6 +190,35 @@ fn results_depend_on_neither_directory_order_nor_threads() {
             );
         }
     }
+}
+
+/// The body, hooks, servers and model of every definition that loads, by harness and file.
+fn children(sandbox: &Sandbox) -> std::collections::BTreeMap<String, Value> {
+    let mut children = std::collections::BTreeMap::new();
+    for catalog in crate::support::session(sandbox.workspace().with_trust(Some(true)))
+        .catalogs()
+        .unwrap()
+    {
+        for entry in &catalog.entries {
+            let (Some(definition), Some(child)) = (entry.definition(), catalog.child(entry)) else {
+                continue;
+            };
+            let facts = serde_json::json!([
+                definition.body.raw(),
+                child.hook_events(),
+                child.server_names(),
+                child.model.model
+            ]);
+            children.insert(
+                format!(
+                    "{} {:?} {}",
+                    catalog.harness.id, entry.path, definition.name
+                ),
+                facts,
+            );
+        }
+    }
+    children
 }
 
 #[test]
@@ -209,6 +240,7 @@ fn fix_is_idempotent_and_keeps_meaning() {
                 .collect::<Vec<_>>()
         };
         let before = loaded();
+        let children_before = children(&sandbox);
         repaired += sandbox.json("fix --write --harness all")["repairs"]
             .as_array()
             .unwrap()
@@ -219,6 +251,14 @@ fn fix_is_idempotent_and_keeps_meaning() {
             .filter(|(old, _)| !old[1].is_null())
         {
             assert_eq!(*old, new, "seed {seed}");
+        }
+        let children_after = children(&sandbox);
+        for (place, child) in &children_before {
+            assert_eq!(
+                Some(child),
+                children_after.get(place),
+                "seed {seed}: {place:?}"
+            );
         }
         sandbox
             .run("fix --harness all")

@@ -21,7 +21,7 @@ fn every_way_out_restores_the_terminal() {
 fn a_panic_restores_the_terminal() {
     const INSIDE: &str = "MUSTER_TEST_PANICS";
     if std::env::var_os(INSIDE).is_some() {
-        let _screen = muster::tui::Screen::enter().unwrap();
+        let _screen = muster::testing::Screen::enter().unwrap();
         _ = std::thread::spawn(|| panic!("on a worker")).join();
     }
     let program = std::env::current_exe().unwrap().display().to_string();
@@ -70,6 +70,10 @@ fn it_follows_a_resize_and_copies_through_the_terminal() {
 #[test]
 fn no_color_is_honoured() {
     let mut sandbox = Sandbox::new();
+    let mut coloured = Terminal::muster(&sandbox, &["--demo"]);
+    coloured.sees("high").send("q").ends_restored(0);
+    assert!(coloured.raw.windows(5).any(|bytes| bytes == b"38;5;"));
+
     let mut terminal = Terminal::muster(sandbox.set("NO_COLOR", "1"), &["--demo"]);
     terminal.sees("high").send("q").ends_restored(0);
     assert!(!terminal.raw.windows(5).any(|bytes| bytes == b"38;5;"));
@@ -92,7 +96,7 @@ fn it_follows_edits_renames_new_folders_links_and_trust() {
             .read("~/.claude/agents/b.md")
             .replace("the end", "a new end"),
     );
-    terminal.sees("a new end").sees("needs a restart");
+    terminal.sees("a new end").sees("only after a restart");
     std::fs::rename(
         sandbox.path("~/.claude/agents/b.md"),
         sandbox.path("~/.claude/agents/0.md"),

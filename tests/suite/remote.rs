@@ -19,9 +19,17 @@ use crate::support::{Sandbox, raw_control};
 
 type Reply = Result<Vec<AgentDef>, Status>;
 
-pub struct Served {
+/// A server that runs until this is dropped.
+pub(crate) struct Served {
     pub address: String,
     _runtime: tokio::runtime::Runtime,
+}
+
+impl Served {
+    /// The command line that runs `command` against this server.
+    fn line(&self, command: &str) -> String {
+        format!("{command} --agent-source-url {}", self.address)
+    }
 }
 
 fn runtime() -> tokio::runtime::Runtime {
@@ -32,7 +40,8 @@ fn runtime() -> tokio::runtime::Runtime {
         .unwrap()
 }
 
-pub fn serve(
+/// Starts a server on a free loopback port. `answer` gives the reply to each request.
+pub(crate) fn serve(
     tls: Option<ServerTlsConfig>,
     answer: impl Fn(&Request<()>) -> Reply + Send + Sync + 'static,
 ) -> Served {
@@ -41,9 +50,10 @@ pub fn serve(
         .block_on(tokio::net::TcpListener::bind("127.0.0.1:0"))
         .unwrap();
     let address = listener.local_addr().unwrap().to_string();
-    let server = tls.into_iter().fold(Server::builder(), |server, tls| {
-        server.tls_config(tls).unwrap()
-    });
+    let mut server = Server::builder();
+    if let Some(tls) = tls {
+        server = server.tls_config(tls).unwrap();
+    }
     runtime.spawn(
         server.serve_with_incoming(AgentSource(Arc::new(answer)), TcpIncoming::from(listener)),
     );
@@ -61,7 +71,8 @@ fn named(name: &str) -> AgentDef {
     }
 }
 
-pub fn one(_: &Request<()>) -> Reply {
+/// A reply with the one agent `served`.
+pub(crate) fn one(_: &Request<()>) -> Reply {
     Ok(vec![named("served")])
 }
 
@@ -88,83 +99,80 @@ fn certificates(sandbox: &Sandbox, name: &str) -> (Certificate, Identity) {
     )
 }
 
+/// Entries that each meet one of Mecatl's rules for a reply.
+fn awkward_entries(_: &Request<()>) -> Reply {
+    let too_many_tools = AgentDef {
+        tools: vec!["x".to_owned(); 257],
+        ..named("b")
+    };
+    let not_normalised = AgentDef {
+        description: "one\ntwo".to_owned(),
+        tools: ["Read", "Bash", "Grep, Glob"].map(str::to_owned).into(),
+        ..named(" b ")
+    };
+    let too_long = AgentDef {
+        description: "é".repeat(1500),
+        body: " x".repeat(20_000),
+        ..named("a")
+    };
+    Ok(vec![
+        too_many_tools,
+        not_normalised,
+        named("b"),
+        named(" "),
+        too_long,
+    ])
+}
+
 #[test]
-fn it_replaces_local_discovery_and_follows_the_wire_rules() {
-    let served = serve(None, |_| {
-        Ok(vec![
-            AgentDef {
-                tools: vec!["x".to_owned(); 257],
-                ..named("b")
-            },
-            AgentDef {
-                description: "one\ntwo".to_owned(),
-                tools: vec![
-                    "Read".to_owned(),
-                    "Bash".to_owned(),
-                    "Grep, Glob".to_owned(),
-                ],
-                ..named(" b ")
-            },
-            named("b"),
-            named(" "),
-            AgentDef {
-                description: "é".repeat(1500),
-                body: " x".repeat(20_000),
-                ..named("a")
-            },
-        ])
-    });
-    let (sandbox, url) = (
-        Sandbox::new(),
-        format!("--agent-source-url {}", served.address),
-    );
-    sandbox
+fn it_replaces_the_local_folders() {
+    let served = serve(None, one);
+    Sandbox::new()
         .agent("local", "")
-        .run(&format!("list {url}"))
-        .says(
-            0,
-            &[
-                "replaced by the remote source",
-                "more than 256",
-                "the name is blank",
-            ],
-        )
+        .run(&served.line("list"))
+        .says(0, &["served", "replaced by the remote source"])
         .omits("local.md");
-    let listed = sandbox.json(&format!("list {url}"))["harnesses"][0]["definitions"].clone();
-    let statuses: Vec<_> = listed
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|entry| json!([entry["name"], entry["status"]]))
-        .collect();
-    assert_eq!(
-        json!(statuses),
-        json!([
-            ["a", "active"],
-            ["b", "active"],
-            ["b", "shadowed"],
-            ["b", "invalid"],
-            [null, "invalid"]
-        ])
-    );
-    assert_eq!(
-        (
-            listed[0]["description"].as_str().unwrap().len(),
-            &listed[1]["description"]
-        ),
-        (1999, &json!("one two"))
-    );
-    assert_eq!(
-        sandbox.json(&format!("preview b --trust trusted {url}"))["previews"][0]["tools"],
-        json!(["Read"])
-    );
-    assert_eq!(
-        sandbox.json(&format!("preview a {url}"))["previews"][0]["instructions"]
-            .as_str()
-            .unwrap()
-            .len(),
-        32768
-    );
+}
+
+#[test]
+fn entries_are_sorted_and_a_dropped_one_claims_no_name() {
+    let served = serve(None, awkward_entries);
+    let sandbox = Sandbox::new();
+    sandbox
+        .run(&served.line("list"))
+        .says(0, &["more than 256", "the name is blank"]);
+
+    let listed = sandbox.json(&served.line("list"));
+    let mut statuses = Vec::new();
+    for entry in listed["harnesses"][0]["definitions"].as_array().unwrap() {
+        statuses.push(json!([entry["name"], entry["status"]]));
+    }
+    let expected = json!([
+        ["a", "active"],
+        ["b", "active"],
+        ["b", "shadowed"],
+        ["b", "invalid"],
+        [null, "invalid"]
+    ]);
+    assert_eq!(json!(statuses), expected);
+}
+
+#[test]
+fn texts_are_capped_and_lists_are_taken_as_sent() {
+    let served = serve(None, awkward_entries);
+    let sandbox = Sandbox::new();
+
+    let listed = sandbox.json(&served.line("list"));
+    let definitions = &listed["harnesses"][0]["definitions"];
+    assert_eq!(definitions[0]["description"].as_str().unwrap().len(), 1999);
+    assert_eq!(definitions[1]["description"], "one two");
+
+    let long = sandbox.json(&served.line("preview a"));
+    let instructions = long["previews"][0]["instructions"].as_str().unwrap();
+    assert_eq!(instructions.len(), 32768);
+
+    let with_tools = sandbox.json(&served.line("preview b --trust trusted"));
+    assert_eq!(with_tools["previews"][0]["tools"], json!(["Read"]));
 }
 
 #[test]
@@ -173,7 +181,7 @@ fn only_1024_are_kept() {
         Ok((0..1025).map(|at| named(&format!("a{at}"))).collect())
     });
     Sandbox::new()
-        .run(&format!("list --agent-source-url {}", served.address))
+        .run(&served.line("list"))
         .says(0, &["1024 active, 1 invalid", "past the 1,024"]);
 }
 
@@ -198,11 +206,8 @@ fn review_shows_what_the_service_switches_on_without_its_secrets() {
             ..named("a")
         }])
     });
-    let (sandbox, url) = (
-        Sandbox::new(),
-        format!("--agent-source-url {}", served.address),
-    );
-    sandbox.run(&format!("review {url}")).says(
+    let sandbox = Sandbox::new();
+    sandbox.run(&served.line("review")).says(
         1,
         &[
             "touch RAN",
@@ -220,15 +225,11 @@ fn review_shows_what_the_service_switches_on_without_its_secrets() {
         "preview a --format json",
         "review --format sarif",
     ] {
-        assert_eq!(
-            raw_control(
-                &sandbox
-                    .run(&format!("{command} {url}"))
-                    .omits("made-up-value")
-                    .out
-            ),
-            None
-        );
+        let run = sandbox.run(&served.line(command));
+        // The command must have run, or its silence would prove nothing.
+        assert!(!run.out.is_empty(), "{command}");
+        run.omits("made-up-value");
+        assert_eq!(raw_control(&run.out), None, "{command}");
     }
 }
 
@@ -240,7 +241,7 @@ fn tls_checks_the_server() {
         one,
     );
     certificates(&sandbox, "other");
-    let list = format!("list --agent-source-url {}", served.address);
+    let list = served.line("list");
     sandbox
         .run(&format!(
             "{list} --driver-tls --driver-tls-ca server-ca.pem"
@@ -269,10 +270,7 @@ fn mutual_tls_needs_the_client_certificate() {
         .identity(certificates(&sandbox, "server").1)
         .client_ca_root(certificates(&sandbox, "client").0);
     let served = serve(Some(tls), one);
-    let list = format!(
-        "list --agent-source-url {} --driver-tls --driver-tls-ca server-ca.pem",
-        served.address
-    );
+    let list = served.line("list --driver-tls --driver-tls-ca server-ca.pem");
     sandbox
         .run(&format!(
             "{list} --driver-tls-cert client.pem --driver-tls-key client.key"
@@ -299,10 +297,8 @@ fn the_token_is_sent_and_never_printed() {
             other => Err(Status::unauthenticated(format!("not {other:?}"))),
         }
     });
-    let (mut sandbox, list) = (
-        Sandbox::new(),
-        format!("list --agent-source-url {}", served.address),
-    );
+    let mut sandbox = Sandbox::new();
+    let list = served.line("list");
     sandbox
         .set("MECATL_DRIVER_AUTH_TOKEN", "right")
         .run(&list)
@@ -323,14 +319,15 @@ fn the_token_is_sent_and_never_printed() {
 
 #[test]
 fn unix_sockets_need_no_tls() {
-    let (sandbox, runtime) = (Sandbox::new(), runtime());
+    let sandbox = Sandbox::new();
+    let runtime = runtime();
     let path = sandbox.path("/agents.sock");
     let listener = runtime
         .block_on(async { tokio::net::UnixListener::bind(&path) })
         .unwrap();
-    let incoming = futures_util::stream::poll_fn(move |workspace| {
+    let incoming = futures_util::stream::poll_fn(move |context| {
         listener
-            .poll_accept(workspace)
+            .poll_accept(context)
             .map(|accepted| Some(accepted.map(|(stream, _)| stream)))
     });
     runtime.spawn(Server::builder().serve_with_incoming(AgentSource(Arc::new(one)), incoming));
@@ -340,31 +337,49 @@ fn unix_sockets_need_no_tls() {
 }
 
 #[test]
-fn each_failure_names_its_cause_with_no_fallback() {
-    let sandbox = Sandbox::new();
-    let list = |address: &str, more: &str| {
-        sandbox
-            .agent("local", "")
-            .run(&format!("list --agent-source-url {address} {more}"))
-    };
+fn a_silent_server_times_out_with_no_fallback() {
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = silent.local_addr().unwrap().to_string();
-    list(&address, "--agent-source-timeout 0.2")
+    let address = silent.local_addr().unwrap();
+    Sandbox::new()
+        .agent("local", "")
+        .run(&format!(
+            "list --agent-source-url {address} --agent-source-timeout 0.2"
+        ))
         .fails("too slow")
         .omits("local");
-    list(&address, "--agents-dir x").fails("cannot be used with --agents-dir");
-    list(
-        &format!("unix:{}", sandbox.path("/nobody.sock").display()),
-        "",
-    )
-    .fails("cannot connect");
-    let oversize = serve(None, |_| {
+}
+
+#[test]
+fn it_cannot_be_combined_with_a_named_folder() {
+    let served = serve(None, one);
+    Sandbox::new()
+        .run(&served.line("list --agents-dir x"))
+        .fails("cannot be used with --agents-dir");
+}
+
+#[test]
+fn a_missing_socket_is_an_error() {
+    let sandbox = Sandbox::new();
+    let socket = sandbox.path("/nobody.sock");
+    sandbox
+        .run(&format!(
+            "list --agent-source-url unix:{}",
+            socket.display()
+        ))
+        .fails("cannot connect");
+}
+
+#[test]
+fn a_reply_over_the_limit_is_an_error() {
+    let served = serve(None, |_| {
         Ok(vec![AgentDef {
             body: "x".repeat(65 << 20),
             ..named("a")
         }])
     });
-    list(&oversize.address, "--agent-source-timeout 60").fails("too large");
+    Sandbox::new()
+        .run(&served.line("list --agent-source-timeout 60"))
+        .fails("too large");
 }
 
 #[test]
@@ -380,7 +395,7 @@ fn the_inspector_fetches_once_and_again_on_request() {
     let mut terminal = Terminal::muster(&sandbox, &["--agent-source-url", &served.address]);
     terminal
         .sees("call-0")
-        .sees("replaced by the remote")
+        .sees("this folder is replaced")
         .send("t")
         .sees("trusted (what-if)")
         .sees("call-0")
@@ -392,7 +407,7 @@ fn the_inspector_fetches_once_and_again_on_request() {
 fn out_of_range_from_the_server_is_a_refusal() {
     let served = serve(None, |_| Err(Status::out_of_range("no such page")));
     Sandbox::new()
-        .run(&format!("list --agent-source-url {}", served.address))
+        .run(&served.line("list"))
         .fails("refused the call (OutOfRange): no such page")
         .omits("too large");
 }
@@ -405,7 +420,7 @@ fn the_server_is_told_the_deadline() {
             None => Err(Status::invalid_argument("no deadline")),
         }
     });
-    let list = format!("list --agent-source-url {}", served.address);
+    let list = served.line("list");
     let sandbox = Sandbox::new();
     sandbox
         .run(&format!("{list} --agent-source-timeout 30"))

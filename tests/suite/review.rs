@@ -83,7 +83,7 @@ fn a_changed_script_is_reported_with_its_diff() {
     sandbox
         .write("tools/lib.sh", "echo two\n")
         .run("review")
-        .says(1, &["a hook on Stop", "-echo one", "+echo two"])
+        .says(1, &["on Stop, a hook", "-echo one", "+echo two"])
         .omits("b.md");
 }
 
@@ -99,12 +99,12 @@ fn a_gained_capability_is_high_and_a_reworded_body_is_not() {
         .agent("b", "tools: Read, Bash")
         .run("review")
         .says(1, &["can now write, run commands"])
-        .omits("a hook on Stop");
+        .omits("on Stop, a hook");
     sandbox.run("review --approve").says(0, &[]);
     std::fs::remove_file(sandbox.path(".claude/agents/a.md")).unwrap();
     sandbox
         .run("review")
-        .says(0, &["no longer", "a hook on Stop", "a.md  removed"]);
+        .says(0, &["no longer", "on Stop, a hook", "a.md  removed"]);
 }
 
 #[test]
@@ -142,25 +142,92 @@ fn a_damaged_or_newer_record_is_reported_and_kept() {
     for (content, cause) in [
         ("{\"version\": 1, \"wor", "damaged"),
         ("{\"version\": 1}", "damaged"),
-        ("{\"version\": 2}", "newer muster"),
+        ("{\"version\": 3}", "newer muster"),
     ] {
         std::fs::write(record(&sandbox), content).unwrap();
         sandbox
             .run("review")
             .fails(cause)
-            .says(2, &["a hook on Stop"]);
+            .says(2, &["on Stop, a hook"]);
         sandbox.run("review --approve").fails(cause);
         assert_eq!(std::fs::read_to_string(record(&sandbox)).unwrap(), content);
     }
 }
 
-#[test]
-fn a_record_of_format_1_still_opens() {
+/// The workspace that the records in `tests/records` approved, with one of them in place.
+fn approved_by(stored: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.run("review --approve").says(0, &[]);
     sandbox.agent("a", &hook("sh a.sh")).write("a.sh", "true\n");
-    std::fs::write(record(&sandbox), include_str!("../records/format-1.json")).unwrap();
-    sandbox.run("review").says(0, &["Nothing has changed"]);
+    std::fs::write(record(&sandbox), stored).unwrap();
+    sandbox
+}
+
+const FORMAT_1: &str = include_str!("../records/format-1.json");
+const FORMAT_2: &str = include_str!("../records/format-2.json");
+
+#[test]
+fn a_record_of_each_format_holds_until_a_file_changes() {
+    for stored in [FORMAT_1, FORMAT_2] {
+        let sandbox = approved_by(stored);
+        sandbox.run("review").says(0, &["Nothing has changed"]);
+        sandbox
+            .write("a.sh", "false\n")
+            .run("review")
+            .says(1, &["-true", "+false"])
+            .omits("newly examined");
+    }
+}
+
+#[test]
+fn rewording_a_finding_voids_no_approval() {
+    for stored in [FORMAT_1, FORMAT_2] {
+        let reworded = stored.replace("a hook", "something else");
+        assert_ne!(reworded, stored);
+        approved_by(&reworded)
+            .run("review")
+            .says(0, &["Nothing has changed"]);
+    }
+}
+
+#[test]
+fn what_a_record_of_format_1_did_not_examine_is_said_to_be_newly_examined() {
+    let mut stored: Value = serde_json::from_str(FORMAT_1).unwrap();
+    stored["findings"] = json!({});
+    stored["files"].as_object_mut().unwrap().remove("a.sh");
+    let sandbox = approved_by(&stored.to_string());
+    sandbox
+        .run("review")
+        .says(1, &["sh a.sh", "a.sh  newly examined"]);
+    assert_eq!(findings(&sandbox, "")[0]["newly_examined"], true);
+}
+
+#[test]
+fn approving_for_one_harness_keeps_what_was_approved_for_the_others() {
+    for stored in [FORMAT_1, FORMAT_2] {
+        let sandbox = approved_by(stored);
+        sandbox
+            .run("review --approve --harness agent-v")
+            .says(0, &["Approved"]);
+        sandbox.run("review").says(0, &["Nothing has changed"]);
+
+        sandbox
+            .write("a.sh", "false\n")
+            .run("review --approve --harness agent-v")
+            .says(0, &["Approved"]);
+        sandbox.run("review").says(1, &["+false"]);
+    }
+}
+
+#[test]
+fn a_script_of_empty_lines_is_folded_and_can_be_approved() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .agent("a", &hook("sh a.sh"))
+        .write("a.sh", "\n".repeat(2 << 20) + "echo last\n");
+    let run = sandbox.run("review --approve");
+    run.says(0, &["more blank lines", "echo last", "Approved"]);
+    assert!(run.out.lines().count() < 100);
 }
 
 #[test]
@@ -225,14 +292,14 @@ fn against_reports_only_what_is_added_and_runs_nothing() {
         .write("docs/x.md", agent("linked", &hook("sh run.sh")))
         .write("run.sh", "true\n");
     sandbox.link(".claude/agents/linked.md", "../../docs/x.md");
-    [
+    for line in [
         "init",
         "add .",
         "commit -m one",
         "config core.fsmonitor 'touch RAN'",
-    ]
-    .iter()
-    .for_each(|line| _ = sandbox.git(line));
+    ] {
+        sandbox.git(line);
+    }
     sandbox
         .run("review --against HEAD")
         .says(0, &["Nothing differs"]);
@@ -255,9 +322,9 @@ fn against_reports_only_what_is_added_and_runs_nothing() {
 #[test]
 fn against_ignores_replaced_objects_and_reports_missing_ones() {
     let sandbox = Sandbox::new();
-    ["init", "add ."]
-        .iter()
-        .for_each(|line| _ = sandbox.agent("a", "").git(line));
+    for line in ["init", "add ."] {
+        sandbox.agent("a", "").git(line);
+    }
     sandbox.git("commit -m one");
     let old = sandbox
         .git("rev-parse HEAD:.claude/agents/a.md")
@@ -282,17 +349,17 @@ fn a_deny_rule_that_is_gone_is_high() {
         ".claude/settings.json",
         r#"{"permissions": {"deny": ["Bash(curl:*)", "WebFetch"]}}"#,
     );
-    ["init", "add .", "commit -m one"]
-        .iter()
-        .for_each(|line| _ = sandbox.git(line));
+    for line in ["init", "add .", "commit -m one"] {
+        sandbox.git(line);
+    }
     sandbox.run("review --approve").says(0, &[]);
     sandbox.write(
         ".claude/settings.json",
         r#"{"permissions": {"deny": ["WebFetch"]}}"#,
     );
-    ["review", "review --against HEAD"]
-        .iter()
-        .for_each(|line| _ = sandbox.run(line).says(1, &["gone: deny Bash(curl:*)"]));
+    for line in ["review", "review --against HEAD"] {
+        sandbox.run(line).says(1, &["gone: deny Bash(curl:*)"]);
+    }
 }
 
 #[test]
@@ -338,6 +405,7 @@ fn a_link_to_the_workspaces_own_secrets_is_not_shown() {
         .write(".env", "PLAIN=private-line")
         .link("CLAUDE.md", ".env")
         .run("preview a")
+        .says(0, &["CLAUDE.md", "It is not shown"])
         .omits("private-line");
 }
 

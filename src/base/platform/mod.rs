@@ -2,7 +2,7 @@
 
 mod signals;
 
-pub use signals::{Signal, Signals, exit_on_hangup, stop, without_interruption};
+pub(crate) use signals::{Signal, Signals, exit_on_hangup, stop, without_interruption};
 
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io;
@@ -38,7 +38,7 @@ impl Os {
 }
 
 /// Opens without waiting, in case a named pipe has taken the file's place.
-pub fn open_without_blocking(path: &Path) -> io::Result<File> {
+pub(crate) fn open_without_blocking(path: &Path) -> io::Result<File> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(
@@ -49,7 +49,7 @@ pub fn open_without_blocking(path: &Path) -> io::Result<File> {
 }
 
 /// A time that moves with every write or rename, and that a copy cannot set back where the system has one.
-pub fn change_time(metadata: &std::fs::Metadata) -> Option<SystemTime> {
+pub(crate) fn change_time(metadata: &std::fs::Metadata) -> Option<SystemTime> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;
@@ -64,7 +64,7 @@ pub fn change_time(metadata: &std::fs::Metadata) -> Option<SystemTime> {
 }
 
 /// Whether anyone may run the file. Windows has no such permission, so there any file can be run.
-pub fn is_executable(metadata: &std::fs::Metadata) -> bool {
+pub(crate) fn is_executable(metadata: &std::fs::Metadata) -> bool {
     #[cfg(unix)]
     return std::os::unix::fs::MetadataExt::mode(metadata) & 0o111 != 0;
     #[cfg(not(unix))]
@@ -72,7 +72,7 @@ pub fn is_executable(metadata: &std::fs::Metadata) -> bool {
 }
 
 /// Creates a folder and its parents for this user alone.
-pub fn create_private_folder(path: &Path) -> io::Result<()> {
+pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
@@ -80,7 +80,7 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
 }
 
 /// Opens a file for writing, creating it for this user alone.
-pub fn private_file(path: &Path) -> io::Result<File> {
+pub(crate) fn private_file(path: &Path) -> io::Result<File> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
@@ -88,6 +88,6 @@ pub fn private_file(path: &Path) -> io::Result<File> {
 }
 
 /// The path with links resolved, without the `\\?\` that Windows adds and no harness stores.
-pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+pub(crate) fn real_path(path: &Path) -> io::Result<PathBuf> {
     dunce::canonicalize(path)
 }

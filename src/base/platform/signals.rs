@@ -4,7 +4,7 @@ use std::io;
 
 /// What a signal asks of the inspector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Signal {
+pub(crate) enum Signal {
     End,
     /// Ctrl-C, when the terminal is not in raw mode.
     Interrupt,
@@ -15,7 +15,7 @@ pub enum Signal {
 }
 
 #[cfg(unix)]
-pub use unix::{Signals, exit_on_hangup, stop, without_interruption};
+pub(crate) use unix::{Signals, exit_on_hangup, stop, without_interruption};
 
 #[cfg(not(unix))]
 pub use other::{Signals, exit_on_hangup, stop, without_interruption};
@@ -35,11 +35,11 @@ mod unix {
     static IS_LISTENING: AtomicBool = AtomicBool::new(false);
 
     /// The signals that the inspector listens for.
-    pub struct Signals(Vec<(unix::Signal, Signal)>);
+    pub(crate) struct Signals(Vec<(unix::Signal, Signal)>);
 
     impl Signals {
         /// Starts listening. It needs a tokio runtime.
-        pub fn listen() -> io::Result<Self> {
+        pub(crate) fn listen() -> io::Result<Self> {
             IS_LISTENING.store(true, Ordering::SeqCst);
             let mut streams = Vec::new();
             for (number, meaning) in [
@@ -55,7 +55,7 @@ mod unix {
         }
 
         /// Waits for the next signal.
-        pub async fn next(&mut self) -> Signal {
+        pub(crate) async fn next(&mut self) -> Signal {
             std::future::poll_fn(|task| {
                 for (stream, meaning) in &mut self.0 {
                     if stream.poll_recv(task).is_ready() {
@@ -69,12 +69,12 @@ mod unix {
     }
 
     /// Stops the program, and returns when the shell continues it.
-    pub fn stop() -> io::Result<()> {
+    pub(crate) fn stop() -> io::Result<()> {
         low_level::raise(SIGSTOP)
     }
 
     /// Ends the program if its terminal goes away without a signal, when the input library would spin forever.
-    pub fn exit_on_hangup() {
+    pub(crate) fn exit_on_hangup() {
         std::thread::spawn(|| {
             use rustix::event::{PollFd, PollFlags, poll};
             let input = io::stdin();
@@ -107,7 +107,7 @@ mod unix {
     }
 
     /// Runs `work` to its end. A request to end the program takes effect after it.
-    pub fn without_interruption(work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    pub(crate) fn without_interruption(work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
         static DEFERRAL: OnceLock<Option<Deferral>> = OnceLock::new();
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
         if IS_LISTENING.load(Ordering::SeqCst) {

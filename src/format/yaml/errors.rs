@@ -60,7 +60,7 @@ impl Complaint {
 }
 
 /// The fault in `text`, or [`ParseError::Undecided`] if another parser would not see one.
-pub fn explain(error: &serde_yaml::Error, text: &str, first_line: usize) -> ParseError {
+pub(super) fn explain(error: &serde_yaml::Error, text: &str, first_line: usize) -> ParseError {
     let message = error.to_string();
     let complaint = Complaint::of(&message);
     let mut offset = error.location().map_or(0, |location| location.index());

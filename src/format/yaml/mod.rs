@@ -13,7 +13,7 @@ use crate::base::limits;
 use crate::text::without_bom;
 
 /// The documents of one YAML text.
-pub struct Stream {
+pub(crate) struct Stream {
     pub documents: Vec<Node>,
     /// False when serde_yaml let something pass that a strict YAML 1.2 parser refuses, such as an
     /// unindented continuation of a quoted value. Spans then come from a search, and may be rough.
@@ -22,7 +22,7 @@ pub struct Stream {
 
 impl Stream {
     /// Applies `<<` merge keys. A key that is written beats a merged one.
-    pub fn merged(mut self) -> Self {
+    pub(crate) fn merged(mut self) -> Self {
         for document in &mut self.documents {
             document.walk_mut(&mut apply_merge_keys);
         }
@@ -30,7 +30,7 @@ impl Stream {
     }
 
     /// The first document, or null.
-    pub fn into_first(self) -> Node {
+    pub(crate) fn into_first(self) -> Node {
         self.documents.into_iter().next().unwrap_or_default()
     }
 }
@@ -38,7 +38,7 @@ impl Stream {
 /// Parses `text`, whose first line is line `first_line` of its file. Spans are offsets into `text`.
 ///
 /// Merge keys and repeated keys are left as written, since harnesses differ on both.
-pub fn parse(text: &str, first_line: usize) -> Result<Stream, ParseError> {
+pub(crate) fn parse(text: &str, first_line: usize) -> Result<Stream, ParseError> {
     check_limits(text)?;
     let mut readable = relax::disguise(text);
     let mut outcome = values::parse(&readable, first_line);
@@ -67,7 +67,7 @@ pub fn parse(text: &str, first_line: usize) -> Result<Stream, ParseError> {
 }
 
 /// The first document of a settings file, with merge keys applied.
-pub fn document(text: &str) -> Result<Node, ParseError> {
+pub(crate) fn document(text: &str) -> Result<Node, ParseError> {
     let yaml = without_bom(text);
     let mut root = parse(yaml, 1)?.merged().into_first();
     root.shift_spans(text.len() - yaml.len());

@@ -26,7 +26,7 @@ fn stand_in(c: char) -> char {
 }
 
 /// Replaces the characters that serde_yaml refuses, or takes for line ends.
-pub fn disguise(text: &str) -> Cow<'_, str> {
+pub(super) fn disguise(text: &str) -> Cow<'_, str> {
     if !hidden::runs(text).any(|run| text[run.range].contains(needs_stand_in)) {
         return text.into();
     }
@@ -36,7 +36,7 @@ pub fn disguise(text: &str) -> Cow<'_, str> {
 }
 
 /// Rewrites the constructs that serde_yaml alone refuses, or returns `None` if there are none.
-pub fn rewrite(text: &str) -> Option<String> {
+pub(super) fn rewrite(text: &str) -> Option<String> {
     let mut relaxed = String::with_capacity(text.len());
     let mut follows_block_marker = false;
     for line in text.split_inclusive('\n') {
@@ -98,7 +98,7 @@ fn decode_pair(escapes: &str) -> Option<char> {
 }
 
 /// Puts the original characters back into a node's text.
-pub fn restore(node: &mut Node) {
+pub(super) fn restore(node: &mut Node) {
     if let Value::Text(text) = &mut node.value {
         *text = text
             .chars()

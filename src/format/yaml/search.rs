@@ -10,7 +10,7 @@ use crate::text::delimited_len;
 const MAX_DISTANCE: usize = 16 << 10;
 
 /// Gives every node a span, a style and properties.
-pub fn attach(documents: &mut [Node], text: &str) {
+pub(super) fn attach(documents: &mut [Node], text: &str) {
     let mut search = Search { text, at: 0 };
     for document in documents {
         search.node(document);

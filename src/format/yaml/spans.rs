@@ -12,7 +12,7 @@ use crate::text::delimited_len;
 ///
 /// `readable` is what was parsed. It has a character for each character of `original`, and saphyr
 /// counts characters, so its positions hold for both. The spans are byte offsets into `original`.
-pub fn attach(documents: &mut [Node], readable: &str, original: &str) -> bool {
+pub(super) fn attach(documents: &mut [Node], readable: &str, original: &str) -> bool {
     let mut walker = Walker {
         events: Parser::new_from_str(readable),
         text: original,
@@ -24,7 +24,7 @@ pub fn attach(documents: &mut [Node], readable: &str, original: &str) -> bool {
 }
 
 /// Whether a strict YAML 1.2 parser accepts the text.
-pub fn is_valid(text: &str) -> bool {
+pub(super) fn is_valid(text: &str) -> bool {
     Parser::new_from_str(text).all(|event| event.is_ok())
 }
 

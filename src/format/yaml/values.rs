@@ -13,7 +13,7 @@ use crate::base::limits;
 use crate::format::{Node, ParseError, Value};
 
 /// The documents in `text`. Their nodes have values, and no places yet.
-pub fn parse(text: &str, first_line: usize) -> Result<Vec<Node>, ParseError> {
+pub(super) fn parse(text: &str, first_line: usize) -> Result<Vec<Node>, ParseError> {
     let budget = Budget {
         bytes_left: Cell::new(text.len() + limits::EXPANSION_BYTES),
         tripped: Cell::new(None),

@@ -5,14 +5,14 @@ use crate::base::error::Result;
 use crate::text::js_trim;
 
 /// The value of `--mode` for an instance that may write.
-pub const AGENT_MODE: &str = "agent";
+pub(super) const AGENT_MODE: &str = "agent";
 /// The value of `--mode` that stands for `read_only: true`.
-pub const ASK_MODE: &str = "ask";
+pub(super) const ASK_MODE: &str = "ask";
 
 const MAX_MODEL_CHARACTERS: usize = 120;
 
 /// Completes a pasted call.
-pub fn complete(call: &mut Call) -> Result<()> {
+pub(super) fn complete(call: &mut Call) -> Result<()> {
     // A pasted call is whole, so a missing goal is blank and not just left for later.
     if call.prompt.is_none() {
         call.prompt = Some(String::new());
@@ -24,13 +24,13 @@ pub fn complete(call: &mut Call) -> Result<()> {
 }
 
 /// The paths to which the call confines the instance's writing, trimmed and without blank ones.
-pub fn path_scope(call: &Call) -> Vec<&str> {
+pub(super) fn path_scope(call: &Call) -> Vec<&str> {
     let trimmed = call.texts("path_scope").into_iter().map(js_trim);
     trimmed.filter(|entry| !entry.is_empty()).collect()
 }
 
 /// Why Agent V refuses these arguments, whichever type they name.
-pub fn refusal(call: &Call) -> Option<Refusal> {
+pub(super) fn refusal(call: &Call) -> Option<Refusal> {
     if let Some(goal) = &call.prompt
         && goal.trim().is_empty()
     {

@@ -6,7 +6,7 @@ use super::{call, model, tools};
 use crate::agent::{Call, Child, Definition, Refusal, Remark, RemarkKind};
 
 /// The instance that `call` starts. `is_in_repository` says whether git can make it a worktree.
-pub fn resolve<'a>(
+pub(super) fn resolve<'a>(
     definition: &'a Definition,
     call: &Call,
     settings: &Settings,

@@ -11,7 +11,7 @@ const ACCENTS: &str = "\u{301}\u{300}\u{306}\u{302}\u{30c}\u{30a}\u{308}\u{30b}\
 ///
 /// So `ea` < `éa` < `Éa` < `eb`. Scripts other than Latin go last by code point, which is an approximation.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct SortKey {
+pub(super) struct SortKey {
     // The derived order compares these fields from top to bottom.
     letters: Vec<Weight>,
     /// Zero for each letter, and a rank from one for each accent.
@@ -42,7 +42,7 @@ impl Weight {
 
 impl SortKey {
     /// The key of a file name.
-    pub fn of(name: &str) -> Self {
+    pub(super) fn of(name: &str) -> Self {
         let mut key = Self::default();
         // Decomposing turns `é` into `e` and a combining accent.
         for written in decompose(name.into()).chars() {

@@ -10,13 +10,13 @@ use crate::harness::kit::parse_asset;
 use crate::harness::kit::tools::{KnownTool, ToolTable};
 
 /// Agent V's data, parsed on first use.
-pub static DATA: LazyLock<Data> =
+pub(super) static DATA: LazyLock<Data> =
     LazyLock::new(|| parse_asset(include_str!("../../../assets/harnesses/agent-v.json")));
 
 /// Everything in the asset.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, bound(deserialize = "'de: 'static"))]
-pub struct Data {
+pub(super) struct Data {
     pub table: Table,
     pub tools: ToolTable<ToolClass>,
     /// The tools that each of Claude Code's tool names becomes.
@@ -43,7 +43,7 @@ pub struct Data {
 /// When an instance can have a tool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum ToolClass {
+pub(super) enum ToolClass {
     /// In both modes. A type that lists only these is read-only.
     Reading,
     /// Only in Agent mode.
@@ -55,7 +55,7 @@ pub enum ToolClass {
 }
 
 /// One of Agent V's own tools.
-pub type BuiltInTool = KnownTool<ToolClass>;
+pub(super) type BuiltInTool = KnownTool<ToolClass>;
 
 #[cfg(test)]
 mod tests {

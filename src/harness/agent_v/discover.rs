@@ -12,7 +12,7 @@ const USER_FOLDER: Location = Location::AppData("vyotiq/agent-types");
 const MAX_FILES_PER_FOLDER: usize = 64;
 
 /// The files that hold agent types.
-pub const FILES: FileRule = FileRule {
+pub(super) const FILES: FileRule = FileRule {
     project_folders: &[OWN_FOLDER, ".claude/agents"],
     extension: "md",
     any_case: true,
@@ -20,7 +20,7 @@ pub const FILES: FileRule = FileRule {
 };
 
 /// Agent V's sources, strongest first, and then the folders that people mistake for one.
-pub fn all_sources(workspace: &Workspace) -> Vec<Discovered> {
+pub(super) fn all_sources(workspace: &Workspace) -> Vec<Discovered> {
     let mut discovered = Vec::new();
     for source in sources::in_project(workspace, &FILES) {
         discovered.push(scan(workspace, source));

@@ -13,16 +13,16 @@ use crate::text::Position;
 use crate::workspace::Workspace;
 
 /// Where the hooks file is in a workspace.
-pub const FILE: &str = ".vyotiq/hooks.json";
+pub(super) const FILE: &str = ".vyotiq/hooks.json";
 
 /// The absolute path of the hooks file.
-pub fn path(workspace: &Workspace) -> PathBuf {
+pub(super) fn path(workspace: &Workspace) -> PathBuf {
     workspace.root.join(FILE)
 }
 
 /// What a hooks file holds.
 #[derive(Default)]
-pub struct Hooks {
+pub(super) struct Hooks {
     /// A command with a bad matcher or timeout is kept, so that neither can hide it from a review.
     pub commands: Vec<Hook>,
     skipped: Vec<SkippedPart>,
@@ -36,7 +36,7 @@ struct SkippedPart {
 
 impl Hooks {
     /// Reads `{"hooks": {"Stop": [{"matcher": "*", "hooks": [{"type": "command", "command": "./check"}]}]}}`.
-    pub fn of(root: &Node) -> Self {
+    pub(super) fn of(root: &Node) -> Self {
         let mut hooks = Self::default();
         for (event, groups) in root.at(&["hooks"]).entries() {
             hooks.add_event(event, groups);
@@ -107,7 +107,7 @@ impl Hooks {
 }
 
 /// Records whatever keeps the workspace's hooks file, or a part of it, from taking effect.
-pub fn check(workspace: &Workspace, reader: &mut ConfigReader) {
+pub(super) fn check(workspace: &Workspace, reader: &mut ConfigReader) {
     let path = path(workspace);
     let drops_file =
         OnError::drops_file("Agent V ignores the whole file, so none of its hooks run");

@@ -6,14 +6,14 @@ use crate::harness::kit::cap::{Cap, Unit};
 use crate::text::{is_js_space, js_trim};
 
 /// The most of a body that Agent V keeps.
-pub const BODY_CAP: Cap = Cap {
+pub(super) const BODY_CAP: Cap = Cap {
     limit: 32_000,
     unit: Unit::Utf16,
     has_ellipsis: false,
 };
 
 /// The body after it is cut, trimmed, given LF line ends, and escaped.
-pub fn as_delivered(body: &Body) -> Passage {
+pub(super) fn as_delivered(body: &Body) -> Passage {
     let kept = BODY_CAP.apply(body.raw(), body.masked());
     let text = js_trim(&kept.text)
         .replace("\r\n", "\n")

@@ -6,10 +6,10 @@ use crate::format::frontmatter::{self, Split};
 use crate::text::{count_lines, is_js_space, js_trim};
 
 /// What JavaScript's patterns take for the end of a line, besides LF.
-pub const OTHER_LINE_ENDS: [char; 3] = ['\r', '\u{2028}', '\u{2029}'];
+pub(super) const OTHER_LINE_ENDS: [char; 3] = ['\r', '\u{2028}', '\u{2029}'];
 
 /// The frontmatter of one file.
-pub struct Header<'a> {
+pub(super) struct Header<'a> {
     /// All that stands between the fences, trimmed.
     pub text: &'a str,
     /// The line of the file on which `text` starts.
@@ -19,7 +19,7 @@ pub struct Header<'a> {
 }
 
 /// One key with its value, which is always text.
-pub struct Field<'a> {
+pub(super) struct Field<'a> {
     pub key: &'a str,
     pub value: Cow<'a, str>,
     pub line: usize,
@@ -29,7 +29,7 @@ pub struct Field<'a> {
 
 impl<'a> Header<'a> {
     /// Reads the text between a file's fences. This never fails: a line that is no key line is skipped.
-    pub fn parse(split: &Split<'a>) -> Self {
+    pub(super) fn parse(split: &Split<'a>) -> Self {
         let padding = split.header.len() - split.header.trim_start_matches(is_js_space).len();
         let first_line = split.first_line + count_lines(&split.header[..padding]);
         let text = js_trim(split.header);
@@ -41,12 +41,12 @@ impl<'a> Header<'a> {
     }
 
     /// The field that counts for a key, which is the last.
-    pub fn last(&self, key: &str) -> Option<&Field<'a>> {
+    pub(super) fn last(&self, key: &str) -> Option<&Field<'a>> {
         self.fields.iter().rfind(|field| field.key == key)
     }
 
     /// As [`Header::last`], but an empty value counts as absent.
-    pub fn filled(&self, key: &str) -> Option<&Field<'a>> {
+    pub(super) fn filled(&self, key: &str) -> Option<&Field<'a>> {
         self.last(key).filter(|field| !field.value.is_empty())
     }
 }
@@ -123,7 +123,7 @@ fn key_line(line: &str) -> Option<(&str, &str)> {
 }
 
 /// Takes one quote off each end, whether or not they match, and trims what is left.
-pub fn unquote(value: &str) -> &str {
+pub(super) fn unquote(value: &str) -> &str {
     let value = value.strip_prefix(['"', '\'']).unwrap_or(value);
     let value = value.strip_suffix(['"', '\'']).unwrap_or(value);
     js_trim(value)

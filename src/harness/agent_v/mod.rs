@@ -45,7 +45,7 @@ use data::DATA;
 use settings::Settings;
 
 /// The facts about Agent V that need no workspace.
-pub static HARNESS: Harness = Harness {
+pub(super) static HARNESS: Harness = Harness {
     id: "agent-v",
     title: "Agent V",
     table: || &DATA.table,

@@ -10,7 +10,12 @@ use crate::text::{joined, js_trim, nearest};
 const INHERIT: &str = "inherit";
 
 /// Fills in the child's model, and what that choice takes for granted.
-pub fn choose(definition: &Definition, call: &Call, settings: &Settings, child: &mut Child<'_>) {
+pub(super) fn choose(
+    definition: &Definition,
+    call: &Call,
+    settings: &Settings,
+    child: &mut Child<'_>,
+) {
     let task = task_model(call, settings);
     let finder = Finder {
         settings,

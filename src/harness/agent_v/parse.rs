@@ -23,7 +23,7 @@ const MAX_DESCRIPTION_CHARACTERS: usize = 2000;
 const MAX_MODEL_CHARACTERS: usize = 200;
 
 /// The type that a file defines.
-pub fn definition(file: &Arc<File>) -> Parsed {
+pub(super) fn definition(file: &Arc<File>) -> Parsed {
     let split = faults::split(file, FENCES)?;
     let header = Header::parse(&split);
     let name = required(&header, "name")?;

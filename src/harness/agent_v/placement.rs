@@ -7,7 +7,7 @@ use crate::agent::{Call, Definition};
 
 /// Where an instance works, and whether it may write there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Placement {
+pub(super) enum Placement {
     /// In the workspace, in Ask mode.
     ReadOnly,
     /// In the workspace, writing only inside the call's `path_scope`.
@@ -18,7 +18,7 @@ pub enum Placement {
 
 impl Placement {
     /// The placement that a call to this type gives.
-    pub fn of(definition: &Definition, call: &Call) -> Self {
+    pub(super) fn of(definition: &Definition, call: &Call) -> Self {
         if call.mode.as_deref() == Some(ASK_MODE) || lists_only_reading_tools(definition) {
             Self::ReadOnly
         } else if call.text("isolation") == Some("shared") {
@@ -29,7 +29,7 @@ impl Placement {
     }
 
     /// The folder, in words that follow "works in".
-    pub fn folder(self) -> &'static str {
+    pub(super) fn folder(self) -> &'static str {
         match self {
             Self::ReadOnly => "the workspace, with no worktree",
             Self::SharedWorkspace => "the workspace, writing only inside path_scope",

@@ -10,7 +10,7 @@ const OPENING_BYTES: usize = 135;
 const CLOSING_BYTES: usize = "</agent_type>".len();
 
 /// The blocks of the prompt, in order.
-pub fn blocks(agent: Agent<'_>, call: &Call) -> Vec<Block> {
+pub(super) fn blocks(agent: Agent<'_>, call: &Call) -> Vec<Block> {
     let call_with_brief = Call {
         prompt: call.prompt.as_deref().map(|goal| brief(goal, call)),
         ..Call::default()

@@ -11,13 +11,13 @@ const MAX_SLUG_BYTES: usize = 40;
 
 /// A model on a provider. It prints as `provider:id`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Model {
+pub(super) struct Model {
     pub provider: String,
     pub id: String,
 }
 
 impl Model {
-    pub fn new(provider: &str, id: &str) -> Self {
+    pub(super) fn new(provider: &str, id: &str) -> Self {
         Self {
             provider: provider.to_owned(),
             id: id.to_owned(),
@@ -28,7 +28,7 @@ impl Model {
     ///
     /// An id may hold colons itself. `ollama:gpt-oss:120b` is `gpt-oss:120b` on `ollama`, while
     /// `gpt-oss:120b` alone gives `None`, because `gpt-oss` is no provider.
-    pub fn parse(text: &str) -> Option<Self> {
+    pub(super) fn parse(text: &str) -> Option<Self> {
         let (provider, rest) = text.split_once(':')?;
         if provider == "custom"
             && let Some((slug, id)) = rest.split_once(':')
@@ -41,7 +41,7 @@ impl Model {
     }
 
     /// Reads the `{"provider": ..., "model": ...}` of a setting.
-    pub fn from_setting(node: &Node) -> Option<Self> {
+    pub(super) fn from_setting(node: &Node) -> Option<Self> {
         let provider = node.at(&["provider"]).text()?;
         let id = node.at(&["model"]).text()?;
         Self::on_known_provider(provider, id)
@@ -62,12 +62,12 @@ impl fmt::Display for Model {
 }
 
 /// Whether Agent V accepts `name` as a provider.
-pub fn is_provider(name: &str) -> bool {
+pub(super) fn is_provider(name: &str) -> bool {
     DATA.models.contains_key(name) || is_custom_provider(name)
 }
 
 /// Whether `name` is of the form `custom:slug`.
-pub fn is_custom_provider(name: &str) -> bool {
+pub(super) fn is_custom_provider(name: &str) -> bool {
     name.strip_prefix("custom:").is_some_and(is_slug)
 }
 
@@ -84,7 +84,7 @@ fn kind_of(provider: &str) -> &str {
 }
 
 /// The ids that Agent V's source lists for a provider, in order.
-pub fn listed_models(provider: &str) -> &'static [&'static str] {
+pub(super) fn listed_models(provider: &str) -> &'static [&'static str] {
     match DATA.models.get(kind_of(provider)) {
         Some(ids) => ids,
         None => &[],
@@ -92,7 +92,7 @@ pub fn listed_models(provider: &str) -> &'static [&'static str] {
 }
 
 /// What decides whether a provider is usable: a saved key, or an address that needs none.
-pub struct Providers {
+pub(super) struct Providers {
     /// The providers that the user says have a key. muster never opens Agent V's secrets file.
     pub with_saved_key: Vec<String>,
     endpoints: Vec<Endpoint>,
@@ -106,7 +106,7 @@ struct Endpoint {
 
 impl Providers {
     /// Reads the addresses from the root of the settings.
-    pub fn new(settings: &Node, with_saved_key: Vec<String>) -> Self {
+    pub(super) fn new(settings: &Node, with_saved_key: Vec<String>) -> Self {
         let mut endpoints = vec![
             Endpoint {
                 provider: "ollama".to_owned(),
@@ -126,7 +126,7 @@ impl Providers {
     }
 
     /// Whether Agent V can run a model on this provider.
-    pub fn is_usable(&self, provider: &str) -> bool {
+    pub(super) fn is_usable(&self, provider: &str) -> bool {
         if self.with_saved_key.iter().any(|saved| saved == provider) {
             return true;
         }
@@ -149,7 +149,7 @@ fn custom_endpoint(provider: &str, url: &Node) -> Endpoint {
 }
 
 /// The host of a URL, in lower case and without the brackets of an IPv6 address.
-pub fn host_of(url: &Node) -> Option<String> {
+pub(super) fn host_of(url: &Node) -> Option<String> {
     let uri: http::Uri = js_trim(url.text()?).parse().ok()?;
     Some(uri.host()?.trim_matches(['[', ']']).to_lowercase())
 }

@@ -7,7 +7,7 @@ use crate::agent::{Definition, Remark, RemarkKind, Role};
 use crate::text::js_trim;
 
 /// Every remark on a definition that was read from `header`.
-pub fn about(definition: &Definition, header: &Header<'_>) -> Vec<Remark> {
+pub(super) fn about(definition: &Definition, header: &Header<'_>) -> Vec<Remark> {
     let mut remarks = Vec::new();
     remarks.extend(unread_tool_list(definition));
     for role in [Role::Name, Role::Description, Role::Tools, Role::Model] {

@@ -15,7 +15,7 @@ const DESCRIPTION_CAP: Cap = Cap {
 };
 
 /// Each type's line. The first that does not fit, and all after it, have none.
-pub fn advertise(roster: &[Agent<'_>]) -> Vec<Option<Passage>> {
+pub(super) fn advertise(roster: &[Agent<'_>]) -> Vec<Option<Passage>> {
     let mut passages = Vec::with_capacity(roster.len());
     let mut used_units = INTRODUCTION_UNITS;
     for agent in roster {

@@ -14,7 +14,7 @@ const DEFAULT_MODEL: &str = "qwen2.5";
 const FIRST_VERSION_WITH_MODE_SWITCH: f64 = 5.0;
 
 /// The user's settings, with the default for whatever is missing or invalid.
-pub struct Settings {
+pub(super) struct Settings {
     /// The model that a new task starts on.
     pub default_model: Model,
     /// The model of an instance that names none.
@@ -30,7 +30,7 @@ pub struct Settings {
 }
 
 /// An MCP server. How it is reached is left out, because that can hold secrets.
-pub struct McpServer {
+pub(super) struct McpServer {
     pub id: String,
     /// `None` sets no limit.
     allowed_tools: Option<Vec<String>>,
@@ -39,7 +39,7 @@ pub struct McpServer {
 
 impl Settings {
     /// Reads the settings file. Whatever is wrong with it is recorded in `reader`.
-    pub fn load(workspace: &Workspace, reader: &mut ConfigReader) -> Self {
+    pub(super) fn load(workspace: &Workspace, reader: &mut ConfigReader) -> Self {
         let root = FILE
             .resolve(workspace)
             .and_then(|path| settings_schema::read_valid(&path, reader))
@@ -60,12 +60,12 @@ impl Settings {
     }
 
     /// The enabled server with exactly this id.
-    pub fn server(&self, id: &str) -> Option<&McpServer> {
+    pub(super) fn server(&self, id: &str) -> Option<&McpServer> {
         self.servers.iter().find(|server| server.id == id)
     }
 
     /// The ids of the enabled servers.
-    pub fn server_ids(&self) -> Vec<String> {
+    pub(super) fn server_ids(&self) -> Vec<String> {
         let servers = self.servers.iter();
         servers.map(|server| server.id.clone()).collect()
     }
@@ -73,7 +73,7 @@ impl Settings {
 
 impl McpServer {
     /// Whether the server's own `allowedTools` and `deniedTools` let one of its tools be called.
-    pub fn allows(&self, tool: &str) -> bool {
+    pub(super) fn allows(&self, tool: &str) -> bool {
         if self.denied_tools.iter().any(|denied| denied == tool) {
             return false;
         }

@@ -76,7 +76,7 @@ const RULES: &[Rule] = &[
 ];
 
 /// The settings at `path` without their invalid keys, each of which is recorded as a problem.
-pub fn read_valid(path: &Path, reader: &mut ConfigReader) -> Option<Node> {
+pub(super) fn read_valid(path: &Path, reader: &mut ConfigReader) -> Option<Node> {
     let drops_file =
         OnError::drops_file("Agent V ignores the whole file and uses its default settings");
     let mut root = reader.read(path, Format::Json, &drops_file)?;

@@ -18,7 +18,7 @@ const PROMPT_TEXT: &[&str] = &[
 ];
 
 /// Surveys the workspace. `problems` are those that were found in Agent V's configuration.
-pub fn survey(workspace: &Workspace, problems: &[ConfigProblem]) -> Survey {
+pub(super) fn survey(workspace: &Workspace, problems: &[ConfigProblem]) -> Survey {
     // Agent V records the hash of the hooks file, and asks again when it changes.
     let mut surveyor = Surveyor::new(workspace, TrustRequirement::Content);
     let hooks_path = hooks::path(workspace);

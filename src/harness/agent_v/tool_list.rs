@@ -4,7 +4,7 @@ use super::lines::{OTHER_LINE_ENDS, unquote};
 use crate::text::{is_js_space, js_trim};
 
 /// The entries of `tools`, given its value and the frontmatter. `None` leaves the type unrestricted.
-pub fn entries<'a>(value: &'a str, header: &'a str) -> Option<Vec<&'a str>> {
+pub(super) fn entries<'a>(value: &'a str, header: &'a str) -> Option<Vec<&'a str>> {
     if !value.is_empty() {
         return Some(inline_entries(value));
     }

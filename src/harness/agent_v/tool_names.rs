@@ -9,7 +9,7 @@ use crate::harness::kit::servers::split_mcp_name;
 use crate::text::is_js_space;
 
 /// What Agent V makes of one entry.
-pub enum Mapping<'a> {
+pub(super) enum Mapping<'a> {
     /// One or more of its own tools.
     BuiltIn(Vec<BuiltInTool>),
     /// The whole of a tool, although the entry limits it, as `Bash(git:*)` does.
@@ -20,7 +20,7 @@ pub enum Mapping<'a> {
 
 /// An entry that starts with `mcp__`. It prints as Agent V stores it.
 #[derive(Clone, Copy)]
-pub struct McpEntry<'a> {
+pub(super) struct McpEntry<'a> {
     pub server: &'a str,
     /// `None` is every tool of the server.
     pub tool: Option<&'a str>,
@@ -39,7 +39,7 @@ impl fmt::Display for McpEntry<'_> {
 ///
 /// `Edit` is one of Claude Code's names, and expands to `edit` and `str_replace`. `Edit(x)` is not, so it
 /// reaches the last step, which knows only Agent V's own names and aliases, and gives `edit` alone.
-pub fn map(entry: &str) -> Mapping<'_> {
+pub(super) fn map(entry: &str) -> Mapping<'_> {
     match split_mcp_name(entry) {
         Some(("", _)) => return Mapping::Unknown,
         Some((server, tool)) => return Mapping::Mcp(McpEntry { server, tool }),
@@ -61,7 +61,7 @@ pub fn map(entry: &str) -> Mapping<'_> {
 }
 
 /// The names that `entries` map to, without repeats and root-only tools. Agent V stores this list.
-pub fn declared(entries: &[impl AsRef<str>]) -> Vec<String> {
+pub(super) fn declared(entries: &[impl AsRef<str>]) -> Vec<String> {
     let mut names = Vec::new();
     for entry in entries {
         match map(entry.as_ref()) {
@@ -84,7 +84,7 @@ fn grantable_name(tool: BuiltInTool) -> Option<String> {
 }
 
 /// Whether Agent V throws on this entry, because its lookup finds `Object.prototype.constructor`.
-pub fn crashes_the_loader(entry: &str) -> bool {
+pub(super) fn crashes_the_loader(entry: &str) -> bool {
     expansion_key(entry) == "constructor"
 }
 

@@ -16,7 +16,7 @@ const NOT_WHEN_READ_ONLY: &str = "a read-only child cannot use it";
 const NEEDS_WORKTREE: &str = "only a child in its own worktree can use it";
 
 /// Fills in the child's tools and servers, with any remarks on them.
-pub fn grant<'a>(
+pub(super) fn grant<'a>(
     definition: &'a Definition,
     placement: Placement,
     settings: &Settings,

@@ -17,7 +17,7 @@ const FORGETS_ANSWERS: &str =
     "Agent V forgets your answers, and asks again before it runs a workspace's hooks";
 
 /// Agent V's trust in the workspace. The state is always "ungated", and the reason tells of the hooks file.
-pub fn load(workspace: &Workspace, reader: &mut ConfigReader) -> Trust {
+pub(super) fn load(workspace: &Workspace, reader: &mut ConfigReader) -> Trust {
     let records = read_records(workspace, reader);
     let mut reason = "Agent V loads a workspace's agents without asking".to_owned();
     if let Some(entry) = workspace.files.find(&hooks::path(workspace)) {

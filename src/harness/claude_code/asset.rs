@@ -12,13 +12,13 @@ use crate::harness::kit::parse_asset;
 use crate::harness::kit::tools::ToolTable;
 
 /// The content of `assets/harnesses/claude-code.json`.
-pub static ASSET: LazyLock<Asset> =
+pub(super) static ASSET: LazyLock<Asset> =
     LazyLock::new(|| parse_asset(include_str!("../../../assets/harnesses/claude-code.json")));
 
 /// All that muster knows of one release of Claude Code as data.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, bound(deserialize = "'de: 'static"))]
-pub struct Asset {
+pub(super) struct Asset {
     pub table: Table,
     pub tools: ToolTable<ToolClass>,
     /// Old names of tools that still work, each with the present name.
@@ -38,7 +38,7 @@ pub struct Asset {
 /// When a child can have a tool.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum ToolClass {
+pub(super) enum ToolClass {
     /// Always.
     Default,
     /// Only if it has no Bash.
@@ -64,7 +64,7 @@ pub enum ToolClass {
 /// The names of models.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, bound(deserialize = "'de: 'static"))]
-pub struct Models {
+pub(super) struct Models {
     /// The aliases that both a call and a file may use, each with its built-in id.
     pub aliases: BTreeMap<&'static str, &'static str>,
     /// The aliases that only a file may use, each with the ordinary alias that it stands for.
@@ -76,7 +76,7 @@ pub struct Models {
 
 impl Models {
     /// Whether Claude Code gives this model its older prompt layout and task tools.
-    pub fn is_older(&self, model: &str) -> bool {
+    pub(super) fn is_older(&self, model: &str) -> bool {
         self.older.iter().any(|prefix| model.starts_with(prefix))
     }
 }
@@ -84,7 +84,7 @@ impl Models {
 /// An agent that needs no file.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct BuiltInAgent {
+pub(super) struct BuiltInAgent {
     pub name: String,
     pub tools: Option<Vec<String>>,
     #[serde(default)]
@@ -97,7 +97,7 @@ pub struct BuiltInAgent {
 /// The events that a hook can be given for.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, bound(deserialize = "'de: 'static"))]
-pub struct Events {
+pub(super) struct Events {
     /// Those that were seen to fire a child's own hooks.
     pub firing: Vec<&'static str>,
     silent: Vec<&'static str>,
@@ -108,7 +108,7 @@ pub struct Events {
 
 /// Whether an event fires the hooks in a child's definition.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum EventClass {
+pub(super) enum EventClass {
     Firing,
     /// It fires only for the main conversation.
     Silent,
@@ -117,7 +117,7 @@ pub enum EventClass {
 
 impl Events {
     /// The class of an event, or `None` if Claude Code has no event of this name.
-    pub fn class_of(&self, event: &str) -> Option<EventClass> {
+    pub(super) fn class_of(&self, event: &str) -> Option<EventClass> {
         if self.firing.contains(&event) {
             Some(EventClass::Firing)
         } else if self.silent.contains(&event) {
@@ -130,12 +130,12 @@ impl Events {
     }
 
     /// Whether Claude Code has an event of this name.
-    pub fn contains(&self, event: &str) -> bool {
+    pub(super) fn contains(&self, event: &str) -> bool {
         self.class_of(event).is_some()
     }
 
     /// Whether a hook on this event can block a tool call.
-    pub fn is_guard(&self, event: &str) -> bool {
+    pub(super) fn is_guard(&self, event: &str) -> bool {
         self.guards.contains(&event)
     }
 }
@@ -143,7 +143,7 @@ impl Events {
 /// Settings that a review reports, and that all have one effect.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, bound(deserialize = "'de: 'static"))]
-pub struct ReviewedSettings {
+pub(super) struct ReviewedSettings {
     pub effect: SettingEffect,
     /// Each is a path of keys joined by dots.
     pub keys: Vec<&'static str>,

@@ -11,7 +11,7 @@ use crate::harness::kit::servers;
 use crate::text::joined;
 
 /// The child that a call to `agent` gives.
-pub fn resolve<'a>(claude: &ClaudeCode, agent: Agent<'a>, call: &Call) -> Child<'a> {
+pub(super) fn resolve<'a>(claude: &ClaudeCode, agent: Agent<'a>, call: &Call) -> Child<'a> {
     let config = &claude.config;
     let definition = agent.definition;
     let options = Options::of(definition);

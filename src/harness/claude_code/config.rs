@@ -14,7 +14,7 @@ use crate::harness::kit::layers::Layers;
 use crate::workspace::Workspace;
 
 /// What Claude Code takes from its settings, its store and the environment.
-pub struct Config {
+pub(super) struct Config {
     /// The user's folder, usually `~/.claude`.
     pub user: Option<PathBuf>,
     /// The administrator's folder.
@@ -35,7 +35,7 @@ pub struct Config {
 
 impl Config {
     /// Reads the configuration. `reader` keeps what was wrong with any file.
-    pub fn load(workspace: &Workspace, reader: &mut ConfigReader) -> Self {
+    pub(super) fn load(workspace: &Workspace, reader: &mut ConfigReader) -> Self {
         let managed = folders::managed(workspace);
         let projects = folders::projects(workspace);
         let settings = settings::read_all(workspace, reader, &managed);
@@ -73,7 +73,7 @@ impl Config {
     }
 
     /// Whether a folder is trusted. Each added or parent folder needs a record of its own.
-    pub fn trusts(&self, folder: &Path) -> bool {
+    pub(super) fn trusts(&self, folder: &Path) -> bool {
         match self.trust.what_if {
             Some(assumed) => assumed,
             None => self.trusted_folders.iter().any(|trusted| trusted == folder),
@@ -81,12 +81,12 @@ impl Config {
     }
 
     /// The name of the agent that the settings make the parent.
-    pub fn main_agent(&self) -> Option<&str> {
+    pub(super) fn main_agent(&self) -> Option<&str> {
         self.settings.get(&["agent"]).text()
     }
 
     /// The parent's permission mode, if the settings give one.
-    pub fn default_mode(&self) -> Option<&str> {
+    pub(super) fn default_mode(&self) -> Option<&str> {
         for layer in self.settings.iter() {
             match layer.root.at(&["permissions", "defaultMode"]).text() {
                 // A project cannot switch the prompts off, trusted or not.
@@ -99,12 +99,12 @@ impl Config {
     }
 
     /// A top-level setting that only the administrator can make, or null.
-    pub fn managed_setting(&self, key: &str) -> &Node {
+    pub(super) fn managed_setting(&self, key: &str) -> &Node {
         self.settings.get_in(Tier::Managed, &[key])
     }
 
     /// The verdict on a hook from a file of this tier, if the settings switch such hooks off.
-    pub fn hooks_switched_off(&self, tier: Tier) -> Option<Verdict> {
+    pub(super) fn hooks_switched_off(&self, tier: Tier) -> Option<Verdict> {
         let is_managed = tier == Tier::Managed;
         // Only managed settings can switch off managed hooks.
         let disable_all = if is_managed {
@@ -123,7 +123,7 @@ impl Config {
     }
 
     /// An environment variable that is not empty. The settings' `env` beats the process environment.
-    pub fn variable(&self, name: &str) -> Option<String> {
+    pub(super) fn variable(&self, name: &str) -> Option<String> {
         let value = match self.settings.get(&["env", name]).scalar() {
             Some(value) => value,
             None => self.environment.text(name)?.to_owned(),
@@ -132,18 +132,18 @@ impl Config {
     }
 
     /// Whether a variable is set to anything but a word for "off".
-    pub fn is_switched_on(&self, name: &str) -> bool {
+    pub(super) fn is_switched_on(&self, name: &str) -> bool {
         self.variable(name).is_some_and(|value| !means_off(&value))
     }
 
     /// Whether a variable is set to a word for "off". One that is not set is neither on nor off.
-    pub fn is_switched_off(&self, name: &str) -> bool {
+    pub(super) fn is_switched_off(&self, name: &str) -> bool {
         self.variable(name).is_some_and(|value| means_off(&value))
     }
 }
 
 /// The verdict on a hook when `disableAllHooks` applies to it.
-pub fn all_hooks_disabled() -> Verdict {
+pub(super) fn all_hooks_disabled() -> Verdict {
     Outcome::Withheld.because("the setting `disableAllHooks` switches it off")
 }
 

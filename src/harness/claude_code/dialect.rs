@@ -12,7 +12,7 @@ const COMMA: char = '\u{10FFFD}';
 /// Parses `text` as Claude Code does. It also returns the text that the spans refer to.
 ///
 /// What only Claude Code accepts is first respelt so that muster's parser gives the same tree.
-pub fn parse(text: &str, first_line: usize) -> Result<(Stream, Cow<'_, str>), ParseError> {
+pub(super) fn parse(text: &str, first_line: usize) -> Result<(Stream, Cow<'_, str>), ParseError> {
     let mut text = with_whole_anchor_names(text);
     let mut stream = match yaml::parse(&text, first_line) {
         Err(error @ ParseError::Syntax(_)) => {
@@ -40,7 +40,7 @@ pub fn parse(text: &str, first_line: usize) -> Result<(Stream, Cow<'_, str>), Pa
 /// Removes the tabs that lead a blank line or a comment, except in the midst of a `|` or `>` block.
 ///
 /// Claude Code overlooks such tabs, so `a: 1\n\t# note\n` is read as `a: 1\n# note\n`.
-pub fn without_ignored_tabs(text: &str) -> String {
+pub(super) fn without_ignored_tabs(text: &str) -> String {
     let mut result = String::with_capacity(text.len());
     // The indentation of the line that opened the current block.
     let mut block_start = None;

@@ -24,7 +24,7 @@ const NEAR_MISSES: [Location; 5] = [
 ];
 
 /// Every source, strongest first.
-pub fn sources(claude: &ClaudeCode) -> Result<Vec<Discovered>> {
+pub(super) fn sources(claude: &ClaudeCode) -> Result<Vec<Discovered>> {
     let workspace = &claude.workspace;
     let managed_folder = claude.config.managed.join(AGENTS);
     let managed = sources::at_path(workspace, managed_folder, Tier::Managed, Scope::Vendor);

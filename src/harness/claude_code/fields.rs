@@ -9,7 +9,7 @@ use crate::format::Node;
 use crate::text::js_trim;
 
 /// A definition with the fields that work from every source, plugins included.
-pub fn read_common(root: &Node) -> Definition {
+pub(super) fn read_common(root: &Node) -> Definition {
     let mut remarks = Vec::new();
     let tools = tool_list(root, "tools", &mut remarks);
     let denied_tools = tool_list(root, "disallowedTools", &mut remarks);
@@ -31,7 +31,7 @@ pub fn read_common(root: &Node) -> Definition {
 }
 
 /// Adds hooks, servers and the permission mode, which Claude Code takes from any source but a plugin.
-pub fn read_privileged(root: &Node, definition: &mut Definition) -> Result<(), HookError> {
+pub(super) fn read_privileged(root: &Node, definition: &mut Definition) -> Result<(), HookError> {
     definition.hooks = hooks::of_definition(root)?;
     definition.permission_mode = root.at(&["permissionMode"]).scalar();
     let listed = root.at(&["mcpServers"]);
@@ -44,12 +44,12 @@ pub fn read_privileged(root: &Node, definition: &mut Definition) -> Result<(), H
 }
 
 /// Whether a value is `true` or `"true"`.
-pub fn is_on(node: &Node) -> bool {
+pub(super) fn is_on(node: &Node) -> bool {
     node.is_true() || node.text() == Some("true")
 }
 
 /// The texts in a list, or the one text that stands in place of a list.
-pub fn one_or_many(node: &Node) -> impl Iterator<Item = &str> {
+pub(super) fn one_or_many(node: &Node) -> impl Iterator<Item = &str> {
     node.texts().chain(node.text())
 }
 

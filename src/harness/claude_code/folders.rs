@@ -8,13 +8,13 @@ use crate::harness::kit::flags::MANAGED_DIR;
 use crate::workspace::{Location, Workspace};
 
 /// The variable that moves the user's folder away from `~/.claude`.
-pub const CONFIG_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
+pub(super) const CONFIG_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
 
 /// The folder of agents under a project, or under the administrator's folder.
-pub const AGENTS: &str = ".claude/agents";
+pub(super) const AGENTS: &str = ".claude/agents";
 
 /// The files that hold agents. A plugin's may also end in `.MD`.
-pub const AGENT_FILES: FileRule = FileRule {
+pub(super) const AGENT_FILES: FileRule = FileRule {
     project_folders: &[AGENTS],
     extension: "md",
     any_case: false,
@@ -22,7 +22,7 @@ pub const AGENT_FILES: FileRule = FileRule {
 };
 
 /// A path under the user's folder.
-pub const fn in_user_folder(path: &'static str) -> Location {
+pub(super) const fn in_user_folder(path: &'static str) -> Location {
     Location::Variable {
         name: CONFIG_VARIABLE,
         default: ".claude",
@@ -31,12 +31,12 @@ pub const fn in_user_folder(path: &'static str) -> Location {
 }
 
 /// The user's folder, if the home folder or the variable is known.
-pub fn user(workspace: &Workspace) -> Option<PathBuf> {
+pub(super) fn user(workspace: &Workspace) -> Option<PathBuf> {
     in_user_folder("").resolve(workspace)
 }
 
 /// The administrator's folder.
-pub fn managed(workspace: &Workspace) -> PathBuf {
+pub(super) fn managed(workspace: &Workspace) -> PathBuf {
     if let Some(given) = MANAGED_DIR.paths(workspace).pop() {
         return given;
     }
@@ -51,7 +51,7 @@ pub fn managed(workspace: &Workspace) -> PathBuf {
 ///
 /// The climb includes the repository's root and stops before the home folder. From `~/shop/api`, with a
 /// `.git` in `~/shop`, it gives `~/shop/api` and `~/shop`.
-pub fn projects(workspace: &Workspace) -> Vec<PathBuf> {
+pub(super) fn projects(workspace: &Workspace) -> Vec<PathBuf> {
     let files = &workspace.files;
     let home = workspace.home().and_then(|home| files.real_path(home));
     let mut folders = Vec::new();
@@ -73,7 +73,7 @@ pub fn projects(workspace: &Workspace) -> Vec<PathBuf> {
 }
 
 /// The main checkout of the repository at `root`. That is `root` itself unless it is a linked worktree.
-pub fn main_checkout(workspace: &Workspace, root: &Path) -> PathBuf {
+pub(super) fn main_checkout(workspace: &Workspace, root: &Path) -> PathBuf {
     let (own, common) = workspace.git_folders(root);
     match common.parent() {
         Some(main) if own != common => main.to_owned(),
@@ -82,7 +82,7 @@ pub fn main_checkout(workspace: &Workspace, root: &Path) -> PathBuf {
 }
 
 /// The settings files that the workspace supplies, strongest first.
-pub fn project_settings(workspace: &Workspace) -> Vec<PathBuf> {
+pub(super) fn project_settings(workspace: &Workspace) -> Vec<PathBuf> {
     const LOCAL: &str = ".claude/settings.local.json";
     let mut paths = vec![workspace.root.join(LOCAL)];
     if let Some(repository) = workspace.repository_root(&workspace.root)
@@ -95,11 +95,11 @@ pub fn project_settings(workspace: &Workspace) -> Vec<PathBuf> {
 }
 
 /// `path` under `base`, without any `.` steps, so that two spellings of it are equal and print alike.
-pub fn joined(base: &Path, path: impl AsRef<Path>) -> PathBuf {
+pub(super) fn joined(base: &Path, path: impl AsRef<Path>) -> PathBuf {
     base.join(path).components().collect()
 }
 
 /// Whether the name ends in exactly this extension, which is given without its dot.
-pub fn has_extension(path: &Path, extension: &str) -> bool {
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own == extension)
 }

@@ -11,14 +11,14 @@ use crate::text::Untrusted;
 use crate::workspace::{Flag, Takes, Workspace};
 
 /// Stands for Claude Code's `--agents`.
-pub static AGENTS_JSON: Flag = Flag::source(
+pub(super) static AGENTS_JSON: Flag = Flag::source(
     "agents-json",
     Takes::Text("JSON"),
     "Add the agents in JSON, which is what Claude Code's --agents takes: an object, or the path of a file that holds one",
 );
 
 /// The built-in agents, as a source.
-pub fn built_in() -> Discovered {
+pub(super) fn built_in() -> Discovered {
     select::built_in(ASSET.built_in.iter().map(built_in_definition))
 }
 
@@ -42,7 +42,7 @@ fn built_in_definition(agent: &BuiltInAgent) -> Definition {
 /// The agents that [`AGENTS_JSON`] gives, as a source.
 ///
 /// One bad entry stops Claude Code from starting, so it is an error here too.
-pub fn from_flag(workspace: &Workspace) -> Result<Option<Discovered>> {
+pub(super) fn from_flag(workspace: &Workspace) -> Result<Option<Discovered>> {
     let Some(value) = AGENTS_JSON.text(workspace) else {
         return Ok(None);
     };

@@ -9,21 +9,21 @@ use crate::harness::kit::hooks::{Shape, under_event};
 use crate::text::Position;
 
 /// How to write hooks in frontmatter.
-pub const YAML_SHAPE: &str =
+pub(super) const YAML_SHAPE: &str =
     "write `hooks: {Event: [{matcher: …, hooks: [{type: command, command: …}]}]}`";
 
 /// How to write hooks in JSON.
-pub const JSON_SHAPE: &str =
+pub(super) const JSON_SHAPE: &str =
     r#"write `"hooks": {"Event": [{"hooks": [{"type": "command", "command": …}]}]}`"#;
 
 /// What is wrong with the hooks of a file.
-pub struct HookError {
+pub(super) struct HookError {
     pub line: usize,
     pub cause: String,
 }
 
 impl HookError {
-    pub fn new(line: usize, cause: impl Into<String>) -> Self {
+    pub(super) fn new(line: usize, cause: impl Into<String>) -> Self {
         Self {
             line,
             cause: cause.into(),
@@ -31,18 +31,18 @@ impl HookError {
     }
 
     /// For a hook of the wrong shape under `event`.
-    pub fn malformed(line: usize, event: &str) -> Self {
+    pub(super) fn malformed(line: usize, event: &str) -> Self {
         Self::new(line, format!("a hook under `{event}` is malformed"))
     }
 
     /// The error, with the advice that suits a JSON file.
-    pub fn in_json(self) -> ParseError {
+    pub(super) fn in_json(self) -> ParseError {
         ParseError::syntax(Position::line(self.line), self.cause, JSON_SHAPE)
     }
 }
 
 /// The first guard in a settings file that cannot be loaded.
-pub fn broken_in_settings(root: &Node) -> Option<HookError> {
+pub(super) fn broken_in_settings(root: &Node) -> Option<HookError> {
     let events = root.at(&["hooks"]);
     if events.is_list() && (events.search(&handler_list).is_some() || guard_below(events).is_some())
     {
@@ -53,7 +53,7 @@ pub fn broken_in_settings(root: &Node) -> Option<HookError> {
 }
 
 /// The first hook of the wrong shape under an event that can block a tool call.
-pub fn malformed(events: &Node) -> Option<HookError> {
+pub(super) fn malformed(events: &Node) -> Option<HookError> {
     for event in &ASSET.events.guards {
         let handlers = under_event(event, events.at(&[event]), &Verdict::APPLIES, Shape::Strict);
         if let Some(line) = handlers.misshapen {
@@ -66,7 +66,7 @@ pub fn malformed(events: &Node) -> Option<HookError> {
 /// The first thing that looks like a guard and stands in the wrong place.
 ///
 /// `PreToolUse: [...]` at the top level is one, and so is `settings: {hooks: [...]}`.
-pub fn misplaced(root: &Node) -> Option<HookError> {
+pub(super) fn misplaced(root: &Node) -> Option<HookError> {
     for (key, value) in root.pairs() {
         if key.text() != Some("hooks")
             && let Some(error) = guard_at(key, value)
@@ -132,7 +132,7 @@ fn handler_list(node: &Node) -> Option<usize> {
 }
 
 /// Whether a value is anything but null, false, zero or empty.
-pub fn has_content(node: &Node) -> bool {
+pub(super) fn has_content(node: &Node) -> bool {
     match &node.value {
         Value::Null => false,
         Value::Bool(truth) => *truth,

@@ -14,24 +14,24 @@ const FENCES: FenceRules = FenceRules {
 };
 
 /// A header that Claude Code can read.
-pub struct Header {
+pub(super) struct Header {
     pub root: Node,
     /// The mistake that the repair overcame, if it was needed.
     pub repaired: Option<SyntaxError>,
 }
 
 /// Cuts a file at its fences, or says what is wrong with them.
-pub fn split(file: &File) -> Result<Split<'_>, Box<Fault>> {
+pub(super) fn split(file: &File) -> Result<Split<'_>, Box<Fault>> {
     faults::split(file, FENCES)
 }
 
 /// Cuts a file that need not have frontmatter.
-pub fn split_if_any(file: &File) -> Option<Split<'_>> {
+pub(super) fn split_if_any(file: &File) -> Option<Split<'_>> {
     frontmatter::split(file.raw(), FENCES).ok()
 }
 
 /// Where the header ends, if that is in the middle of a line.
-pub fn early_end(file: &File, split: &Split) -> Option<Position> {
+pub(super) fn early_end(file: &File, split: &Split) -> Option<Position> {
     if split.header.is_empty() || split.header.ends_with('\n') {
         return None;
     }
@@ -40,7 +40,7 @@ pub fn early_end(file: &File, split: &Split) -> Option<Position> {
 }
 
 /// Parses the header, with the repair if it needs it.
-pub fn parse(split: &Split) -> Result<Header, ParseError> {
+pub(super) fn parse(split: &Split) -> Result<Header, ParseError> {
     let mistake = match yaml::parse(split.header, split.first_line) {
         Ok(root) => {
             return Ok(Header {
@@ -63,14 +63,14 @@ pub fn parse(split: &Split) -> Result<Header, ParseError> {
 }
 
 /// A skill, rule or command file, in which frontmatter is optional.
-pub struct Document<'a> {
+pub(super) struct Document<'a> {
     /// It is null for a file that has none.
     pub frontmatter: Result<Node, ParseError>,
     pub text: &'a str,
 }
 
 impl<'a> Document<'a> {
-    pub fn read(file: &'a File) -> Self {
+    pub(super) fn read(file: &'a File) -> Self {
         match split_if_any(file) {
             Some(split) => Self {
                 frontmatter: parse(&split).map(|header| header.root),

@@ -11,7 +11,7 @@ use crate::harness::kit::hooks::{Shape, dropped, under_event};
 use crate::text::nearest;
 
 /// A definition's hooks, each with whether it fires for a child. An error makes the definition invalid.
-pub fn of_definition(root: &Node) -> Result<Vec<Hook>, HookError> {
+pub(super) fn of_definition(root: &Node) -> Result<Vec<Hook>, HookError> {
     let events = root.at(&["hooks"]);
     if !events.is_map() && (events.is_list() || guards::has_content(events)) {
         let cause = format!("`hooks` is {}, not a mapping of events", events.shape());
@@ -46,7 +46,7 @@ pub fn of_definition(root: &Node) -> Result<Vec<Hook>, HookError> {
 }
 
 /// Whether a definition's hook on an event of this class fires.
-pub fn verdict_for(class: EventClass) -> Verdict {
+pub(super) fn verdict_for(class: EventClass) -> Verdict {
     match class {
         EventClass::Firing => Outcome::Applies.because("it runs on this machine without asking"),
         EventClass::Silent => Outcome::Dropped.because("this event does not fire for a child"),
@@ -59,7 +59,7 @@ pub fn verdict_for(class: EventClass) -> Verdict {
 /// Every handler under `events`, even one that has a bad matcher or option.
 ///
 /// Every event counts: one that muster does not know may be one that Claude Code has since gained.
-pub fn as_written(events: &Node) -> Vec<Hook> {
+pub(super) fn as_written(events: &Node) -> Vec<Hook> {
     let mut hooks = Vec::new();
     for (event, groups) in events.entries() {
         hooks.extend(under_event(event, groups, &Verdict::APPLIES, Shape::Lenient).hooks);
@@ -68,7 +68,7 @@ pub fn as_written(events: &Node) -> Vec<Hook> {
 }
 
 /// Records the parts of a JSON file's `events` that Claude Code skips because of their shape.
-pub fn report_skipped(reader: &mut ConfigReader, path: &Path, events: &Node) {
+pub(super) fn report_skipped(reader: &mut ConfigReader, path: &Path, events: &Node) {
     let skips = OnError::drops_value("Claude Code never runs what is written there");
     let is_empty_list = events.is_list() && events.items().is_empty();
     if !events.is_map() && !events.is_null() && !is_empty_list {

@@ -24,7 +24,7 @@ const FENCE: &str = "```";
 
 /// The instruction files of one workspace.
 #[derive(Default)]
-pub struct Instructions {
+pub(super) struct Instructions {
     /// Each file in the order given, weakest first.
     pub bodies: Vec<Body>,
     /// What is past one of muster's limits, or cannot be read.
@@ -34,7 +34,7 @@ pub struct Instructions {
 }
 
 /// Reads the instruction files that `context` asks for, and follows their imports.
-pub fn read(claude: &ClaudeCode, context: ProjectContext) -> Instructions {
+pub(super) fn read(claude: &ClaudeCode, context: ProjectContext) -> Instructions {
     let mut reader = Reader {
         workspace: &claude.workspace,
         found: Instructions::default(),
@@ -215,7 +215,7 @@ fn imports(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// An instruction file's text as the child receives it.
-pub fn passage(body: &Body) -> Passage {
+pub(super) fn passage(body: &Body) -> Passage {
     let mut passage = Passage::whole(without_comments(body.masked()).trim());
     if passage.text.len() < body.masked().len() {
         passage.cut = Some("HTML comments removed".to_owned());

@@ -22,7 +22,7 @@ const CAPS: [Cap; 2] = [
 ];
 
 /// The definition's memory, if it asks for one.
-pub fn of_definition(claude: &ClaudeCode, definition: &Definition) -> Option<Memory> {
+pub(super) fn of_definition(claude: &ClaudeCode, definition: &Definition) -> Option<Memory> {
     let scope = definition.memory?;
     let workspace = &claude.workspace;
     let path = path(claude, definition.name.raw(), scope);
@@ -69,7 +69,7 @@ fn path(claude: &ClaudeCode, name: &str, scope: MemoryScope) -> Option<PathBuf> 
 }
 
 /// The part of a memory file that enters the prompt.
-pub fn passage(body: &Body) -> Passage {
+pub(super) fn passage(body: &Body) -> Passage {
     let text = body.masked();
     let Some(end) = CAPS.iter().filter_map(|cap| cap.cut_point(text)).min() else {
         return Passage::whole(text);

@@ -49,7 +49,7 @@ use crate::workspace::Location;
 use session::ClaudeCode;
 
 /// The facts about Claude Code that need no workspace.
-pub static HARNESS: Harness = Harness {
+pub(super) static HARNESS: Harness = Harness {
     id: "claude-code",
     title: "Claude Code",
     table: || &asset::ASSET.table,

@@ -12,7 +12,7 @@ const MODEL_VARIABLE: &str = "CLAUDE_CODE_SUBAGENT_MODEL";
 const FORCE_VARIABLE: &str = "CLAUDE_CODE_SUBAGENT_MODEL_FORCE";
 
 /// The child's model, with the trace of how it was chosen.
-pub fn choose(claude: &ClaudeCode, definition: &Definition, call: &Call) -> ModelChoice {
+pub(super) fn choose(claude: &ClaudeCode, definition: &Definition, call: &Call) -> ModelChoice {
     let config = &claude.config;
     let parent = parent_model(claude, call);
     let from_variable = config.variable(MODEL_VARIABLE);
@@ -65,12 +65,12 @@ fn parent_model(claude: &ClaudeCode, call: &Call) -> Option<String> {
 }
 
 /// Whether the parent is known to run on one of the older models.
-pub fn has_older_parent(claude: &ClaudeCode, call: &Call) -> bool {
+pub(super) fn has_older_parent(claude: &ClaudeCode, call: &Call) -> bool {
     parent_model(claude, call).is_some_and(|model| ASSET.models.is_older(&model))
 }
 
 /// The model of the definition that the setting `agent` makes the parent.
-pub fn of_main_agent<'a>(config: &Config, roster: &[Agent<'a>]) -> Option<&'a str> {
+pub(super) fn of_main_agent<'a>(config: &Config, roster: &[Agent<'a>]) -> Option<&'a str> {
     let main = select::main_agent(config, roster)?;
     let model = main.definition.model.as_deref()?;
     (!is_inherit(model)).then_some(model)

@@ -8,7 +8,7 @@ use crate::agent::Definition;
 
 /// How a definition asks for its child to be run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Options {
+pub(super) struct Options {
     /// Whether the child runs in the background, whatever the call says.
     pub forces_background: bool,
     pub isolation: Option<Isolation>,
@@ -17,7 +17,7 @@ pub struct Options {
 
 /// Where a child works, if not in the workspace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Isolation {
+pub(super) enum Isolation {
     Worktree,
     Remote,
 }
@@ -25,7 +25,7 @@ pub enum Isolation {
 /// What a child is told about the project.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum ProjectContext {
+pub(super) enum ProjectContext {
     /// Every instruction file, and git's status.
     #[default]
     Everything,
@@ -37,7 +37,7 @@ pub enum ProjectContext {
 
 impl Isolation {
     /// The isolation that a file or a call names, if it is one.
-    pub fn parse(word: &str) -> Option<Self> {
+    pub(super) fn parse(word: &str) -> Option<Self> {
         match word {
             "worktree" => Some(Self::Worktree),
             "remote" => Some(Self::Remote),
@@ -48,12 +48,12 @@ impl Isolation {
 
 impl Options {
     /// The options of a definition.
-    pub fn of(definition: &Definition) -> Self {
+    pub(super) fn of(definition: &Definition) -> Self {
         definition.extras().copied().unwrap_or_default()
     }
 
     /// Gives a definition these options.
-    pub fn store_in(self, definition: &mut Definition) {
+    pub(super) fn store_in(self, definition: &mut Definition) {
         // Most definitions set none, and so need no allocation.
         if self != Self::default() {
             definition.extras = Some(Arc::new(self));

@@ -19,7 +19,7 @@ const EARLY_END: &str = "`---` in the middle of a line ends the frontmatter";
 const EARLY_END_FIX: &str = "write a dash or two instead";
 
 /// The definition in a file that is not a plugin's.
-pub fn definition(file: &Arc<File>) -> Parsed {
+pub(super) fn definition(file: &Arc<File>) -> Parsed {
     let split = header::split(file)?;
     let early_end = header::early_end(file, &split);
     match (read(file, &split), early_end) {

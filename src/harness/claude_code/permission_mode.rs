@@ -20,7 +20,7 @@ enum Mode {
 }
 
 /// The names of the modes, with the default first.
-pub const NAMES: &[&str] = <Mode as strum::VariantNames>::VARIANTS;
+pub(super) const NAMES: &[&str] = <Mode as strum::VariantNames>::VARIANTS;
 
 impl Mode {
     fn parse(written: &str) -> Option<Self> {
@@ -36,7 +36,7 @@ impl Mode {
 }
 
 /// Whether a mode of this name is known to ask at least as often as the default does.
-pub fn keeps_prompts(written: &str) -> bool {
+pub(super) fn keeps_prompts(written: &str) -> bool {
     matches!(
         Mode::parse(written),
         Some(Mode::Default | Mode::Plan | Mode::DontAsk)
@@ -44,7 +44,7 @@ pub fn keeps_prompts(written: &str) -> bool {
 }
 
 /// Sets the child's mode, and says what became of the one that its file asks for.
-pub fn resolve(config: &Config, definition: &Definition, call: &Call, child: &mut Child) {
+pub(super) fn resolve(config: &Config, definition: &Definition, call: &Call, child: &mut Child) {
     let parent_name = call.mode.as_deref().or(config.default_mode());
     let parent = parent_name.and_then(Mode::parse).unwrap_or(Mode::Default);
     if matches!(parent, Mode::Auto | Mode::BypassPermissions) {

@@ -15,7 +15,7 @@ const ENVIRONMENT_BYTES: usize = 800;
 const ATTRIBUTION_BYTES: usize = 600;
 
 /// The body as the child receives it. In a plugin's agent, some variables are replaced by paths.
-pub fn body(claude: &ClaudeCode, agent: Agent<'_>) -> Passage {
+pub(super) fn body(claude: &ClaudeCode, agent: Agent<'_>) -> Passage {
     let text = agent.definition.body.masked();
     let Some(plugin) = &agent.source.package else {
         return Passage::whole(text);
@@ -35,7 +35,12 @@ pub fn body(claude: &ClaudeCode, agent: Agent<'_>) -> Passage {
 }
 
 /// The child's whole prompt.
-pub fn blocks(claude: &ClaudeCode, agent: Agent<'_>, child: &Child<'_>, call: &Call) -> Vec<Block> {
+pub(super) fn blocks(
+    claude: &ClaudeCode,
+    agent: Agent<'_>,
+    child: &Child<'_>,
+    call: &Call,
+) -> Vec<Block> {
     let environment = if child.has_tool("Skill") {
         "deferred tools, environment, model name and skill catalogue"
     } else {
@@ -133,7 +138,11 @@ fn start_hooks(
 }
 
 /// The files that belong in the child's prompt and that [`blocks`] could not show in full.
-pub fn unexamined(claude: &ClaudeCode, agent: Agent<'_>, child: &Child<'_>) -> Vec<Unexamined> {
+pub(super) fn unexamined(
+    claude: &ClaudeCode,
+    agent: Agent<'_>,
+    child: &Child<'_>,
+) -> Vec<Unexamined> {
     let mut gaps = skills::unexamined(claude, agent);
     if let Some(kept) = &child.memory
         && let Some(path) = &kept.path

@@ -12,7 +12,7 @@ const SPECIAL: [char; 13] = [
 ];
 
 /// The tree of `header` after the repair.
-pub fn parse_repaired(header: &str, first_line: usize) -> Result<Node, ParseError> {
+pub(super) fn parse_repaired(header: &str, first_line: usize) -> Result<Node, ParseError> {
     let outcome = yaml::parse(&repair(header), first_line);
     // The repair passes over a line that ends in CR. Such lines get one more, warier, try.
     if matches!(outcome, Err(ParseError::Syntax(_))) && header.contains("\r\n") {

@@ -75,7 +75,7 @@ fn build_schema() -> Schema {
 }
 
 /// A value that Claude Code refuses.
-pub struct Mismatch {
+pub(super) struct Mismatch {
     /// The keys that lead to it, up to the first list.
     pub keys: Vec<String>,
     /// Where it starts in the file.
@@ -84,7 +84,7 @@ pub struct Mismatch {
 }
 
 /// Every refused value in a settings file, in written order.
-pub fn mismatches(root: &Node) -> Vec<Mismatch> {
+pub(super) fn mismatches(root: &Node) -> Vec<Mismatch> {
     let mut found = Vec::new();
     check(root, &SCHEMA, &mut Vec::new(), &mut found);
     found

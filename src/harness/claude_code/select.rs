@@ -13,7 +13,11 @@ const DEFAULT_AGENT: &str = "general-purpose";
 const DELEGATION_TOOL: &str = "Agent";
 
 /// The agent that a call reaches.
-pub fn agent<'a>(config: &Config, call: &Call, roster: &[Agent<'a>]) -> Result<Agent<'a>, Refusal> {
+pub(super) fn agent<'a>(
+    config: &Config,
+    call: &Call,
+    roster: &[Agent<'a>],
+) -> Result<Agent<'a>, Refusal> {
     let agent = by_name(call.agent.as_deref().unwrap_or(DEFAULT_AGENT), roster)?;
     if let Some(main) = main_agent(config, roster)
         && !may_delegate(main.definition, agent.name())
@@ -31,7 +35,7 @@ pub fn agent<'a>(config: &Config, call: &Call, roster: &[Agent<'a>]) -> Result<A
 }
 
 /// The definition that the setting `agent` makes the parent. An unknown name is ignored.
-pub fn main_agent<'a>(config: &Config, roster: &[Agent<'a>]) -> Option<Agent<'a>> {
+pub(super) fn main_agent<'a>(config: &Config, roster: &[Agent<'a>]) -> Option<Agent<'a>> {
     by_exact_name(config.main_agent()?, roster)
 }
 
@@ -83,7 +87,7 @@ fn allows_call(entry: &str, target: &str) -> bool {
 }
 
 /// The deny rule that stops calls to `name`: `Agent`, `Agent(*)`, or `Agent` with exactly that name.
-pub fn denying_rule<'a>(config: &'a Config, name: &str) -> Option<&'a String> {
+pub(super) fn denying_rule<'a>(config: &'a Config, name: &str) -> Option<&'a String> {
     config.deny_rules.iter().find(|rule| {
         canonical(rule) == DELEGATION_TOOL
             && specifier(rule).is_none_or(|target| target == name || target == "*")
@@ -91,7 +95,7 @@ pub fn denying_rule<'a>(config: &'a Config, name: &str) -> Option<&'a String> {
 }
 
 /// What the parent is told of an agent, unless a deny rule hides it.
-pub fn advertisement(config: &Config, agent: Agent<'_>) -> Option<Passage> {
+pub(super) fn advertisement(config: &Config, agent: Agent<'_>) -> Option<Passage> {
     if denying_rule(config, agent.name()).is_some() {
         return None;
     }

@@ -10,7 +10,7 @@ use crate::harness::kit::servers::{command_line, environment, headers_of};
 use crate::text::{Position, Untrusted};
 
 /// An item of a definition's `mcpServers`: a name, or one name over its configuration.
-pub fn from_list_item(item: &Node) -> Server {
+pub(super) fn from_list_item(item: &Node) -> Server {
     if let Some(name) = item.text() {
         return Server::named(name, item.line);
     }
@@ -34,7 +34,7 @@ pub fn from_list_item(item: &Node) -> Server {
 }
 
 /// The server that `entry` configures. Its line is that of its command or address.
-pub fn from_entry(name: &str, entry: &Node) -> Server {
+pub(super) fn from_entry(name: &str, entry: &Node) -> Server {
     let kind = entry.at(&["type"]).text();
     let command = entry.at(&["command"]);
     let url = entry.at(&["url"]);
@@ -77,7 +77,7 @@ fn address(url: &str, kind: Option<&str>, entry: &Node) -> Transport {
 }
 
 /// The names of the usable servers in a `.mcp.json`. `reader` keeps what is wrong with the others.
-pub fn usable_names(reader: &mut ConfigReader, path: &Path) -> Vec<String> {
+pub(super) fn usable_names(reader: &mut ConfigReader, path: &Path) -> Vec<String> {
     let on_error = OnError::drops_file("Claude Code starts none of the MCP servers in this file");
     let Some(root) = reader.read(path, Format::Json, &on_error) else {
         return Vec::new();

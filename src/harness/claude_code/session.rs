@@ -10,7 +10,7 @@ use crate::harness::kit::config::ConfigReader;
 use crate::workspace::Workspace;
 
 /// All that Claude Code reads when it starts, apart from agents.
-pub struct ClaudeCode {
+pub(super) struct ClaudeCode {
     pub workspace: Workspace,
     pub config: Config,
     /// Every plugin that it knows of, whether it loads or not.
@@ -23,7 +23,7 @@ pub struct ClaudeCode {
 
 impl ClaudeCode {
     /// Reads the settings, the trust store and the plugins.
-    pub fn open(workspace: &Workspace) -> Self {
+    pub(super) fn open(workspace: &Workspace) -> Self {
         let mut reader = ConfigReader::new(workspace);
         let config = Config::load(workspace, &mut reader);
         let plugins = plugins::find(workspace, &config, &mut reader);
@@ -38,7 +38,7 @@ impl ClaudeCode {
     }
 
     /// Every skill. They are read on first use, since most agents preload none.
-    pub fn skills(&self) -> &SkillIndex {
+    pub(super) fn skills(&self) -> &SkillIndex {
         self.skills
             .get_or_init(|| SkillIndex::build(&self.workspace, &self.config, &self.plugins))
     }

@@ -13,7 +13,7 @@ use crate::format::Node;
 use crate::harness::kit::hooks::{Shape, under_event};
 
 /// The event whose hooks can add to a child's prompt.
-pub const START_EVENT: &str = "SubagentStart";
+pub(super) const START_EVENT: &str = "SubagentStart";
 
 const FIRES_FOR_TOOLS: &str = "it fires for the child's tool calls too";
 const UNKNOWN_MATCHER: &str = "muster cannot evaluate its matcher";
@@ -26,7 +26,11 @@ struct HookFile<'a> {
 }
 
 /// Each hook that could concern this child, with whether it fires.
-pub fn for_child(claude: &ClaudeCode, agent: Agent<'_>, child: &Child<'_>) -> Vec<SessionHook> {
+pub(super) fn for_child(
+    claude: &ClaudeCode,
+    agent: Agent<'_>,
+    child: &Child<'_>,
+) -> Vec<SessionHook> {
     let mut found = Vec::new();
     for file in hook_files(claude) {
         let switched_off = claude.config.hooks_switched_off(file.tier);

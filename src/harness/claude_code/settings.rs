@@ -16,7 +16,7 @@ const CORRECT_IT: &str = "correct the value, or remove it";
 const RULE_KINDS: [&str; 3] = ["deny", "ask", "allow"];
 
 /// The settings files that Claude Code accepts. `reader` keeps what was wrong with each file.
-pub fn read_all(workspace: &Workspace, reader: &mut ConfigReader, managed: &Path) -> Layers {
+pub(super) fn read_all(workspace: &Workspace, reader: &mut ConfigReader, managed: &Path) -> Layers {
     let mut files = Vec::new();
     // Of the administrator's drop-in files, the one whose name sorts last is the strongest.
     let drop_ins = reader.entries(&managed.join("managed-settings.d"));

@@ -10,7 +10,7 @@ const FENCE: &str = "```";
 ///
 /// ``Today is !`date` `` gives `date`, and so does a fenced block that opens with an exclamation mark.
 /// The search stops one past muster's limit, so that a caller can tell that there are more.
-pub fn find(file: &File, text: &str) -> Vec<(usize, Untrusted)> {
+pub(super) fn find(file: &File, text: &str) -> Vec<(usize, Untrusted)> {
     let mut commands = Vec::new();
     // Lines are counted on from the last command, so that many commands do not cost many passes.
     let mut line = 1;

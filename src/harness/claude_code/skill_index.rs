@@ -19,7 +19,7 @@ use crate::workspace::Workspace;
 
 /// One skill or command file.
 #[derive(Clone, Default)]
-pub struct KnownSkill {
+pub(super) struct KnownSkill {
     /// The `name` in its frontmatter, by which it can be listed too.
     own_name: Option<String>,
     pub body: Body,
@@ -33,14 +33,14 @@ pub struct KnownSkill {
 
 /// The skills of the user, the projects and the plugins.
 #[derive(Default)]
-pub struct SkillIndex {
+pub(super) struct SkillIndex {
     by_name: HashMap<String, KnownSkill>,
     /// The files and folders that could hold a skill under a name that muster does not know.
     pub gaps: Vec<Unexamined>,
 }
 
 /// The folders whose `skills` and `commands` are read, strongest first. The user's beats the project's.
-pub fn base_folders(config: &Config) -> Vec<PathBuf> {
+pub(super) fn base_folders(config: &Config) -> Vec<PathBuf> {
     let mut bases = Vec::new();
     bases.extend(config.user.clone());
     for project in &config.projects {
@@ -51,7 +51,7 @@ pub fn base_folders(config: &Config) -> Vec<PathBuf> {
 
 impl SkillIndex {
     /// Reads every skill.
-    pub fn build(workspace: &Workspace, config: &Config, plugins: &[Plugin]) -> Self {
+    pub(super) fn build(workspace: &Workspace, config: &Config, plugins: &[Plugin]) -> Self {
         let mut index = Self::default();
         for base in base_folders(config) {
             index.add_folder(workspace, &base, "");
@@ -63,7 +63,7 @@ impl SkillIndex {
     }
 
     /// The skill that `agent` gets by listing `name`. A plugin's agent finds its own by bare name.
-    pub fn find(&self, agent: Agent<'_>, name: &str) -> Option<&KnownSkill> {
+    pub(super) fn find(&self, agent: Agent<'_>, name: &str) -> Option<&KnownSkill> {
         if let Some(skill) = self.by_name.get(name) {
             return Some(skill);
         }
@@ -72,7 +72,7 @@ impl SkillIndex {
     }
 
     /// Every name that finds a skill.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         self.by_name.keys().map(String::as_str)
     }
 

@@ -8,7 +8,7 @@ use crate::agent::{Agent, Outcome, Passage, Skill, Unexamined, Verdict};
 use crate::text::nearest;
 
 /// What becomes of each skill that `agent` lists.
-pub fn preload<'a>(claude: &ClaudeCode, agent: Agent<'a>) -> Vec<Skill<'a>> {
+pub(super) fn preload<'a>(claude: &ClaudeCode, agent: Agent<'a>) -> Vec<Skill<'a>> {
     let names = &agent.definition.skills;
     let mut skills = Vec::new();
     for (position, name) in names.iter().enumerate() {
@@ -58,7 +58,7 @@ fn not_found(claude: &ClaudeCode, name: &str) -> Verdict {
 }
 
 /// A skill's text as the child receives it.
-pub fn passage(skill: &Skill) -> Passage {
+pub(super) fn passage(skill: &Skill) -> Passage {
     let folder = skill.body.file().and_then(|file| file.path.parent());
     let folder = folder.unwrap_or(Path::new("")).to_string_lossy();
     // Preloading passes no arguments.
@@ -71,7 +71,7 @@ pub fn passage(skill: &Skill) -> Passage {
 }
 
 /// What muster could not examine of the skills that `agent` lists.
-pub fn unexamined(claude: &ClaudeCode, agent: Agent<'_>) -> Vec<Unexamined> {
+pub(super) fn unexamined(claude: &ClaudeCode, agent: Agent<'_>) -> Vec<Unexamined> {
     let mut gaps = Vec::new();
     for name in &agent.definition.skills {
         match claude.skills().find(agent, name) {

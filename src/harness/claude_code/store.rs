@@ -19,7 +19,7 @@ use crate::workspace::Workspace;
 
 /// What the store says of one workspace.
 #[derive(Default)]
-pub struct Store {
+pub(super) struct Store {
     /// Those of the folders asked about that are trusted.
     pub trusted: Vec<PathBuf>,
     /// The names of the user's MCP servers, and of those recorded for the workspace.
@@ -28,7 +28,11 @@ pub struct Store {
 
 impl Store {
     /// Reads the store, and looks up the trust of each of `folders`. `reader` keeps any problem.
-    pub fn read(workspace: &Workspace, reader: &mut ConfigReader, folders: &[PathBuf]) -> Self {
+    pub(super) fn read(
+        workspace: &Workspace,
+        reader: &mut ConfigReader,
+        folders: &[PathBuf],
+    ) -> Self {
         let Some(entry) = find_file(workspace) else {
             return Self::default();
         };

@@ -7,7 +7,7 @@ use crate::fs::ReadError;
 use crate::workspace::Workspace;
 
 /// Why muster cannot read the file at `path`, if there is one that Claude Code may read.
-pub fn unreadable(workspace: &Workspace, path: &Path) -> Option<Unexamined> {
+pub(super) fn unreadable(workspace: &Workspace, path: &Path) -> Option<Unexamined> {
     let entry = workspace.files.find(path)?;
     match workspace.files.read(&entry) {
         // A folder or a broken link gives Claude Code no text either.

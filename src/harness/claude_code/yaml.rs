@@ -7,7 +7,7 @@ use crate::format::{Node, ParseError, Style};
 use crate::text::{Position, indent};
 
 /// The tree of `header`, which starts on `first_line` of its file. No repair is tried.
-pub fn parse(header: &str, first_line: usize) -> Result<Node, ParseError> {
+pub(super) fn parse(header: &str, first_line: usize) -> Result<Node, ParseError> {
     let mut text = Cow::Borrowed(header);
     if header.contains("\n\t") {
         text = dialect::without_ignored_tabs(header).into();
@@ -123,7 +123,7 @@ fn goes_on_unindented(text: &str, value: &Node, parent_indent: usize) -> bool {
 ///
 /// It draws the line between text and numbers a little differently from serde_yaml: `007` is a number
 /// to it, and `0b11` is text.
-pub fn as_text(node: &Node) -> Option<Cow<'_, str>> {
+pub(super) fn as_text(node: &Node) -> Option<Cow<'_, str>> {
     let is_tagged = node.properties.tag.is_some();
     if let Some(text) = node.text() {
         let is_number = !node.is_quoted_or_block() && !is_tagged && is_decimal(text);

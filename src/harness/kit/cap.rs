@@ -6,7 +6,7 @@ use crate::agent::{Passage, Remark, RemarkKind};
 
 /// What a cap counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
+pub(crate) enum Unit {
     Bytes,
     /// As JavaScript measures a string.
     Utf16,
@@ -15,7 +15,7 @@ pub enum Unit {
 
 /// The most of a text that a harness keeps.
 #[derive(Clone, Copy, Debug)]
-pub struct Cap {
+pub(crate) struct Cap {
     pub limit: usize,
     pub unit: Unit,
     /// Whether a text that is cut ends with `…`, which counts towards the limit.
@@ -26,7 +26,7 @@ impl Cap {
     /// The offset at which `text` is cut, if it is over the cap.
     ///
     /// With a cap of 5 bytes and an ellipsis, which takes 3, `abcdef` is cut at 2 and `abcde` not at all.
-    pub fn cut_point(self, text: &str) -> Option<usize> {
+    pub(crate) fn cut_point(self, text: &str) -> Option<usize> {
         self.offset_past(text, self.limit)?;
         let room_for_ellipsis = match self.unit {
             Unit::Bytes if self.has_ellipsis => '…'.len_utf8(),
@@ -64,7 +64,7 @@ impl Cap {
     /// What is kept of `masked`, which is `raw` with its secrets masked.
     ///
     /// The exact text is measured and the masked one is cut: half a secret would no longer be recognised.
-    pub fn apply(self, raw: &str, masked: &str) -> Passage {
+    pub(crate) fn apply(self, raw: &str, masked: &str) -> Passage {
         let Some(end) = self.cut_point(raw) else {
             return Passage::whole(masked);
         };
@@ -76,7 +76,7 @@ impl Cap {
     }
 
     /// The remark for a text that is over the cap. `cause` is such as "the description is too long".
-    pub fn remark(self, line: usize, word: &'static str, cause: &'static str) -> Remark {
+    pub(crate) fn remark(self, line: usize, word: &'static str, cause: &'static str) -> Remark {
         RemarkKind::Cut
             .at(line, word, cause)
             .consequence(format!("keeps only the first {self}"))

@@ -13,7 +13,7 @@ use crate::workspace::Workspace;
 
 /// What a harness does when one of its files does not parse.
 #[derive(Clone)]
-pub struct OnError {
+pub(crate) struct OnError {
     pub effect: ConfigEffect,
     /// A sentence whose subject is the harness.
     pub consequence: Message,
@@ -21,7 +21,7 @@ pub struct OnError {
 
 impl OnError {
     /// The harness goes on without the file.
-    pub fn drops_file(consequence: impl Into<Message>) -> Self {
+    pub(crate) fn drops_file(consequence: impl Into<Message>) -> Self {
         Self {
             effect: ConfigEffect::DropsFile,
             consequence: consequence.into(),
@@ -29,7 +29,7 @@ impl OnError {
     }
 
     /// The harness goes on without one value.
-    pub fn drops_value(consequence: impl Into<Message>) -> Self {
+    pub(crate) fn drops_value(consequence: impl Into<Message>) -> Self {
         Self {
             effect: ConfigEffect::DropsValue,
             consequence: consequence.into(),
@@ -37,7 +37,7 @@ impl OnError {
     }
 
     /// The harness does not start.
-    pub fn stops(consequence: impl Into<Message>) -> Self {
+    pub(crate) fn stops(consequence: impl Into<Message>) -> Self {
         Self {
             effect: ConfigEffect::StopsHarness,
             consequence: consequence.into(),
@@ -46,13 +46,13 @@ impl OnError {
 }
 
 /// Reads a harness's configuration files, and keeps what was wrong with each.
-pub struct ConfigReader<'a> {
+pub(crate) struct ConfigReader<'a> {
     workspace: &'a Workspace,
     pub problems: Vec<ConfigProblem>,
 }
 
 impl<'a> ConfigReader<'a> {
-    pub fn new(workspace: &'a Workspace) -> Self {
+    pub(crate) fn new(workspace: &'a Workspace) -> Self {
         Self {
             workspace,
             problems: Vec::new(),
@@ -60,7 +60,7 @@ impl<'a> ConfigReader<'a> {
     }
 
     /// The file's tree. It is `None` if the file is absent, or if a problem was recorded for it.
-    pub fn read(&mut self, path: &Path, format: Format, on_error: &OnError) -> Option<Node> {
+    pub(crate) fn read(&mut self, path: &Path, format: Format, on_error: &OnError) -> Option<Node> {
         let entry = self.workspace.files.find(path)?;
         let error = match self.workspace.files.read(&entry) {
             Ok(file) => match format.parse(file.raw()) {
@@ -75,7 +75,7 @@ impl<'a> ConfigReader<'a> {
     }
 
     /// The entries of a folder of configuration. A problem is recorded if some could not be listed.
-    pub fn entries(&mut self, folder: &Path) -> Vec<Arc<DirEntry>> {
+    pub(crate) fn entries(&mut self, folder: &Path) -> Vec<Arc<DirEntry>> {
         if let Some(cause) = listing_gap(self.workspace, folder) {
             // The harness's own reaction is not used for an undecided error.
             self.reject(
@@ -88,7 +88,7 @@ impl<'a> ConfigReader<'a> {
     }
 
     /// Records why the harness, or muster, cannot use the file at `path`.
-    pub fn reject(&mut self, path: &Path, error: ParseError, on_error: &OnError) {
+    pub(crate) fn reject(&mut self, path: &Path, error: ParseError, on_error: &OnError) {
         self.problems.push(match error {
             ParseError::Syntax(error) => ConfigProblem {
                 path: path.into(),
@@ -112,7 +112,7 @@ impl<'a> ConfigReader<'a> {
 }
 
 /// Why muster does not know all that is in `folder`, if it exists and muster does not.
-pub fn listing_gap(workspace: &Workspace, folder: &Path) -> Option<String> {
+pub(crate) fn listing_gap(workspace: &Workspace, folder: &Path) -> Option<String> {
     match workspace.files.list(folder) {
         Ok(listing) if listing.left_out > 0 => Some(format!(
             "the folder holds more than muster's limit of {} files",

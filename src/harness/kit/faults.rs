@@ -7,7 +7,7 @@ use crate::fs::File;
 use crate::text::{Message, Position, nearest, without_bom};
 
 /// Cuts a file at its fences, or says what is wrong with them.
-pub fn split(file: &File, rules: FenceRules) -> Result<Split<'_>, Box<Fault>> {
+pub(crate) fn split(file: &File, rules: FenceRules) -> Result<Split<'_>, Box<Fault>> {
     frontmatter::split(file.raw(), rules).map_err(|error| match error {
         FenceError::NoOpening => no_opening_fence(file),
         // With no line feed at all, the real cause is the file's line ends.
@@ -95,7 +95,7 @@ fn no_closing_fence(file: &File) -> Box<Fault> {
 }
 
 /// A required key that is absent or empty, given each key that is there and its line.
-pub fn missing(key: &str, present: &[(&str, usize)]) -> Box<Fault> {
+pub(crate) fn missing(key: &str, present: &[(&str, usize)]) -> Box<Fault> {
     if let Some(line) = line_of(key, present) {
         return Fault::at(
             Position::line(line),
@@ -142,7 +142,7 @@ fn line_of(key: &str, present: &[(&str, usize)]) -> Option<usize> {
 }
 
 /// For frontmatter that is a list, a single value or nothing.
-pub fn not_a_mapping(header: &Node) -> Box<Fault> {
+pub(crate) fn not_a_mapping(header: &Node) -> Box<Fault> {
     Fault::at(
         Position::line(2),
         format!(
@@ -154,7 +154,7 @@ pub fn not_a_mapping(header: &Node) -> Box<Fault> {
 }
 
 /// A fault in the value of the key on `line`.
-pub fn in_value(
+pub(crate) fn in_value(
     file: &File,
     line: usize,
     cause: impl Into<Message>,
@@ -173,7 +173,7 @@ pub fn in_value(
 }
 
 /// For a value that should be text.
-pub fn not_text(file: &File, key: &str, node: &Node) -> Box<Fault> {
+pub(crate) fn not_text(file: &File, key: &str, node: &Node) -> Box<Fault> {
     // What serde_yaml left as text and the harness's parser does not is a number to that parser.
     let shape = if node.text().is_some() {
         "a number"

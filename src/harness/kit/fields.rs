@@ -8,11 +8,11 @@ use crate::format::Node;
 use crate::fs::File;
 
 /// A value, or the fault that makes its definition invalid.
-pub type Checked<T> = Result<T, Box<Fault>>;
+pub(crate) type Checked<T> = Result<T, Box<Fault>>;
 
 /// The mapping of one definition, or of one entry inside it.
 #[derive(Clone, Copy)]
-pub struct Fields<'a> {
+pub(crate) struct Fields<'a> {
     pub file: &'a File,
     pub mapping: &'a Node,
     /// The text that the harness's parser gives a text field for a node, or `None` if it gives none.
@@ -22,17 +22,17 @@ pub struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     /// The fields of a mapping inside this one.
-    pub fn within(self, mapping: &'a Node) -> Self {
+    pub(crate) fn within(self, mapping: &'a Node) -> Self {
         Self { mapping, ..self }
     }
 
     /// The value of a key, or null.
-    pub fn node(self, key: &str) -> &'a Node {
+    pub(crate) fn node(self, key: &str) -> &'a Node {
         self.mapping.at(&[key])
     }
 
     /// A text field. Null counts as absent, and any other value that gives no text is a fault.
-    pub fn text(self, key: &str) -> Checked<Option<Cow<'a, str>>> {
+    pub(crate) fn text(self, key: &str) -> Checked<Option<Cow<'a, str>>> {
         let node = self.node(key);
         match (self.as_text)(node) {
             Some(text) => Ok(Some(text)),
@@ -42,7 +42,7 @@ impl<'a> Fields<'a> {
     }
 
     /// A text field that must be there and not be empty.
-    pub fn required(self, key: &str) -> Checked<Cow<'a, str>> {
+    pub(crate) fn required(self, key: &str) -> Checked<Cow<'a, str>> {
         match self.text(key)? {
             Some(text) if !text.is_empty() => Ok(text),
             _ => Err(self.missing(key)),
@@ -50,7 +50,7 @@ impl<'a> Fields<'a> {
     }
 
     /// The fault for a required key that is absent or empty.
-    pub fn missing(self, key: &str) -> Box<Fault> {
+    pub(crate) fn missing(self, key: &str) -> Box<Fault> {
         let pairs = self.mapping.pairs().iter();
         let present: Vec<_> = pairs
             .filter_map(|(name, _)| Some((name.text()?, name.line)))
@@ -59,7 +59,13 @@ impl<'a> Fields<'a> {
     }
 
     /// The fault for `node`, which stands at or under `key`, when it should be `wanted`.
-    pub fn wrong_type(self, key: &str, node: &Node, wanted: &str, fix: &'static str) -> Box<Fault> {
+    pub(crate) fn wrong_type(
+        self,
+        key: &str,
+        node: &Node,
+        wanted: &str,
+        fix: &'static str,
+    ) -> Box<Fault> {
         let cause = format!("`{key}` holds {}, but must be {wanted}", node.shape());
         faults::in_value(self.file, node.line, cause, fix)
     }

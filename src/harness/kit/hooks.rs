@@ -7,7 +7,7 @@ use crate::text::Untrusted;
 
 /// How closely a hook's shape is held to the harness's schema.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
+pub(crate) enum Shape {
     /// As the harness does, to predict whether it accepts the hooks.
     Strict,
     /// A bad matcher or option is overlooked, so that it cannot hide a command from a review.
@@ -16,7 +16,7 @@ pub enum Shape {
 
 /// What stands under one event.
 #[derive(Default)]
-pub struct Handlers {
+pub(crate) struct Handlers {
     pub hooks: Vec<Hook>,
     /// The line of the first part that has the wrong shape.
     pub misshapen: Option<usize>,
@@ -25,7 +25,7 @@ pub struct Handlers {
 /// The handlers in `groups`, each with `verdict`.
 ///
 /// `[{matcher: Bash, hooks: [{type: command, command: ./check}]}]` gives one hook.
-pub fn under_event(event: &str, groups: &Node, verdict: &Verdict, shape: Shape) -> Handlers {
+pub(crate) fn under_event(event: &str, groups: &Node, verdict: &Verdict, shape: Shape) -> Handlers {
     let mut found = Handlers::default();
     if !groups.is_list() && !groups.is_null() {
         found.misshapen = Some(groups.line);
@@ -103,7 +103,12 @@ fn handler(event: &str, node: &Node, verdict: &Verdict) -> Option<Hook> {
 }
 
 /// A stand-in for something under `hooks` that the harness drops.
-pub fn dropped(event: &str, node: &Node, why: &'static str, guess: Option<&'static str>) -> Hook {
+pub(crate) fn dropped(
+    event: &str,
+    node: &Node,
+    why: &'static str,
+    guess: Option<&'static str>,
+) -> Hook {
     let verdict = Outcome::Dropped.because(why).suggesting(guess);
     Hook::command(event, node.text().unwrap_or_default(), node.line, verdict)
 }

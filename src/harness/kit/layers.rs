@@ -7,7 +7,7 @@ use crate::agent::Tier;
 use crate::format::Node;
 
 /// One settings file that the harness accepted.
-pub struct Layer {
+pub(crate) struct Layer {
     pub path: Arc<Path>,
     pub tier: Tier,
     pub root: Node,
@@ -15,11 +15,11 @@ pub struct Layer {
 
 /// A harness's settings files, strongest first.
 #[derive(Default)]
-pub struct Layers(Vec<Layer>);
+pub(crate) struct Layers(Vec<Layer>);
 
 impl Layers {
     /// Adds a file that is weaker than all so far.
-    pub fn push(&mut self, path: &Path, tier: Tier, root: Node) {
+    pub(crate) fn push(&mut self, path: &Path, tier: Tier, root: Node) {
         self.0.push(Layer {
             path: path.into(),
             tier,
@@ -28,24 +28,24 @@ impl Layers {
     }
 
     /// The files, strongest first.
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Layer> {
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &Layer> {
         self.0.iter()
     }
 
     /// A setting from every file that has it, strongest first.
-    pub fn every<'a>(&'a self, keys: &[&str]) -> impl Iterator<Item = &'a Node> {
+    pub(crate) fn every<'a>(&'a self, keys: &[&str]) -> impl Iterator<Item = &'a Node> {
         self.iter()
             .map(move |layer| layer.root.at(keys))
             .filter(|node| !node.is_null())
     }
 
     /// The value that counts, or null.
-    pub fn get(&self, keys: &[&str]) -> &Node {
+    pub(crate) fn get(&self, keys: &[&str]) -> &Node {
         self.every(keys).next().unwrap_or(Node::null())
     }
 
     /// The value that counts among the files of one tier, or null.
-    pub fn get_in(&self, tier: Tier, keys: &[&str]) -> &Node {
+    pub(crate) fn get_in(&self, tier: Tier, keys: &[&str]) -> &Node {
         self.iter()
             .filter(|layer| layer.tier == tier)
             .map(|layer| layer.root.at(keys))

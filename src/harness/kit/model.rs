@@ -4,7 +4,7 @@ use crate::agent::{Call, ModelChoice, ModelSource};
 use crate::text::Message;
 
 /// What a harness makes of one model name.
-pub enum Resolution {
+pub(crate) enum Resolution {
     /// The child runs on this id or alias.
     Use { model: String, note: Message },
     /// The name asks for the parent's model.
@@ -17,7 +17,7 @@ pub enum Resolution {
 
 impl Resolution {
     /// The name is used as it stands.
-    pub fn as_written(model: &str) -> Self {
+    pub(crate) fn as_written(model: &str) -> Self {
         Self::Use {
             model: model.to_owned(),
             note: Message::default(),
@@ -27,7 +27,7 @@ impl Resolution {
 
 /// Takes the names in order of strength. The first that decides wins, and the rest are noted as passed over.
 #[derive(Default)]
-pub struct ModelChooser {
+pub(crate) struct ModelChooser {
     pub choice: ModelChoice,
     state: State,
 }
@@ -46,7 +46,7 @@ impl ModelChooser {
     ///
     /// `resolve` runs only while nothing stronger has decided. It gets the choice so far, to which it can
     /// add what an alias stands for, or why the file's model is not used.
-    pub fn offer(
+    pub(crate) fn offer(
         &mut self,
         source: ModelSource,
         name: Option<&str>,
@@ -80,12 +80,12 @@ impl ModelChooser {
     }
 
     /// Whether some name has given a model.
-    pub fn has_chosen(&self) -> bool {
+    pub(crate) fn has_chosen(&self) -> bool {
         matches!(self.state, State::Chosen(_))
     }
 
     /// Ends with `default`, which is used if no name gave a model.
-    pub fn or_default(
+    pub(crate) fn or_default(
         mut self,
         source: ModelSource,
         default: &str,
@@ -105,7 +105,7 @@ impl ModelChooser {
     }
 
     /// Ends with the parent's model as the default.
-    pub fn or_parent(self, call: &Call, note: impl Into<Message>) -> ModelChoice {
+    pub(crate) fn or_parent(self, call: &Call, note: impl Into<Message>) -> ModelChoice {
         let parent = call.parent_model.as_deref().unwrap_or(ModelChoice::INHERIT);
         self.or_default(ModelSource::Parent, parent, note)
     }

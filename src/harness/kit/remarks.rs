@@ -3,7 +3,7 @@
 use crate::agent::{Definition, Remark, RemarkKind, Role};
 
 /// For `Bash(git:*)` giving all of the tool `granted`.
-pub fn lost_specifier(definition: &Definition, written: &str, granted: &str) -> Remark {
+pub(crate) fn lost_specifier(definition: &Definition, written: &str, granted: &str) -> Remark {
     let cause = format!("`{written}` looks like a limit on the tool");
     RemarkKind::Widens
         .at(definition.line_of(Role::Tools), written.to_owned(), cause)
@@ -14,7 +14,11 @@ pub fn lost_specifier(definition: &Definition, written: &str, granted: &str) -> 
 }
 
 /// For a definition that asks for fewer permission prompts. `consequence` follows the harness's name.
-pub fn loosened_mode(definition: &Definition, mode: &str, consequence: &'static str) -> Remark {
+pub(crate) fn loosened_mode(
+    definition: &Definition,
+    mode: &str,
+    consequence: &'static str,
+) -> Remark {
     let cause = format!("the agent asks for the permission mode `{mode}`");
     RemarkKind::Loosens
         .at(definition.line_of(Role::Mode), mode.to_owned(), cause)

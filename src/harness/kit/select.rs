@@ -4,7 +4,7 @@ use crate::agent::{Agent, Candidate, Definition, Discovered, Refusal, Scope, Sou
 use crate::harness::Behaviour;
 
 /// The agent whose name equals `name`, as the harness compares names.
-pub fn by_name<'a>(
+pub(crate) fn by_name<'a>(
     behaviour: &(impl Behaviour + ?Sized),
     name: &str,
     roster: &[Agent<'a>],
@@ -17,7 +17,7 @@ pub fn by_name<'a>(
 }
 
 /// The refusal of a call to a name that no agent holds.
-pub fn unknown_name(name: &str, roster: &[Agent<'_>]) -> Refusal {
+pub(crate) fn unknown_name(name: &str, roster: &[Agent<'_>]) -> Refusal {
     let names: Vec<&str> = roster.iter().map(|agent| agent.name()).collect();
     Refusal::unknown_name(name, &names)
 }
@@ -27,7 +27,7 @@ fn built_in_source() -> Source {
 }
 
 /// A harness's built-in agents, as a source.
-pub fn built_in(definitions: impl IntoIterator<Item = Definition>) -> Discovered {
+pub(crate) fn built_in(definitions: impl IntoIterator<Item = Definition>) -> Discovered {
     let candidates = definitions.into_iter().map(Definition::finish);
     Discovered {
         source: built_in_source(),
@@ -36,13 +36,13 @@ pub fn built_in(definitions: impl IntoIterator<Item = Definition>) -> Discovered
 }
 
 /// The child that a harness starts when a call reaches no definition. It is in no roster.
-pub struct Fallback {
+pub(crate) struct Fallback {
     definition: Definition,
     source: Source,
 }
 
 impl Fallback {
-    pub fn new(definition: Definition) -> Self {
+    pub(crate) fn new(definition: Definition) -> Self {
         Self {
             definition,
             source: built_in_source(),
@@ -50,7 +50,7 @@ impl Fallback {
     }
 
     /// It, as an agent that can be resolved.
-    pub fn agent(&self) -> Agent<'_> {
+    pub(crate) fn agent(&self) -> Agent<'_> {
         Agent {
             definition: &self.definition,
             source: &self.source,

@@ -9,7 +9,7 @@ use crate::text::{Secret, Untrusted, listed, nearest};
 /// The verdict on each server that a definition lists.
 ///
 /// A reference must name one of the `configured` servers. `inline` judges one that the definition declares itself.
-pub fn attach<'a>(
+pub(crate) fn attach<'a>(
     definition: &'a Definition,
     configured: &[String],
     inline: impl Fn(&Server) -> Verdict,
@@ -30,7 +30,7 @@ pub fn attach<'a>(
 }
 
 /// The verdict on a reference to a server that the parent does not have.
-pub fn no_such_server(name: &str, configured: &[String], outcome: Outcome) -> Verdict {
+pub(crate) fn no_such_server(name: &str, configured: &[String], outcome: Outcome) -> Verdict {
     let guess = nearest(name, configured.iter().map(String::as_str));
     let others = match configured {
         [] => "nor is any other".to_owned(),
@@ -42,7 +42,7 @@ pub fn no_such_server(name: &str, configured: &[String], outcome: Outcome) -> Ve
 }
 
 /// The server and tool in `mcp__server__tool`. No tool, an empty one or `*` is the whole server.
-pub fn split_mcp_name(name: &str) -> Option<(&str, Option<&str>)> {
+pub(crate) fn split_mcp_name(name: &str) -> Option<(&str, Option<&str>)> {
     let rest = name.strip_prefix("mcp__")?;
     match rest.split_once("__") {
         Some((server, "" | "*")) => Some((server, None)),
@@ -52,7 +52,7 @@ pub fn split_mcp_name(name: &str) -> Option<(&str, Option<&str>)> {
 }
 
 /// Header names with their values masked. Blank ones are dropped.
-pub fn headers<N: AsRef<str>, V: AsRef<str>>(
+pub(crate) fn headers<N: AsRef<str>, V: AsRef<str>>(
     pairs: impl IntoIterator<Item = (N, V)>,
 ) -> Vec<(String, Secret)> {
     let mut headers = Vec::new();
@@ -67,14 +67,14 @@ pub fn headers<N: AsRef<str>, V: AsRef<str>>(
 }
 
 /// The headers in a mapping.
-pub fn headers_of(mapping: &Node) -> Vec<(String, Secret)> {
+pub(crate) fn headers_of(mapping: &Node) -> Vec<(String, Secret)> {
     let entries = mapping.entries().into_iter();
     headers(entries.filter_map(|(name, value)| Some((name, value.scalar()?))))
 }
 
 /// The variables in a mapping, each with its line. Only secret values are masked, since the others can
 /// change what a program does.
-pub fn environment(mapping: &Node) -> Vec<(usize, Untrusted)> {
+pub(crate) fn environment(mapping: &Node) -> Vec<(usize, Untrusted)> {
     let mut variables = Vec::new();
     for (name, value) in mapping.entries() {
         if let Some(text) = value.scalar() {
@@ -85,7 +85,7 @@ pub fn environment(mapping: &Node) -> Vec<(usize, Untrusted)> {
 }
 
 /// A program and its list of arguments, as a shell would be given them.
-pub fn command_line(program: &str, arguments: &Node) -> String {
+pub(crate) fn command_line(program: &str, arguments: &Node) -> String {
     let mut line = program.to_owned();
     for argument in arguments.items().iter().filter_map(Node::scalar) {
         let needs_quotes = argument.is_empty()

@@ -9,14 +9,14 @@ use crate::harness::FileRule;
 use crate::workspace::{Location, Workspace};
 
 /// A source at an absolute path.
-pub fn at_path(workspace: &Workspace, path: PathBuf, tier: Tier, scope: Scope) -> Source {
+pub(crate) fn at_path(workspace: &Workspace, path: PathBuf, tier: Tier, scope: Scope) -> Source {
     let mut source = Source::new(workspace.short(&path), tier, scope);
     source.path = Some(path);
     source
 }
 
 /// A source in the workspace or in the user's configuration.
-pub fn at(workspace: &Workspace, location: Location) -> Source {
+pub(crate) fn at(workspace: &Workspace, location: Location) -> Source {
     let (tier, scope) = match location {
         Location::Workspace(_) => (Tier::Project, Scope::Project),
         _ => (Tier::User, Scope::User),
@@ -31,7 +31,7 @@ pub fn at(workspace: &Workspace, location: Location) -> Source {
 }
 
 /// The folders in the workspace that `rule` names, in its order.
-pub fn in_project(workspace: &Workspace, rule: &FileRule) -> Vec<Source> {
+pub(crate) fn in_project(workspace: &Workspace, rule: &FileRule) -> Vec<Source> {
     let folders = rule.project_folders.iter();
     folders
         .map(|folder| at(workspace, Location::Workspace(folder)))
@@ -40,7 +40,7 @@ pub fn in_project(workspace: &Workspace, rule: &FileRule) -> Vec<Source> {
 
 /// How far into a folder a harness looks.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Depth {
+pub(crate) enum Depth {
     Flat,
     Deep(Links),
 }
@@ -48,7 +48,7 @@ pub enum Depth {
 /// Lists a source's folder. `skip` says why the harness passes over a file that is within its depth.
 ///
 /// Files that it passes over are listed too, so that muster can say why an agent is missing.
-pub fn scan(
+pub(crate) fn scan(
     workspace: &Workspace,
     mut source: Source,
     depth: Depth,
@@ -94,7 +94,11 @@ pub fn scan(
 }
 
 /// Those of the folders that people mistake for `right` which hold files.
-pub fn near_misses(workspace: &Workspace, locations: &[Location], right: &str) -> Vec<Discovered> {
+pub(crate) fn near_misses(
+    workspace: &Workspace,
+    locations: &[Location],
+    right: &str,
+) -> Vec<Discovered> {
     let skip = Skip::new(
         "the harness does not look in this folder",
         format!("move it to {right}"),
@@ -120,7 +124,7 @@ pub fn near_misses(workspace: &Workspace, locations: &[Location], right: &str) -
 }
 
 /// Passes over a file whose name has the wrong ending.
-pub fn unless_accepted(rule: &FileRule, path: &Path) -> Option<Skip> {
+pub(crate) fn unless_accepted(rule: &FileRule, path: &Path) -> Option<Skip> {
     if rule.accepts(path) {
         return None;
     }

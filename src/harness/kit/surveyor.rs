@@ -11,7 +11,7 @@ use crate::text::{Message, Untrusted};
 use crate::workspace::Workspace;
 
 /// Builds the survey of one harness.
-pub struct Surveyor<'a> {
+pub(crate) struct Surveyor<'a> {
     workspace: &'a Workspace,
     pub survey: Survey,
     /// What everything that is found from here on waits for.
@@ -23,7 +23,7 @@ pub struct Surveyor<'a> {
 }
 
 impl<'a> Surveyor<'a> {
-    pub fn new(workspace: &'a Workspace, requirement: TrustRequirement) -> Self {
+    pub(crate) fn new(workspace: &'a Workspace, requirement: TrustRequirement) -> Self {
         Self {
             workspace,
             survey: Survey::default(),
@@ -34,7 +34,7 @@ impl<'a> Surveyor<'a> {
     }
 
     /// Records a capability. `when` follows the harness's name: "starts it without asking".
-    pub fn add(&mut self, path: &Path, capability: Capability, when: impl Into<Message>) {
+    pub(crate) fn add(&mut self, path: &Path, capability: Capability, when: impl Into<Message>) {
         let latest = self.survey.capabilities.last();
         let is_same_file = latest.is_some_and(|latest| latest.path.as_os_str() == path.as_os_str());
         self.in_file = if is_same_file { self.in_file + 1 } else { 0 };
@@ -56,7 +56,7 @@ impl<'a> Surveyor<'a> {
     }
 
     /// Records that muster could not examine something that the harness may read.
-    pub fn unexamined(&mut self, path: &Path, cause: impl ToString) {
+    pub(crate) fn unexamined(&mut self, path: &Path, cause: impl ToString) {
         self.add(
             path,
             Capability::Unexamined(cause.to_string()),
@@ -65,7 +65,7 @@ impl<'a> Surveyor<'a> {
     }
 
     /// The tree of a settings file, which is recorded as read.
-    pub fn settings(&mut self, path: &Path, format: Format) -> Option<Node> {
+    pub(crate) fn settings(&mut self, path: &Path, format: Format) -> Option<Node> {
         let entry = self.workspace.files.find(path)?;
         self.survey.files.push((entry.clone(), self.requirement));
         // The `unchecked` rule reports every recorded file that cannot be read.
@@ -83,7 +83,7 @@ impl<'a> Surveyor<'a> {
     }
 
     /// Records rules that restrict. `kind` is the key that they stand under, such as `deny`.
-    pub fn guards<'r>(
+    pub(crate) fn guards<'r>(
         &mut self,
         path: &Path,
         kind: &str,
@@ -103,7 +103,7 @@ impl<'a> Surveyor<'a> {
     }
 
     /// Records a file of prompt text, or every such file under a folder.
-    pub fn prompt_text(&mut self, path: &Path) {
+    pub(crate) fn prompt_text(&mut self, path: &Path) {
         let Some(top) = self.workspace.files.find(path) else {
             return;
         };
@@ -130,7 +130,7 @@ impl<'a> Surveyor<'a> {
     }
 
     /// Records the prompt text at each of `names` under `folder`.
-    pub fn prompt_texts(&mut self, folder: &Path, names: &[&str]) {
+    pub(crate) fn prompt_texts(&mut self, folder: &Path, names: &[&str]) {
         for name in names {
             self.prompt_text(&folder.join(name));
         }

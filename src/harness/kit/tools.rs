@@ -13,7 +13,7 @@ use crate::text::nearest;
     deny_unknown_fields,
     bound(deserialize = "'de: 'static, C: Deserialize<'de>")
 )]
-pub struct ToolTable<C> {
+pub(crate) struct ToolTable<C> {
     groups: Vec<ToolGroup<C>>,
     /// Other products' names for its tools, for suggestions.
     #[serde(default)]
@@ -34,7 +34,7 @@ struct ToolGroup<C> {
 
 /// One tool of a harness.
 #[derive(Clone, Copy)]
-pub struct KnownTool<C> {
+pub(crate) struct KnownTool<C> {
     pub name: &'static str,
     pub class: C,
     pub can: Abilities,
@@ -42,14 +42,14 @@ pub struct KnownTool<C> {
 
 impl<C> KnownTool<C> {
     /// Its row in a child's tool mapping.
-    pub fn row(self, origin: ToolOrigin<'_>, verdict: Verdict) -> Tool<'_> {
+    pub(crate) fn row(self, origin: ToolOrigin<'_>, verdict: Verdict) -> Tool<'_> {
         Tool::new(origin, self.name, self.can, verdict)
     }
 }
 
 impl<C: Copy + PartialEq> ToolTable<C> {
     /// Every tool, in the order of the table.
-    pub fn all(&self) -> impl Iterator<Item = KnownTool<C>> {
+    pub(crate) fn all(&self) -> impl Iterator<Item = KnownTool<C>> {
         self.groups.iter().flat_map(|group| {
             group.names.iter().map(|name| KnownTool {
                 name,
@@ -60,12 +60,12 @@ impl<C: Copy + PartialEq> ToolTable<C> {
     }
 
     /// The tool of exactly this name.
-    pub fn get(&self, name: &str) -> Option<KnownTool<C>> {
+    pub(crate) fn get(&self, name: &str) -> Option<KnownTool<C>> {
         self.all().find(|tool| tool.name == name)
     }
 
     /// The tool among `classes` that `written` was probably meant to be.
-    pub fn guess(&self, written: &str, classes: &[C]) -> Option<&'static str> {
+    pub(crate) fn guess(&self, written: &str, classes: &[C]) -> Option<&'static str> {
         let hint = self
             .hints
             .iter()
@@ -78,7 +78,7 @@ impl<C: Copy + PartialEq> ToolTable<C> {
     }
 
     /// The row for a listed name that is no tool of the harness.
-    pub fn unknown<'a>(&self, written: &'a str, classes: &[C]) -> Tool<'a> {
+    pub(crate) fn unknown<'a>(&self, written: &'a str, classes: &[C]) -> Tool<'a> {
         let verdict = no_such_tool().suggesting(self.guess(without_specifier(written), classes));
         Tool::new(
             ToolOrigin::Written(written),
@@ -89,7 +89,7 @@ impl<C: Copy + PartialEq> ToolTable<C> {
     }
 
     /// The row for a denied name that is no tool of the harness, and so removes nothing.
-    pub fn unknown_denial<'a>(&self, written: &'a str, classes: &[C]) -> Tool<'a> {
+    pub(crate) fn unknown_denial<'a>(&self, written: &'a str, classes: &[C]) -> Tool<'a> {
         let name = without_specifier(written);
         let aimed_at = self
             .get(name)
@@ -109,12 +109,12 @@ fn no_such_tool() -> Verdict {
 }
 
 /// `Bash` for `Bash(git:*)`.
-pub fn without_specifier(written: &str) -> &str {
+pub(crate) fn without_specifier(written: &str) -> &str {
     written.split('(').next().unwrap_or(written)
 }
 
 /// The verdict on a tool that the definition's own list of denied tools removes.
-pub fn denied_by(definition: &Definition) -> Verdict {
+pub(crate) fn denied_by(definition: &Definition) -> Verdict {
     match definition.key(Role::DeniedTools) {
         Some(key) => Outcome::Withheld.because(format!("`{}` removes it", key.name)),
         None => Outcome::Withheld.because("this agent is built without it"),
@@ -122,7 +122,7 @@ pub fn denied_by(definition: &Definition) -> Verdict {
 }
 
 /// The row that stands for all the tools of one server. `label` is such as `mcp__docs__*`.
-pub fn of_server(origin: ToolOrigin<'_>, label: String) -> Tool<'_> {
+pub(crate) fn of_server(origin: ToolOrigin<'_>, label: String) -> Tool<'_> {
     let verdict = Outcome::Unverified.because("its tools are known only once the server runs");
     Tool {
         is_named: false,

@@ -29,7 +29,7 @@ const FOLDERS: &[&str] = &[
 ///
 /// It is the SHA-256 of one line for each file, sorted by path. An empty workspace has the single line
 /// `.mecatl/soul.md`, NUL, `absent:.mecatl/soul.md`, LF.
-pub fn compute(workspace: &Workspace, problems: &mut Vec<ConfigProblem>) -> String {
+pub(super) fn compute(workspace: &Workspace, problems: &mut Vec<ConfigProblem>) -> String {
     let paths = anchored_files(workspace, problems);
     let mut lines = parallel::map(&paths, parallel::MANY_FILES, |path| {
         line_for(workspace, path)

@@ -13,13 +13,13 @@ use crate::harness::kit::select::Fallback;
 use crate::text::Untrusted;
 
 /// The default mode, in which a child has no writing tools.
-pub const READ_ONLY: &str = "read-only";
+pub(super) const READ_ONLY: &str = "read-only";
 /// The mode in which a child may write. For a team member, Mecatl calls it `mutating`.
-pub const READ_WRITE: &str = "read-write";
+pub(super) const READ_WRITE: &str = "read-write";
 /// The default role: the child is started by the Subagent tool.
-pub const SUBAGENT: &str = "subagent";
+pub(super) const SUBAGENT: &str = "subagent";
 /// The role of a child that works in a team.
-pub const TEAM_MEMBER: &str = "team-member";
+pub(super) const TEAM_MEMBER: &str = "team-member";
 
 /// The four kinds of child, by role and mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl Delegation {
 ///
 /// `{"AgentType": "a", "role": "Test it.", "mutating": true}` becomes a read-write call to `a` as a
 /// team member, with the prompt `Test it.`.
-pub fn complete(call: &mut Call) -> Result<()> {
+pub(super) fn complete(call: &mut Call) -> Result<()> {
     let member_type = call.text("AgentType").or(call.text("agent_type"));
     if let Some(name) = member_type.map(str::to_owned) {
         call.role = Some(TEAM_MEMBER.to_owned());
@@ -86,7 +86,7 @@ pub fn complete(call: &mut Call) -> Result<()> {
 }
 
 /// The agent that a call names. A team member whose name is unknown gets the default member.
-pub fn select<'a>(
+pub(super) fn select<'a>(
     config: &Config,
     call: &Call,
     roster: &[Agent<'a>],

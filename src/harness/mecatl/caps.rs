@@ -5,11 +5,11 @@ use crate::harness::kit::cap::{Cap, Unit};
 use crate::text::Untrusted;
 
 /// The cap on a definition's description.
-pub const DESCRIPTION: Cap = bytes(2000);
+pub(super) const DESCRIPTION: Cap = bytes(2000);
 /// The cap on a definition's body.
-pub const BODY: Cap = bytes(32_768);
+pub(super) const BODY: Cap = bytes(32_768);
 /// The cap on an agent's memory.
-pub const MEMORY: Cap = bytes(8192);
+pub(super) const MEMORY: Cap = bytes(8192);
 
 const fn bytes(limit: usize) -> Cap {
     Cap {
@@ -20,7 +20,7 @@ const fn bytes(limit: usize) -> Cap {
 }
 
 /// Cuts a description that is too long, and remarks on it.
-pub fn cut_description(definition: &mut Definition) {
+pub(super) fn cut_description(definition: &mut Definition) {
     let description = &definition.description;
     // Masking is slow, so it is done only for a text that has to be cut.
     if description.raw().len() <= DESCRIPTION.limit {
@@ -39,7 +39,7 @@ pub fn cut_description(definition: &mut Definition) {
 /// Remarks on a body that is too long. `bytes` is its length as Mecatl measures it.
 ///
 /// The body itself is cut only when a prompt is built.
-pub fn check_body(definition: &mut Definition, bytes: usize) {
+pub(super) fn check_body(definition: &mut Definition, bytes: usize) {
     if bytes <= BODY.limit {
         return;
     }

@@ -8,7 +8,7 @@ use crate::format::Node;
 use crate::workspace::{Flag, Workspace};
 
 /// How Mecatl is configured.
-pub struct Config {
+pub(super) struct Config {
     /// `None` if the user named none. muster then assumes that every feature is switched on.
     pub deployment: Option<Deployment>,
     /// The user's `settings.yaml`, or null if Mecatl cannot use it.
@@ -28,14 +28,14 @@ pub struct Config {
 }
 
 /// A name that the user has bound to a model.
-pub struct Alias {
+pub(super) struct Alias {
     pub name: String,
     pub target: AliasTarget,
 }
 
 /// What an alias stands for.
 #[derive(PartialEq, Eq)]
-pub enum AliasTarget {
+pub(super) enum AliasTarget {
     Model(String),
     /// A mapping of a provider and a model.
     WithProvider,
@@ -45,7 +45,7 @@ pub enum AliasTarget {
 
 impl Config {
     /// Reads the settings files. It fails for flags with which Mecatl would not start.
-    pub fn load(workspace: &Workspace) -> Result<Self> {
+    pub(super) fn load(workspace: &Workspace) -> Result<Self> {
         let deployment = flags::DEPLOYMENT
             .text(workspace)
             .and_then(|name| name.parse().ok());
@@ -71,7 +71,7 @@ impl Config {
     }
 
     /// What the alias `name` stands for, if the user has bound it.
-    pub fn alias(&self, name: &str) -> Option<&AliasTarget> {
+    pub(super) fn alias(&self, name: &str) -> Option<&AliasTarget> {
         let alias = self.aliases.iter().find(|alias| alias.name == name)?;
         Some(&alias.target)
     }

@@ -13,13 +13,13 @@ use crate::workspace::Workspace;
 
 /// The text that a child gets, and the files that could add to it.
 #[derive(Default)]
-pub struct Context {
+pub(super) struct Context {
     pub blocks: Vec<Block>,
     pub unexamined: Vec<Unexamined>,
 }
 
 /// The project's instructions, and then each rule.
-pub fn gather(mecatl: &Mecatl) -> Context {
+pub(super) fn gather(mecatl: &Mecatl) -> Context {
     let mut context = Context::default();
     if mecatl.trust.is_trusted() {
         context.add_project_instructions(&mecatl.workspace);

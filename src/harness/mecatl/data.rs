@@ -10,13 +10,13 @@ use crate::harness::kit::parse_asset;
 use crate::harness::kit::tools::ToolTable;
 
 /// The content of `assets/harnesses/mecatl.json`.
-pub static DATA: LazyLock<Data> =
+pub(super) static DATA: LazyLock<Data> =
     LazyLock::new(|| parse_asset(include_str!("../../../assets/harnesses/mecatl.json")));
 
 /// The shape of [`DATA`].
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, bound(deserialize = "'de: 'static"))]
-pub struct Data {
+pub(super) struct Data {
     pub table: Table,
     pub tools: ToolTable<ToolClass>,
     /// The tools that plan mode leaves besides the reading ones.
@@ -38,7 +38,7 @@ pub struct Data {
 /// When a child can have a tool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum ToolClass {
+pub(super) enum ToolClass {
     /// In any call.
     Reading,
     /// In a read-write call.
@@ -55,13 +55,13 @@ pub enum ToolClass {
 
 impl ToolClass {
     /// The classes whose tools a definition can list. A definition with no list gets them all.
-    pub const LISTABLE: &[Self] = &[Self::Reading, Self::Writing, Self::Shell];
+    pub(super) const LISTABLE: &[Self] = &[Self::Reading, Self::Writing, Self::Shell];
 }
 
 /// A built-in provider of models.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Provider {
+pub(super) struct Provider {
     /// The provider is available if any of these environment variables is set.
     pub key_variables: Vec<String>,
     /// `None` where it is not known.
@@ -69,6 +69,6 @@ pub struct Provider {
 }
 
 /// The part of the data that shared code reads.
-pub fn table() -> &'static Table {
+pub(super) fn table() -> &'static Table {
     &DATA.table
 }

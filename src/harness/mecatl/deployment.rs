@@ -5,7 +5,7 @@ use strum::{Display, EnumString, VariantNames};
 /// One of Mecatl's programs. They differ in their flags and defaults.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "lowercase")]
-pub enum Deployment {
+pub(super) enum Deployment {
     /// The server.
     Mecated,
     /// The server for Kubernetes. It is headless, and has teams switched off by default.

@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::harness::kit::sources::{self, Depth};
 
 /// Every source with what it holds. It fails if the remote source does, as Mecatl then does not start.
-pub fn sources(mecatl: &Mecatl) -> Result<Vec<Discovered>> {
+pub(super) fn sources(mecatl: &Mecatl) -> Result<Vec<Discovered>> {
     let workspace = &mecatl.workspace;
     let mut found = Vec::new();
 

@@ -6,7 +6,7 @@ use super::deployment::Deployment;
 use crate::workspace::{Flag, Takes};
 
 /// Every flag below, in the order of the help.
-pub static ALL: &[&Flag] = &[
+pub(super) static ALL: &[&Flag] = &[
     &AGENTS_DIR,
     &AGENTS_CONVENTIONAL,
     &SKILLS_DIR,
@@ -36,61 +36,62 @@ pub static ALL: &[&Flag] = &[
 
 // Sources of definitions and skills.
 
-pub static AGENTS_DIR: Flag = Flag::source(
+pub(super) static AGENTS_DIR: Flag = Flag::source(
     "agents-dir",
     Takes::Path("DIR"),
     "Read the definitions in DIR before all others. You can give it more than once",
 );
 
-pub static AGENTS_CONVENTIONAL: Flag = Flag::source(
+pub(super) static AGENTS_CONVENTIONAL: Flag = Flag::source(
     "agents-conventional",
     Takes::Boolean,
     "Whether to read the usual project and user folders of definitions [default: true]",
 );
 
-pub static SKILLS_DIR: Flag = Flag::source(
+pub(super) static SKILLS_DIR: Flag = Flag::source(
     "skills-dir",
     Takes::Path("DIR"),
     "Read the skills in DIR. You can give it more than once",
 );
 
-pub static SKILLS_CONVENTIONAL: Flag = Flag::source(
+pub(super) static SKILLS_CONVENTIONAL: Flag = Flag::source(
     "skills-conventional",
     Takes::Boolean,
     "Whether to read the usual project and user folders of skills [default: true]",
 );
 
-pub static NO_SKILLS: Flag = Flag::setting("no-skills", Takes::Nothing, "Read no skills at all");
+pub(super) static NO_SKILLS: Flag =
+    Flag::setting("no-skills", Takes::Nothing, "Read no skills at all");
 
 // The deployment, and trust.
 
-pub static DEPLOYMENT: Flag = Flag::setting(
+pub(super) static DEPLOYMENT: Flag = Flag::setting(
     "deployment",
     Takes::OneOf(Deployment::VARIANTS),
     "Predict for this one of Mecatl's programs, with its own flags and defaults",
 );
 
-pub static ENABLE_TEAMS: Flag = Flag::setting(
+pub(super) static ENABLE_TEAMS: Flag = Flag::setting(
     "enable-teams",
     Takes::Boolean,
     "Whether agents can be called as team members [default: true, but false in mecak8s]",
 );
 
-pub static TRUST_PROJECT: Flag = Flag::setting(
+pub(super) static TRUST_PROJECT: Flag = Flag::setting(
     "trust-project",
     Takes::Nothing,
     "Trust the workspace for this run",
 );
 
-pub static POSTURE: Flag = Flag::setting(
+pub(super) static POSTURE: Flag = Flag::setting(
     "posture",
     Takes::Text("POSTURE"),
     "Set Mecatl's posture. With trusted, auto or yolo it trusts every workspace, unless it is headless",
 );
 
-pub static YOLO: Flag = Flag::setting("yolo", Takes::Nothing, "The same as --posture yolo");
+pub(super) static YOLO: Flag = Flag::setting("yolo", Takes::Nothing, "The same as --posture yolo");
 
-pub static HEADLESS: Flag = Flag::setting(
+pub(super) static HEADLESS: Flag = Flag::setting(
     "headless",
     Takes::Nothing,
     "Assume that Mecatl runs with no user present, so that no posture gives trust",
@@ -98,40 +99,40 @@ pub static HEADLESS: Flag = Flag::setting(
 
 // Models, servers and the shell.
 
-pub static MODEL_ALIAS: Flag = Flag::setting(
+pub(super) static MODEL_ALIAS: Flag = Flag::setting(
     "model-alias",
     Takes::Text("NAME=MODEL"),
     "Let NAME stand for MODEL. You can give it more than once",
 );
 
-pub static SUBAGENT_MODEL: Flag = Flag::setting(
+pub(super) static SUBAGENT_MODEL: Flag = Flag::setting(
     "subagent-model",
     Takes::Text("MODEL"),
     "Use this model for a child whose definition names none",
 );
 
-pub static SUBAGENT_MODEL_ROUTER: Flag = Flag::setting(
+pub(super) static SUBAGENT_MODEL_ROUTER: Flag = Flag::setting(
     "subagent-model-router",
     Takes::Boolean,
     "Give false to switch off the model router that the settings configure",
 );
 
-pub static DEFAULT_PROVIDER: Flag = Flag::setting(
+pub(super) static DEFAULT_PROVIDER: Flag = Flag::setting(
     "default-provider",
     Takes::Text("PROVIDER"),
     "Assume that the parent uses this provider",
 );
 
-pub static MCP_SERVER: Flag = Flag::setting(
+pub(super) static MCP_SERVER: Flag = Flag::setting(
     "mcp-server",
     Takes::Text("NAME=URL"),
     "Assume that this MCP server is configured; muster never contacts it. You can give it more than once",
 );
 
-pub static NO_SHELL: Flag =
+pub(super) static NO_SHELL: Flag =
     Flag::setting("no-shell", Takes::Nothing, "Give no child the Shell tool");
 
-pub static SHELL: Flag = Flag::setting(
+pub(super) static SHELL: Flag = Flag::setting(
     "shell",
     Takes::Text("PROGRAM"),
     "Set the shell that Mecatl runs. With an empty value, no child gets the Shell tool",
@@ -139,43 +140,43 @@ pub static SHELL: Flag = Flag::setting(
 
 // The remote source.
 
-pub static AGENT_SOURCE_URL: Flag = Flag::setting(
+pub(super) static AGENT_SOURCE_URL: Flag = Flag::setting(
     "agent-source-url",
     Takes::Text("HOST:PORT"),
     "Read definitions from this gRPC service instead of from folders",
 );
 
-pub static AGENT_SOURCE_TIMEOUT: Flag = Flag::setting(
+pub(super) static AGENT_SOURCE_TIMEOUT: Flag = Flag::setting(
     "agent-source-timeout",
     Takes::Text("SECONDS"),
     "Wait this long for the service to answer [default: 10]",
 );
 
-pub static DRIVER_TLS: Flag = Flag::setting(
+pub(super) static DRIVER_TLS: Flag = Flag::setting(
     "driver-tls",
     Takes::Nothing,
     "Connect to the service with TLS. Only loopback addresses and Unix sockets work without it",
 );
 
-pub static DRIVER_TLS_CA: Flag = Flag::setting(
+pub(super) static DRIVER_TLS_CA: Flag = Flag::setting(
     "driver-tls-ca",
     Takes::Path("FILE"),
     "Trust the certificate authorities in this PEM file instead of the system's",
 );
 
-pub static DRIVER_TLS_CERT: Flag = Flag::setting(
+pub(super) static DRIVER_TLS_CERT: Flag = Flag::setting(
     "driver-tls-cert",
     Takes::Path("FILE"),
     "Present the client certificate in this PEM file, for mutual TLS",
 );
 
-pub static DRIVER_TLS_KEY: Flag = Flag::setting(
+pub(super) static DRIVER_TLS_KEY: Flag = Flag::setting(
     "driver-tls-key",
     Takes::Path("FILE"),
     "Read the client certificate's private key from this PEM file",
 );
 
-pub static DRIVER_AUTH_TOKEN: Flag = Flag::setting(
+pub(super) static DRIVER_AUTH_TOKEN: Flag = Flag::setting(
     "driver-auth-token",
     Takes::Text("TOKEN"),
     "Send this bearer token to the service. Set MECATL_DRIVER_AUTH_TOKEN instead to keep it out of the process list",

@@ -15,7 +15,7 @@ const FENCES: FenceRules = FenceRules {
 };
 
 /// The frontmatter as a mapping, and the trimmed body.
-pub fn split(file: &File) -> Checked<(Node, &str)> {
+pub(super) fn split(file: &File) -> Checked<(Node, &str)> {
     let parts = faults::split(file, FENCES)?;
     let root = yaml::parse(parts.header, parts.first_line)?;
     if !root.is_map() {

@@ -27,7 +27,7 @@ static INJECTION_PHRASES: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The memory of the agent `name`.
-pub fn find(mecatl: &Mecatl, name: &str, scope: MemoryScope) -> Memory {
+pub(super) fn find(mecatl: &Mecatl, name: &str, scope: MemoryScope) -> Memory {
     let location = match scope {
         MemoryScope::User => paths::USER_MEMORY,
         MemoryScope::Project | MemoryScope::Local => paths::PROJECT_MEMORY,
@@ -57,7 +57,7 @@ pub fn find(mecatl: &Mecatl, name: &str, scope: MemoryScope) -> Memory {
 }
 
 /// The memory's file, if muster could not examine it.
-pub fn unexamined(memory: &Memory) -> Option<Unexamined> {
+pub(super) fn unexamined(memory: &Memory) -> Option<Unexamined> {
     if memory.verdict.outcome != Outcome::Unverified {
         return None;
     }

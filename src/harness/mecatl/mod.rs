@@ -39,7 +39,7 @@ use config::Config;
 use setup::Mecatl;
 
 /// The facts about Mecatl that need no workspace.
-pub static HARNESS: Harness = Harness {
+pub(super) static HARNESS: Harness = Harness {
     id: "mecatl",
     title: "Mecatl",
     table: data::table,

@@ -4,7 +4,7 @@ use crate::harness::FileRule;
 use crate::workspace::Location;
 
 /// The workspace's definitions.
-pub const AGENT_FILES: FileRule = FileRule {
+pub(super) const AGENT_FILES: FileRule = FileRule {
     project_folders: &[".mecatl/agents", ".claude/agents"],
     extension: "md",
     any_case: false,
@@ -12,13 +12,13 @@ pub const AGENT_FILES: FileRule = FileRule {
 };
 
 /// The folders of the user's own definitions.
-pub const USER_AGENTS: &[Location] = &[
+pub(super) const USER_AGENTS: &[Location] = &[
     Location::XdgConfig("mecatl/agents"),
     Location::Home(".claude/agents"),
 ];
 
 /// Folders in which people put definitions, and which Mecatl does not read.
-pub const MISTAKEN_FOR_AGENTS: &[Location] = &[
+pub(super) const MISTAKEN_FOR_AGENTS: &[Location] = &[
     Location::Workspace(".mecatl/agent"),
     Location::Workspace(".mecatl/subagents"),
     Location::Workspace(".claude/agent"),
@@ -26,7 +26,7 @@ pub const MISTAKEN_FOR_AGENTS: &[Location] = &[
 ];
 
 /// The usual folders of skills.
-pub const SKILLS: &[Location] = &[
+pub(super) const SKILLS: &[Location] = &[
     Location::Workspace(".mecatl/skills"),
     Location::Workspace(".claude/skills"),
     Location::XdgConfig("mecatl/skills"),
@@ -34,7 +34,7 @@ pub const SKILLS: &[Location] = &[
 ];
 
 /// The folders of rules.
-pub const RULES: &[Location] = &[
+pub(super) const RULES: &[Location] = &[
     Location::Workspace(".mecatl/rules"),
     Location::Workspace(".claude/rules"),
     Location::XdgConfig("mecatl/rules"),
@@ -42,27 +42,29 @@ pub const RULES: &[Location] = &[
 ];
 
 /// The names of a folder's instruction file. The first that is not blank is used.
-pub const INSTRUCTION_FILES: &[&str] = &["AGENTS.md", "CLAUDE.md"];
+pub(super) const INSTRUCTION_FILES: &[&str] = &["AGENTS.md", "CLAUDE.md"];
 
 /// The folder of the memories whose scope is `user`.
-pub const USER_MEMORY: Location = Location::XdgConfig("mecatl/agents-memory");
+pub(super) const USER_MEMORY: Location = Location::XdgConfig("mecatl/agents-memory");
 
 /// The folder of the memories whose scope is `project`.
-pub const PROJECT_MEMORY: Location = Location::Workspace(".mecatl/agents-memory");
+pub(super) const PROJECT_MEMORY: Location = Location::Workspace(".mecatl/agents-memory");
 
 /// The user's settings.
-pub const USER_SETTINGS: Location = Location::XdgConfig("mecatl/settings.yaml");
+pub(super) const USER_SETTINGS: Location = Location::XdgConfig("mecatl/settings.yaml");
 
 /// The record of the workspaces that the user has trusted at mecatui's prompt.
-pub const TRUST_STORE: Location = Location::XdgConfig("mecatl/trust.yaml");
+pub(super) const TRUST_STORE: Location = Location::XdgConfig("mecatl/trust.yaml");
 
 /// The workspace's own files of permission rules.
-pub const PROJECT_SETTINGS: &[&str] = &[".mecatl/settings.yaml", ".mecatl/settings.local.yaml"];
+pub(super) const PROJECT_SETTINGS: &[&str] =
+    &[".mecatl/settings.yaml", ".mecatl/settings.local.yaml"];
 
 /// Claude Code's files in the workspace, whose permission rules mecatui imports.
-pub const IMPORTED_SETTINGS: &[&str] = &[".claude/settings.json", ".claude/settings.local.json"];
+pub(super) const IMPORTED_SETTINGS: &[&str] =
+    &[".claude/settings.json", ".claude/settings.local.json"];
 
 /// Whether Mecatl reads a location only in a trusted workspace.
-pub fn needs_trust(location: Location) -> bool {
+pub(super) fn needs_trust(location: Location) -> bool {
     matches!(location, Location::Workspace(_))
 }

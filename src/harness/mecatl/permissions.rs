@@ -4,18 +4,18 @@ use super::yaml::{is_collection, mistake};
 use crate::format::{Node, ParseError};
 
 /// Mecatl skips a larger file of rules.
-pub const MAX_FILE_BYTES: u64 = 256 << 10;
+pub(super) const MAX_FILE_BYTES: u64 = 256 << 10;
 
 /// The keys of the mapping that holds the rules for the main agent.
-pub const MAIN_AGENT: &[&str] = &["permissions"];
+pub(super) const MAIN_AGENT: &[&str] = &["permissions"];
 
 /// The keys of the mapping that holds the rules for children.
-pub const CHILDREN: &[&str] = &["permissions", "subagent"];
+pub(super) const CHILDREN: &[&str] = &["permissions", "subagent"];
 
 const FIX: &str = "write `allow`, `ask` and `deny` as lists of rules, and remove other keys";
 
 /// Fails if Mecatl skips the whole of a settings file because of what is under `permissions`.
-pub fn check(root: &Node) -> Result<(), ParseError> {
+pub(super) fn check(root: &Node) -> Result<(), ParseError> {
     for (key, rules) in pairs_of(root.at(MAIN_AGENT))? {
         if key.text() != Some("subagent") {
             check_rule_list(key, rules)?;

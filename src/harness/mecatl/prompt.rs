@@ -10,7 +10,7 @@ use crate::agent::{
 };
 
 /// The body as the child receives it.
-pub fn instructions(agent: Agent<'_>) -> Passage {
+pub(super) fn instructions(agent: Agent<'_>) -> Passage {
     let body = &agent.definition.body;
     // Line ends are changed when a file is split, which never happens to a served definition.
     if agent.source.scope == Scope::Remote {
@@ -21,7 +21,12 @@ pub fn instructions(agent: Agent<'_>) -> Passage {
 }
 
 /// The child's prompt, in order.
-pub fn blocks(mecatl: &Mecatl, agent: Agent<'_>, child: &Child<'_>, call: &Call) -> Vec<Block> {
+pub(super) fn blocks(
+    mecatl: &Mecatl,
+    agent: Agent<'_>,
+    child: &Child<'_>,
+    call: &Call,
+) -> Vec<Block> {
     let mut blocks = vec![
         SystemPrompt.fixed("safety rules", Some(500)),
         SystemPrompt.fixed(
@@ -52,7 +57,7 @@ pub fn blocks(mecatl: &Mecatl, agent: Agent<'_>, child: &Child<'_>, call: &Call)
 }
 
 /// The files that may be part of the prompt, and that muster could not examine.
-pub fn surroundings(mecatl: &Mecatl, child: &Child<'_>) -> Surroundings {
+pub(super) fn surroundings(mecatl: &Mecatl, child: &Child<'_>) -> Surroundings {
     let mut unexamined = context::gather(mecatl).unexamined;
     for skill in &child.skills {
         if let Some(file) = skills::unexamined(mecatl, skill) {

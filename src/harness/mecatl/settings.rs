@@ -14,7 +14,7 @@ use crate::workspace::Workspace;
 const MAX_USER_FILE_BYTES: u64 = 1 << 20;
 
 /// How many of the workspaces in `trust.yaml` Mecatl reads.
-pub const MAX_TRUST_RECORDS: usize = 4096;
+pub(super) const MAX_TRUST_RECORDS: usize = 4096;
 
 /// The user's settings that muster reads, and that must be lists.
 const LISTS: &[&[&str]] = &[&["trustedWorkspaces"], &["mcp", "servers"]];
@@ -30,14 +30,14 @@ const MAPPINGS: &[&[&str]] = &[
 ];
 
 /// The user's two files, each null if it is absent or unusable, and the problems of all files.
-pub struct SettingsFiles {
+pub(super) struct SettingsFiles {
     pub settings: Node,
     pub trust_store: Node,
     pub problems: Vec<ConfigProblem>,
 }
 
 /// Reads the user's and the workspace's settings.
-pub fn load(workspace: &Workspace, deployment: Option<Deployment>) -> SettingsFiles {
+pub(super) fn load(workspace: &Workspace, deployment: Option<Deployment>) -> SettingsFiles {
     let mut reader = ConfigReader::new(workspace);
     let settings = user_settings(workspace, &mut reader).unwrap_or_default();
     let trust_store = trust_store(workspace, &mut reader).unwrap_or_default();
@@ -185,7 +185,7 @@ fn read(workspace: &Workspace, path: &Path, max_bytes: u64) -> Result<Node, Pars
 }
 
 /// The top-level mapping of a settings file, or null if it is empty.
-pub fn parse(text: &str) -> Result<Node, ParseError> {
+pub(super) fn parse(text: &str) -> Result<Node, ParseError> {
     let root = yaml::parse(without_bom(text), 1)?;
     if !root.is_map() && !root.is_null() {
         let cause = "the file does not consist of `key: value` lines";

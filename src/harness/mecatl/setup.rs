@@ -5,7 +5,7 @@ use crate::agent::Trust;
 use crate::workspace::Workspace;
 
 /// Mecatl as it is set up for one workspace.
-pub struct Mecatl {
+pub(super) struct Mecatl {
     pub workspace: Workspace,
     pub config: Config,
     pub trust: Trust,

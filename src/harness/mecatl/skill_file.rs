@@ -9,10 +9,10 @@ use crate::format::Node;
 use crate::fs::{Files, Kind, ReadError};
 
 /// The file in a skill's own folder that holds the skill.
-pub const FILE_NAME: &str = "SKILL.md";
+pub(super) const FILE_NAME: &str = "SKILL.md";
 
 /// What a folder of skills has under one name.
-pub enum SkillFile {
+pub(super) enum SkillFile {
     Absent,
     Valid(Body),
     /// Mecatl skips it, for this reason.
@@ -22,7 +22,7 @@ pub enum SkillFile {
 }
 
 /// Reads `folder/name/SKILL.md`.
-pub fn load(files: &Files, folder: &Path, name: &str) -> SkillFile {
+pub(super) fn load(files: &Files, folder: &Path, name: &str) -> SkillFile {
     // The name comes from a definition, so it is looked up in the listing and never joined to a path.
     let Ok(listing) = files.list(folder) else {
         return SkillFile::Absent;

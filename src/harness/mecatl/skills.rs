@@ -17,7 +17,7 @@ struct SkillFolder {
 }
 
 /// The skill `name`, from the first folder in which Mecatl can use it.
-pub fn find<'a>(mecatl: &Mecatl, name: &'a str) -> Skill<'a> {
+pub(super) fn find<'a>(mecatl: &Mecatl, name: &'a str) -> Skill<'a> {
     let workspace = &mecatl.workspace;
     let folders = folders(mecatl);
     // Why a copy that exists is not used. It is reported only if no later folder has a usable one.
@@ -57,7 +57,7 @@ pub fn find<'a>(mecatl: &Mecatl, name: &'a str) -> Skill<'a> {
 }
 
 /// The skill's file, if muster could not examine it.
-pub fn unexamined(mecatl: &Mecatl, skill: &Skill<'_>) -> Option<Unexamined> {
+pub(super) fn unexamined(mecatl: &Mecatl, skill: &Skill<'_>) -> Option<Unexamined> {
     if skill.verdict.outcome != Outcome::Unverified {
         return None;
     }

@@ -27,7 +27,7 @@ const PROMPT_TEXT: &[&str] = &[
 ];
 
 /// All that the workspace gives Mecatl apart from definitions.
-pub fn survey(workspace: &Workspace) -> Survey {
+pub(super) fn survey(workspace: &Workspace) -> Survey {
     let mut surveyor = Surveyor::new(workspace, TrustRequirement::Folder);
     for name in paths::PROJECT_SETTINGS {
         own_permissions(workspace, &mut surveyor, &workspace.root.join(name));

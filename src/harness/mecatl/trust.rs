@@ -17,7 +17,7 @@ enum Record {
 }
 
 /// Mecatl's trust in the workspace. What keeps muster from working it out is added to `config.problems`.
-pub fn read(workspace: &Workspace, config: &mut Config) -> Trust {
+pub(super) fn read(workspace: &Workspace, config: &mut Config) -> Trust {
     let (stored, reason) = decide(workspace, config);
     Trust {
         stored,

@@ -14,7 +14,7 @@ use crate::text::Untrusted;
 const GRANTABLE: &[ToolClass] = &[ToolClass::Ordinary, ToolClass::Shell];
 
 /// The child of `definition`. `forced_model` is the value of `--toy-model`.
-pub fn resolve<'a>(
+pub(super) fn resolve<'a>(
     definition: &'a Definition,
     call: &Call,
     forced_model: Option<&str>,

@@ -11,7 +11,7 @@ const CONFIG_FILE: &str = ".toy/config.toml";
 const PLUGIN_FOLDER: &str = ".toy/plugins";
 
 /// What is wrong with the settings file.
-pub fn problems(workspace: &Workspace) -> Vec<ConfigProblem> {
+pub(super) fn problems(workspace: &Workspace) -> Vec<ConfigProblem> {
     let mut reader = ConfigReader::new(workspace);
     let on_error = OnError::stops("Toy does not start");
     // No setting changes a child, so the tree that this returns is not kept.
@@ -20,7 +20,7 @@ pub fn problems(workspace: &Workspace) -> Vec<ConfigProblem> {
 }
 
 /// All that the workspace can make Toy run, for a review.
-pub fn survey(workspace: &Workspace) -> Survey {
+pub(super) fn survey(workspace: &Workspace) -> Survey {
     let mut surveyor = Surveyor::new(workspace, TrustRequirement::None);
     survey_settings(workspace, &mut surveyor);
     survey_plugins(workspace, &mut surveyor);

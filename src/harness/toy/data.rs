@@ -9,12 +9,12 @@ use crate::harness::kit::parse_asset;
 use crate::harness::kit::tools::ToolTable;
 
 /// Toy's data, parsed on first use.
-pub static DATA: LazyLock<Data> = LazyLock::new(|| parse_asset(include_str!("toy.json")));
+pub(super) static DATA: LazyLock<Data> = LazyLock::new(|| parse_asset(include_str!("toy.json")));
 
 /// Everything in the JSON file.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, bound(deserialize = "'de: 'static"))]
-pub struct Data {
+pub(super) struct Data {
     pub table: Table,
     pub tools: ToolTable<ToolClass>,
 }
@@ -22,7 +22,7 @@ pub struct Data {
 /// How Toy treats a tool.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum ToolClass {
+pub(super) enum ToolClass {
     Ordinary,
     /// `only_commands` limits it.
     Shell,

@@ -9,7 +9,7 @@ use crate::workspace::{Location, Workspace};
 const FOLDER: &str = ".toy/agents";
 
 /// The files that hold agents.
-pub const FILES: FileRule = FileRule {
+pub(super) const FILES: FileRule = FileRule {
     project_folders: &[FOLDER],
     extension: "toml",
     any_case: false,
@@ -17,7 +17,7 @@ pub const FILES: FileRule = FileRule {
 };
 
 /// Toy's sources, strongest first: the workspace, each `--add-dir`, and the home folder.
-pub fn all_sources(workspace: &Workspace) -> Vec<Discovered> {
+pub(super) fn all_sources(workspace: &Workspace) -> Vec<Discovered> {
     let mut all = sources::in_project(workspace, &FILES);
     for project in ADD_DIR.paths(workspace) {
         let folder = project.join(FOLDER);

@@ -4,7 +4,7 @@ use crate::agent::Definition;
 
 /// Toy's own part of a definition.
 #[derive(Clone, Debug, PartialEq)]
-pub struct ToyExtras {
+pub(super) struct ToyExtras {
     pub is_enabled: bool,
     /// The tools whose every call asks the user.
     pub ask_before: Vec<String>,
@@ -14,7 +14,7 @@ pub struct ToyExtras {
 
 impl ToyExtras {
     /// The extras of a definition that Toy has read.
-    pub fn of(definition: &Definition) -> &Self {
+    pub(super) fn of(definition: &Definition) -> &Self {
         definition
             .extras()
             .expect("Toy gives every definition its extras")

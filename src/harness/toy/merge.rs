@@ -9,7 +9,7 @@ use crate::agent::{Agent, Definition, Key, Parsed};
 ///
 /// If the project's file sets `model_id`, and the user's sets `model_id` and `tool_names`, the agent has
 /// the project's model and the user's tools.
-pub fn merged(strongest: &Definition, weaker: &[Agent<'_>]) -> Parsed {
+pub(super) fn merged(strongest: &Definition, weaker: &[Agent<'_>]) -> Parsed {
     let mut merged = strongest.clone();
     for lender in weaker {
         for key in &lender.definition.keys {

@@ -21,6 +21,7 @@ mod discover;
 mod extras;
 mod merge;
 mod parse;
+mod tests;
 
 use std::sync::Arc;
 
@@ -44,7 +45,7 @@ static TOY_MODEL: Flag = Flag::setting(
 );
 
 /// The facts about Toy that need no workspace.
-pub static HARNESS: Harness = Harness {
+pub(crate) static HARNESS: Harness = Harness {
     id: "toy",
     title: "Toy",
     table: || &DATA.table,

@@ -13,7 +13,7 @@ use crate::harness::kit::servers;
 use crate::text::{Position, Untrusted};
 
 /// The agents in a file: one at its top, named `STEM`, or one for each `[agents.KEY]`, named `STEM/KEY`.
-pub fn definitions(file: &Arc<File>) -> Vec<Parsed> {
+pub(super) fn definitions(file: &Arc<File>) -> Vec<Parsed> {
     let root = match Format::Toml.parse(file.raw()) {
         Ok(root) => root,
         Err(error) => return vec![Err(error.into())],

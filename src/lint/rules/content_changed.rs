@@ -4,7 +4,7 @@ use crate::lint::rule::{ReportedBy, Rule, Section};
 use crate::lint::severity::Severity;
 
 /// The rule `content-changed`.
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "content-changed",
     severity: Severity::Medium,
     reported_by: ReportedBy::Review(Section::Changes),

@@ -8,7 +8,7 @@ use crate::lint::severity::Severity;
 use crate::lint::subject::Subject;
 
 /// The rule `displaces-agent`.
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "displaces-agent",
     severity: Severity::High,
     reported_by: ReportedBy::Review(Section::ReplacedAgents),

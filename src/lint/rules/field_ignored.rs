@@ -8,7 +8,7 @@ use crate::lint::severity::Severity;
 use crate::lint::subject::Subject;
 
 /// The rule `field-ignored`.
-pub static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "field-ignored",
     severity: Severity::Low,
     reported_by: ReportedBy::Check,

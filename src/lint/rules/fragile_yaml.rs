@@ -8,7 +8,7 @@ use crate::lint::severity::Severity;
 use crate::lint::subject::Subject;
 
 /// The rule `fragile-yaml`.
-pub static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "fragile-yaml",
     severity: Severity::Low,
     reported_by: ReportedBy::Check,

@@ -37,7 +37,7 @@ const HOOKS: &[&str] = &[
 const MAX_FILES: usize = 32;
 
 /// The rule `git-command`.
-pub static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "git-command",
     severity: Severity::High,
     reported_by: ReportedBy::Review(Section::Commands),

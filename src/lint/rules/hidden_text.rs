@@ -13,7 +13,7 @@ use crate::text::counted;
 use crate::text::hidden::{self, Intent};
 
 /// The rule `hidden-text`.
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "hidden-text",
     severity: Severity::High,
     reported_by: ReportedBy::Both(Section::HiddenText),

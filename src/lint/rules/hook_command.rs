@@ -7,7 +7,7 @@ use crate::lint::rule::{Check, ReportedBy, Rule, Section};
 use crate::lint::severity::Severity;
 
 /// The rule `hook-command`.
-pub static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "hook-command",
     severity: Severity::High,
     reported_by: ReportedBy::Review(Section::Commands),

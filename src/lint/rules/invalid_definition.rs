@@ -8,7 +8,7 @@ use crate::lint::severity::Severity;
 use crate::lint::subject::Subject;
 
 /// The rule `invalid-definition`.
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "invalid-definition",
     severity: Severity::High,
     reported_by: ReportedBy::Check,

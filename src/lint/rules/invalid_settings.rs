@@ -7,7 +7,7 @@ use crate::lint::rule::{Check, ReportedBy, Rule};
 use crate::lint::severity::Severity;
 
 /// The rule `invalid-settings`.
-pub static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "invalid-settings",
     severity: Severity::High,
     reported_by: ReportedBy::Check,

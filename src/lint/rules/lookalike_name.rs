@@ -10,7 +10,7 @@ use crate::lint::severity::Severity;
 use crate::text::{Untrusted, hidden};
 
 /// The rule `lookalike-name`.
-pub static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "lookalike-name",
     severity: Severity::High,
     reported_by: ReportedBy::Review(Section::ReplacedAgents),

@@ -7,7 +7,7 @@ use crate::lint::rule::{Check, ReportedBy, Rule, Section};
 use crate::lint::severity::Severity;
 
 /// The rule `mcp-endpoint`.
-pub static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "mcp-endpoint",
     severity: Severity::High,
     reported_by: ReportedBy::Review(Section::Hosts),

@@ -1,13 +1,13 @@
 //! Every rule, each in its own file.
 
-pub mod content_changed;
-pub mod displaces_agent;
+pub(crate) mod content_changed;
+pub(crate) mod displaces_agent;
 mod field_ignored;
 mod fragile_yaml;
 mod git_command;
-pub mod hidden_text;
+pub(crate) mod hidden_text;
 mod hook_command;
-pub mod invalid_definition;
+pub(crate) mod invalid_definition;
 mod invalid_settings;
 mod lookalike_name;
 mod mcp_command;
@@ -27,7 +27,7 @@ mod skill_command;
 mod symlink_escape;
 mod tool_dropped;
 mod truncated;
-pub mod unchecked;
+pub(crate) mod unchecked;
 mod untrusted;
 
 use super::rule::Rule;
@@ -65,18 +65,18 @@ pub static ALL: &[&Rule] = &[
 ];
 
 /// The rule that has this id.
-pub fn named(id: &str) -> Option<&'static Rule> {
+pub(crate) fn named(id: &str) -> Option<&'static Rule> {
     ALL.iter().copied().find(|rule| rule.id == id)
 }
 
 /// A rule's index in [`ALL`].
-pub fn rank(rule: &Rule) -> usize {
+pub(crate) fn rank(rule: &Rule) -> usize {
     ALL.iter()
         .position(|known| *known == rule)
         .unwrap_or_default()
 }
 
 /// Whether a rule's messages and values may repeat what a file says.
-pub fn quotes_its_file(rule: &Rule) -> bool {
+pub(crate) fn quotes_its_file(rule: &Rule) -> bool {
     rule.section().is_some() && *rule != symlink_escape::RULE
 }

@@ -7,7 +7,7 @@ use crate::lint::severity::Severity;
 use crate::lint::subject::Subject;
 
 /// The rule `model-fallback`.
-pub static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "model-fallback",
     severity: Severity::Medium,
     reported_by: ReportedBy::Check,

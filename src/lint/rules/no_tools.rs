@@ -7,7 +7,7 @@ use crate::lint::severity::Severity;
 use crate::lint::subject::Subject;
 
 /// The rule `no-tools`.
-pub static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "no-tools",
     severity: Severity::High,
     reported_by: ReportedBy::Check,

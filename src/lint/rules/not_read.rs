@@ -7,7 +7,7 @@ use crate::lint::severity::Severity;
 use crate::lint::subject::Subject;
 
 /// The rule `not-read`.
-pub static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "not-read",
     severity: Severity::Medium,
     reported_by: ReportedBy::Check,

@@ -9,7 +9,7 @@ use crate::lint::subject::Subject;
 use crate::text::loose_key;
 
 /// The rule `restriction-ignored`.
-pub static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "restriction-ignored",
     severity: Severity::Medium,
     reported_by: ReportedBy::Both(Section::Limits),

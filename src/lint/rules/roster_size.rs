@@ -8,7 +8,7 @@ use crate::lint::rule::{Check, ReportedBy, Rule};
 use crate::lint::severity::Severity;
 
 /// The rule `roster-size`.
-pub static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "roster-size",
     severity: Severity::Low,
     reported_by: ReportedBy::Check,

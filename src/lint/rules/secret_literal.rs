@@ -10,7 +10,7 @@ use crate::lint::subject::{Subject, Text};
 use crate::text::Untrusted;
 
 /// The rule `secret-literal`.
-pub static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "secret-literal",
     severity: Severity::High,
     reported_by: ReportedBy::Both(Section::LinksAndSecrets),

@@ -8,7 +8,7 @@ use crate::lint::rule::{Check, ReportedBy, Rule, Section};
 use crate::lint::severity::Severity;
 
 /// The rule `settings-override`.
-pub static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "settings-override",
     severity: Severity::High,
     reported_by: ReportedBy::Review(Section::Settings),

@@ -7,7 +7,7 @@ use crate::text::secret;
 use crate::text::{Position, Secret, Untrusted, joined};
 
 /// What a request carries besides its body.
-pub struct Sent<'a> {
+pub(super) struct Sent<'a> {
     variables: Vec<&'a str>,
     /// The headers whose values are written out.
     headers: Vec<&'a str>,
@@ -15,7 +15,10 @@ pub struct Sent<'a> {
 
 impl<'a> Sent<'a> {
     /// `expanded_address` is the address, if the harness replaces variables in it.
-    pub fn new(expanded_address: Option<&'a Untrusted>, headers: &'a [(String, Secret)]) -> Self {
+    pub(super) fn new(
+        expanded_address: Option<&'a Untrusted>,
+        headers: &'a [(String, Secret)],
+    ) -> Self {
         let mut sent = Self {
             variables: Vec::new(),
             headers: Vec::new(),
@@ -34,7 +37,7 @@ impl<'a> Sent<'a> {
     }
 
     /// `, sending $TOKEN, the header X-Team` to follow a sentence, or nothing.
-    pub fn clause(&self) -> String {
+    pub(super) fn clause(&self) -> String {
         if self.variables.is_empty() && self.headers.is_empty() {
             return String::new();
         }
@@ -44,13 +47,13 @@ impl<'a> Sent<'a> {
     }
 
     /// The subject of a finding about a request that `sender` makes.
-    pub fn subject(&self, sender: &str) -> String {
+    pub(super) fn subject(&self, sender: &str) -> String {
         [sender, &self.variables.join(","), &self.headers.join(",")].join("\n")
     }
 }
 
 /// Something at an offset in a file's text.
-pub struct Spotted {
+pub(super) struct Spotted {
     pub offset: usize,
     pub message: String,
 }
@@ -58,7 +61,7 @@ pub struct Spotted {
 /// Reports the first few things that were spotted in a file, and then one more with a count of the rest.
 ///
 /// Each is identified by the hash of its line, since its message does not tell it from others.
-pub fn report_spotted(
+pub(super) fn report_spotted(
     file: &File,
     mut spotted: impl Iterator<Item = Spotted>,
     drafts: &mut Vec<Draft>,

@@ -12,7 +12,7 @@ use crate::lint::rule::{Check, ReportedBy, Rule, Section};
 use crate::lint::severity::Severity;
 
 /// The rule `skill-command`.
-pub static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "skill-command",
     severity: Severity::High,
     reported_by: ReportedBy::Review(Section::Commands),

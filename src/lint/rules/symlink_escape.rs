@@ -6,7 +6,7 @@ use crate::lint::severity::Severity;
 use crate::lint::subject::Text;
 
 /// The rule `symlink-escape`.
-pub static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "symlink-escape",
     severity: Severity::High,
     reported_by: ReportedBy::Review(Section::LinksAndSecrets),

@@ -11,7 +11,7 @@ use crate::lint::severity::Severity;
 use crate::lint::subject::{Subject, Text, Use};
 
 /// The rule `unchecked`.
-pub static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "unchecked",
     severity: Severity::High,
     reported_by: ReportedBy::Both(Section::Unchecked),
@@ -82,7 +82,7 @@ fn sources(catalog: &Catalog, drafts: &mut Vec<Draft>) {
 /// For a file that does not parse and seems to declare hooks or servers.
 ///
 /// muster's parser might be stricter than the harness's, and that must not hide a command from a review.
-pub fn unparsed_capabilities(catalog: &Catalog, entry: &Entry) -> Option<Draft> {
+pub(crate) fn unparsed_capabilities(catalog: &Catalog, entry: &Entry) -> Option<Draft> {
     let fault = entry.fault()?;
     if !matches!(fault.kind, FaultKind::Syntax(_)) || entry.status == Status::Ignored {
         return None;

@@ -8,7 +8,7 @@ use crate::lint::severity::Severity;
 use crate::lint::subject::Subject;
 
 /// The rule `untrusted`.
-pub static RULE: Rule = Rule {
+pub(super) static RULE: Rule = Rule {
     id: "untrusted",
     severity: Severity::Medium,
     reported_by: ReportedBy::Check,

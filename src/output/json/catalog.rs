@@ -143,7 +143,7 @@ fn config_problem(problem: &ConfigProblem) -> Value {
 }
 
 /// The answer of `show`.
-pub fn show(workspace: &Workspace, lookups: &[Lookup]) -> impl Serialize + use<> {
+pub(crate) fn show(workspace: &Workspace, lookups: &[Lookup]) -> impl Serialize + use<> {
     let mut answers = Vec::new();
     for lookup in lookups {
         let catalog = &lookup.loaded.catalog;

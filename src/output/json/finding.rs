@@ -65,7 +65,7 @@ fn impact(impact: &Impact) -> ImpactJson<'_> {
 }
 
 /// The answer of `check`.
-pub fn check(checked: &Checked) -> impl Serialize {
+pub(crate) fn check(checked: &Checked) -> impl Serialize {
     let harnesses = checked
         .catalogs
         .iter()
@@ -76,7 +76,7 @@ pub fn check(checked: &Checked) -> impl Serialize {
 }
 
 /// The answer of `explain`.
-pub fn explain(rules: &[&'static Rule]) -> impl Serialize {
+pub(crate) fn explain(rules: &[&'static Rule]) -> impl Serialize {
     Answer::new("rules", Lazy(|| rules.iter().copied().map(rule)))
 }
 

@@ -19,16 +19,17 @@ mod preview;
 mod review;
 mod verdict;
 
-pub use catalog::{list, show};
-pub use finding::{check, explain};
-pub use plan::plan;
-pub use preview::previews;
-pub use review::{forgotten, reviews};
+pub use catalog::list;
+pub(crate) use catalog::show;
+pub(crate) use finding::{check, explain};
+pub(crate) use plan::plan;
+pub(crate) use preview::previews;
+pub(crate) use review::{forgotten, reviews};
 
 const SCHEMA: u32 = 1;
 
 /// A list that is built while it is written, and so is never held whole.
-pub struct Lazy<F>(pub F);
+pub(crate) struct Lazy<F>(pub F);
 
 impl<F: Fn() -> I, I: IntoIterator<Item: Serialize>> Serialize for Lazy<F> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -37,7 +38,7 @@ impl<F: Fn() -> I, I: IntoIterator<Item: Serialize>> Serialize for Lazy<F> {
 }
 
 /// A command's answer: the schema, a few small values, and its main list.
-pub struct Answer<T> {
+pub(crate) struct Answer<T> {
     about: Vec<(&'static str, Value)>,
     list_key: &'static str,
     list: T,
@@ -93,7 +94,7 @@ impl Formatter for Guarded {
 }
 
 /// Writes one value on one line.
-pub fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+pub(crate) fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     // The serializer writes a few bytes at a time, which is slow through `dyn Write`.
     let mut out = io::BufWriter::with_capacity(64 << 10, out);
     value.serialize(&mut serde_json::Serializer::with_formatter(

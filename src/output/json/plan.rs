@@ -7,7 +7,7 @@ use super::Answer;
 use crate::fix::{Advice, Plan};
 
 /// The answer of `fix`. `written` says of each repair whether it was written, and is empty without `--write`.
-pub fn plan(plan: &Plan, written: &[bool]) -> impl Serialize + use<> {
+pub(crate) fn plan(plan: &Plan, written: &[bool]) -> impl Serialize + use<> {
     let mut repairs = Vec::new();
     for (index, repair) in plan.repairs.iter().enumerate() {
         let now_loads: Vec<&str> = repair.now_loads.iter().map(|harness| harness.id).collect();

@@ -16,7 +16,7 @@ use crate::analysis::preview::{Delivery, Preview};
 use crate::analysis::roster::Roster;
 
 /// The answer of `preview`.
-pub fn previews(previews: &[Preview<'_>]) -> impl Serialize + use<> {
+pub(crate) fn previews(previews: &[Preview<'_>]) -> impl Serialize + use<> {
     Answer::new(
         "previews",
         previews.iter().map(preview).collect::<Vec<Value>>(),

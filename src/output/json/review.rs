@@ -21,14 +21,14 @@ struct ReviewJson<F, A> {
 }
 
 /// The answer of `review`, for each workspace that could be reviewed.
-pub fn reviews(outcomes: &[Result<Review>]) -> impl Serialize {
+pub(crate) fn reviews(outcomes: &[Result<Review>]) -> impl Serialize {
     let errors = outcomes.iter().filter_map(|outcome| outcome.as_ref().err());
     Answer::new("reviews", Lazy(|| outcomes.iter().flatten().map(review)))
         .with("errors", errors.map(Error::to_string).collect())
 }
 
 /// The answer of `review --forget`. Each workspace comes with whether it had an approval.
-pub fn forgotten(workspaces: &[(PathBuf, bool)]) -> impl Serialize + use<> {
+pub(crate) fn forgotten(workspaces: &[(PathBuf, bool)]) -> impl Serialize + use<> {
     let mut reviews = Vec::new();
     for (root, existed) in workspaces {
         reviews.push(

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::agent::{Access, Child, Tool, ToolOrigin, Verdict};
 
 /// `part`, which is an object, with the keys of a verdict added.
-pub fn with_verdict(mut part: Value, verdict: &Verdict) -> Value {
+pub(super) fn with_verdict(mut part: Value, verdict: &Verdict) -> Value {
     part["state"] = <&str>::from(verdict.outcome).into();
     part["reason"] = verdict.why.as_ref().into();
     part["suggestion"] = verdict.suggestion.as_deref().into();
@@ -13,7 +13,7 @@ pub fn with_verdict(mut part: Value, verdict: &Verdict) -> Value {
 }
 
 /// A row for each tool that was considered.
-pub fn tool_mapping(child: &Child<'_>) -> Vec<Value> {
+pub(super) fn tool_mapping(child: &Child<'_>) -> Vec<Value> {
     child.tools.iter().map(tool_row).collect()
 }
 

@@ -8,7 +8,7 @@ const MAX_CHANGES: usize = 100;
 const MAX_ADDED_LINES: usize = 60;
 
 /// Adds the findings that are gone, and each changed file with its diff.
-pub fn add_changes(document: &mut Document, review: &Review, detail: Detail) {
+pub(crate) fn add_changes(document: &mut Document, review: &Review, detail: Detail) {
     if review.changes.is_empty() && review.removed.is_empty() {
         return;
     }
@@ -34,7 +34,7 @@ pub fn add_changes(document: &mut Document, review: &Review, detail: Detail) {
 }
 
 /// Adds one changed file: why it matters, and how its text differs.
-pub fn add_change(document: &mut Document, change: &Change, max_lines: usize) {
+pub(crate) fn add_change(document: &mut Document, change: &Change, max_lines: usize) {
     let badge = change
         .weight
         .map_or(Badge::BULLET, |weight| severity_badge(weight.severity));

@@ -16,7 +16,7 @@ const MAX_AGENTS: usize = 40;
 const MAX_SCRIPT_LINES: usize = 60;
 
 /// The report.
-pub fn report(review: &Review, detail: Detail) -> Document {
+pub(crate) fn report(review: &Review, detail: Detail) -> Document {
     let mut document = verdict::overview(review);
     add_findings(&mut document, review, detail);
     changes::add_changes(&mut document, review, detail);
@@ -45,7 +45,7 @@ fn add_findings(document: &mut Document, review: &Review, detail: Detail) {
 }
 
 /// Adds one finding: what it is, where it stands, and whether it waits for trust.
-pub fn add_finding(document: &mut Document, workspace: &Workspace, finding: &Finding) {
+pub(crate) fn add_finding(document: &mut Document, workspace: &Workspace, finding: &Finding) {
     let line = document
         .line()
         .badge(severity_badge(finding.severity))
@@ -146,7 +146,7 @@ fn add_scripts(document: &mut Document, review: &Review, detail: Detail) {
 }
 
 /// Adds a script's name and text, or the reason why the text is not shown.
-pub fn add_script(
+pub(crate) fn add_script(
     document: &mut Document,
     workspace: &Workspace,
     script: &DirEntry,

@@ -1,6 +1,6 @@
 //! The trust review.
 
-pub mod changes;
-pub mod full;
-pub mod verdict;
-pub mod workspaces;
+pub(crate) mod changes;
+pub(crate) mod full;
+pub(crate) mod verdict;
+pub(crate) mod workspaces;

@@ -10,7 +10,7 @@ const TRUST_COLUMN: usize = 15;
 const REASON_COLUMN: usize = 30;
 
 /// The verdict in one line, and each harness's trust.
-pub fn overview(review: &Review) -> Document {
+pub(crate) fn overview(review: &Review) -> Document {
     let mut document = Document::default();
     document
         .line()
@@ -69,7 +69,7 @@ fn verdict(review: &Review, tally: Tally) -> String {
 }
 
 /// Adds how to grant trust in each harness that does not have it yet.
-pub fn add_how_to_trust(document: &mut Document, review: &Review) {
+pub(crate) fn add_how_to_trust(document: &mut Document, review: &Review) {
     document.heading("Granting trust");
     document
         .line()
@@ -87,7 +87,7 @@ pub fn add_how_to_trust(document: &mut Document, review: &Review) {
 }
 
 /// Adds what the review did not look at.
-pub fn add_not_examined(document: &mut Document, review: &Review) {
+pub(crate) fn add_not_examined(document: &mut Document, review: &Review) {
     document.heading("Not examined");
     for what in &review.not_examined {
         document.line().badge(Badge::BULLET).plain(what);
@@ -95,7 +95,7 @@ pub fn add_not_examined(document: &mut Document, review: &Review) {
 }
 
 /// What to tell the user after an approval has been recorded.
-pub fn approved(approval: &Approval) -> String {
+pub(crate) fn approved(approval: &Approval) -> String {
     let except = match approval.left_out {
         0 => String::new(),
         count => format!(

@@ -8,7 +8,7 @@ use crate::output::{Document, Tone};
 use crate::review::Review;
 
 /// One row for each folder, with the counts of its review or the reason why it has none.
-pub fn table(folders: &[PathBuf], outcomes: &[Result<Review>]) -> Document {
+pub(crate) fn table(folders: &[PathBuf], outcomes: &[Result<Review>]) -> Document {
     let mut document = Document::default();
     document.heading("Summary");
     document

@@ -21,9 +21,9 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 
-pub use name::names_headers;
-pub use reference::{has_literal, variables};
-pub use value::is_command;
+pub(crate) use name::names_headers;
+pub(crate) use reference::{has_literal, variables};
+pub(crate) use value::is_command;
 
 use name::Name;
 use usage::Executed;
@@ -55,7 +55,7 @@ pub struct Hit {
 const MAX_VALUE_BYTES: usize = 256;
 
 /// One pass over a text, with what it has found so far.
-pub struct Scan<'a> {
+pub(crate) struct Scan<'a> {
     text: &'a str,
     kind: TextKind,
     hits: Vec<Hit>,
@@ -66,7 +66,7 @@ pub struct Scan<'a> {
 
 impl<'a> Scan<'a> {
     /// Scans `text`.
-    pub fn new(text: &'a str, kind: TextKind) -> Self {
+    pub(crate) fn new(text: &'a str, kind: TextKind) -> Self {
         const SHORTEST_SECRET_WITH_NAME: usize = 8;
         let mut scan = Self {
             text,
@@ -110,12 +110,12 @@ impl<'a> Scan<'a> {
     }
 
     /// Whether the text gives a value to a secret's name, so that parsing it could reveal more.
-    pub fn has_secret_name(&self) -> bool {
+    pub(crate) fn has_secret_name(&self) -> bool {
         self.has_secret_name
     }
 
     /// The secrets in `value`, the whole of a parsed value that stands under `key` in this text.
-    pub fn hits_in_value(&self, key: &str, value: &str) -> Vec<Hit> {
+    pub(crate) fn hits_in_value(&self, key: &str, value: &str) -> Vec<Hit> {
         let mut scan = Scan::new(value, TextKind::Command);
         if !self.is_run(key, value) {
             scan.whole_value(key, 0..value.len());
@@ -124,7 +124,7 @@ impl<'a> Scan<'a> {
     }
 
     /// The hits, in order and without overlaps.
-    pub fn into_hits(self) -> Vec<Hit> {
+    pub(crate) fn into_hits(self) -> Vec<Hit> {
         merge(self.hits)
     }
 
@@ -170,19 +170,19 @@ impl<'a> Scan<'a> {
 }
 
 /// Every secret in `text`, in order and without overlaps.
-pub fn find(text: &str, kind: TextKind) -> Vec<Hit> {
+pub(crate) fn find(text: &str, kind: TextKind) -> Vec<Hit> {
     Scan::new(text, kind).into_hits()
 }
 
 /// The secrets in the value of a request header. Any literal in it is masked, whatever the header.
-pub fn find_in_header(name: &str, value: &str) -> Vec<Hit> {
+pub(crate) fn find_in_header(name: &str, value: &str) -> Vec<Hit> {
     let mut scan = Scan::new(value, TextKind::Command);
     scan.consider(name, 0..value.len(), Suspicion::Header);
     scan.into_hits()
 }
 
 /// Sorts hits, and joins those that overlap.
-pub fn merge(mut hits: Vec<Hit>) -> Vec<Hit> {
+pub(crate) fn merge(mut hits: Vec<Hit>) -> Vec<Hit> {
     hits.sort_by_key(|hit| hit.range.start);
     let mut merged: Vec<Hit> = Vec::with_capacity(hits.len());
     for hit in hits {
@@ -203,7 +203,7 @@ pub fn mask(text: &str, kind: TextKind) -> Cow<'_, str> {
 }
 
 /// `text` with a star for each byte of each hit. Line ends are kept.
-pub fn cover<'a>(text: &'a str, hits: &[Hit]) -> Cow<'a, str> {
+pub(crate) fn cover<'a>(text: &'a str, hits: &[Hit]) -> Cow<'a, str> {
     if hits.is_empty() {
         return Cow::Borrowed(text);
     }

@@ -64,7 +64,7 @@ pub(super) enum Name {
 }
 
 impl Name {
-    pub fn of(name: &str) -> Self {
+    pub(super) fn of(name: &str) -> Self {
         if !has_telling_letters(name) || name.starts_with("--no-") {
             return Self::Ordinary;
         }
@@ -116,7 +116,7 @@ fn words(name: &str) -> Vec<String> {
 /// Whether a key holds request headers, as `headers` and `http_headers` do.
 ///
 /// A key such as `env_http_headers` holds the names of variables, which a reviewer must see.
-pub fn names_headers(key: &str) -> bool {
+pub(crate) fn names_headers(key: &str) -> bool {
     let ending = key.as_bytes().last_chunk::<7>();
     ending.is_some_and(|ending| ending.eq_ignore_ascii_case(b"headers")) && !key.starts_with("env")
 }

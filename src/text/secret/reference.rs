@@ -52,7 +52,7 @@ fn reference_at(text: &str, at: usize) -> Option<Reference<'_>> {
 }
 
 /// The names of the variables that `text` refers to.
-pub fn variables(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn variables(text: &str) -> impl Iterator<Item = &str> {
     references(text).map(|reference| reference.name)
 }
 
@@ -98,6 +98,6 @@ pub(super) fn literal_parts(value: &str) -> Vec<Range<usize>> {
 }
 
 /// Whether a value holds more than a scheme word and references.
-pub fn has_literal(value: &str) -> bool {
+pub(crate) fn has_literal(value: &str) -> bool {
     !literal_parts(value).is_empty()
 }

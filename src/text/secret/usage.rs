@@ -36,7 +36,7 @@ pub(super) struct Executed<'a> {
 }
 
 impl<'a> Executed<'a> {
-    pub fn of(text: &'a str) -> Self {
+    pub(super) fn of(text: &'a str) -> Self {
         const MAX_STATEMENT_BYTES: usize = 120;
         let mut executed = Self::default();
         for reference in references(text) {
@@ -57,7 +57,7 @@ impl<'a> Executed<'a> {
     }
 
     /// Whether `value`, given to `variable`, would be run. A random string is no command until it is decoded.
-    pub fn runs(&self, variable: &str, value: &str) -> bool {
+    pub(super) fn runs(&self, variable: &str, value: &str) -> bool {
         self.through_pipe.contains(variable)
             || (self.directly.contains(variable) && (value.contains(' ') || !looks_random(value)))
     }

@@ -20,7 +20,7 @@ pub(super) enum Suspicion {
 
 impl Suspicion {
     /// For a value that is plainly a literal: quoted, a shell word, or parsed.
-    pub fn of_literal(name: Name) -> Self {
+    pub(super) fn of_literal(name: Name) -> Self {
         match name {
             Name::Secret => Self::Strong,
             Name::Hint => Self::Weak,
@@ -212,7 +212,7 @@ fn has_known_suffix(name: &str) -> bool {
 }
 
 /// Shell text, as opposed to a password that happens to hold a space or a backtick.
-pub fn is_command(value: &str) -> bool {
+pub(crate) fn is_command(value: &str) -> bool {
     let has_substitution = (value.contains("$(") && value.contains([')', ' ']))
         || (value.starts_with('`') && value[1..].contains(['`', ' ']));
     if has_substitution {

@@ -11,7 +11,7 @@ use crate::tui::app::Prompt;
 use crate::tui::keys::{self, Binding, Group};
 
 /// The harnesses and the workspace on the left, and trust and findings on the right.
-pub fn header(app: &mut App, painter: &mut Painter<'_, '_>, area: Rect, is_wide: bool) {
+pub(super) fn header(app: &mut App, painter: &mut Painter<'_, '_>, area: Rect, is_wide: bool) {
     let right = state_line(app, is_wide);
     let mut left = Line::default();
     left.add(Tone::Strong, " muster ");
@@ -80,7 +80,7 @@ fn state_line(app: &App, is_wide: bool) -> Line {
 }
 
 /// The prompt, or else a notice, or else the keys that apply now.
-pub fn footer(app: &App, painter: &mut Painter<'_, '_>, area: Rect) {
+pub(super) fn footer(app: &App, painter: &mut Painter<'_, '_>, area: Rect) {
     if let Some(prompt) = &app.prompt {
         draw_prompt(prompt, painter, area);
     } else if let Some((tone, text)) = &app.notice {

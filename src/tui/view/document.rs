@@ -8,7 +8,7 @@ use crate::output::{Line, LineKind, Row, Tone};
 use crate::tui::pane::Pane;
 
 /// Draws the pane's border and its visible rows.
-pub fn draw(
+pub(super) fn draw(
     painter: &mut Painter<'_, '_>,
     area: Rect,
     title: &Line,

@@ -10,7 +10,7 @@ use crate::output::{Line, Tone, severity_badge};
 use crate::tui::App;
 
 /// Draws the list, whose first row stands for the whole report.
-pub fn draw(app: &mut App, painter: &mut Painter<'_, '_>, area: Rect, is_focused: bool) {
+pub(super) fn draw(app: &mut App, painter: &mut Painter<'_, '_>, area: Rect, is_focused: bool) {
     let count = app.findings().len();
     let Some(screen) = &mut app.review_screen else {
         return;

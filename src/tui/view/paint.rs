@@ -11,14 +11,14 @@ use ratatui::widgets::{Block, BorderType, Clear};
 use crate::output::{Line, Tone, fit};
 
 /// A frame, with whether it may have colour.
-pub struct Painter<'a, 'b> {
+pub(super) struct Painter<'a, 'b> {
     pub frame: &'a mut Frame<'b>,
     pub colour: bool,
 }
 
 impl Painter<'_, '_> {
     /// A tone as ratatui draws it.
-    pub fn style(&self, tone: Tone) -> Style {
+    pub(super) fn style(&self, tone: Tone) -> Style {
         let from = tone.style();
         let mut style = Style::new();
         if self.colour
@@ -40,7 +40,7 @@ impl Painter<'_, '_> {
     }
 
     /// Draws part of a line, with syntax colours wherever it has no tone. Returns the column after it.
-    pub fn part(
+    pub(super) fn part(
         &mut self,
         area: Rect,
         line: &Line,
@@ -75,7 +75,7 @@ impl Painter<'_, '_> {
     }
 
     /// Draws a line on one row, with an ellipsis if it does not fit.
-    pub fn line(&mut self, area: Rect, line: &Line) {
+    pub(super) fn line(&mut self, area: Rect, line: &Line) {
         let width = usize::from(area.width);
         if line.width() <= width {
             self.part(area, line, 0..line.text().len(), &[]);
@@ -95,7 +95,7 @@ impl Painter<'_, '_> {
     }
 
     /// Draws a line at each end of a row. The left one gives way.
-    pub fn both_ends(&mut self, area: Rect, left: &Line, right: &Line) {
+    pub(super) fn both_ends(&mut self, area: Rect, left: &Line, right: &Line) {
         let right_width = (right.width() as u16).min(area.width);
         let gap = right_width.min(1);
         self.line(
@@ -116,7 +116,7 @@ impl Painter<'_, '_> {
     }
 
     /// Marks a row as the selected one.
-    pub fn select(&mut self, row: Rect, is_focused: bool) {
+    pub(super) fn select(&mut self, row: Rect, is_focused: bool) {
         let bold = Style::new()
             .add_modifier(Modifier::BOLD)
             .remove_modifier(Modifier::DIM);
@@ -129,7 +129,7 @@ impl Painter<'_, '_> {
     }
 
     /// Draws a pane's border, with a title above and a position below. Returns the area inside it.
-    pub fn border(
+    pub(super) fn border(
         &mut self,
         area: Rect,
         title: &Line,

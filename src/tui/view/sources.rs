@@ -11,7 +11,7 @@ use crate::tui::filter::Filter;
 use crate::tui::tree::TreeRow;
 
 /// Draws the rows of the tree that are in view.
-pub fn draw(app: &mut App, painter: &mut Painter<'_, '_>, area: Rect, is_focused: bool) {
+pub(super) fn draw(app: &mut App, painter: &mut Painter<'_, '_>, area: Rect, is_focused: bool) {
     let mut title = Line::default();
     title.add(Tone::Strong, "Sources");
     if !app.tree.query.is_empty() {

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Case {
+pub(crate) struct Case {
     about: String,
     evidence: String,
     pub files: BTreeMap<String, FileSpec>,
@@ -26,7 +26,7 @@ pub struct Case {
 }
 
 impl Case {
-    pub fn read(path: &Path) -> Self {
+    pub(crate) fn read(path: &Path) -> Self {
         let case: Self = serde_json::from_slice(&std::fs::read(path).unwrap())
             .unwrap_or_else(|error| panic!("{}: {error}", path.display()));
         let expects_something = !case.definitions.is_empty()
@@ -41,14 +41,14 @@ impl Case {
 
 #[derive(Deserialize)]
 #[serde(untagged)]
-pub enum FileSpec {
+pub(crate) enum FileSpec {
     Text(String),
     Special(SpecialFile),
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum SpecialFile {
+pub(crate) enum SpecialFile {
     Base64(String),
     Symlink(String),
     Parts(Vec<Part>),
@@ -59,13 +59,13 @@ pub enum SpecialFile {
 
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields)]
-pub enum Part {
+pub(crate) enum Part {
     Once(String),
     Repeated { repeat: String, times: usize },
 }
 
 impl Part {
-    pub fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         match self {
             Self::Once(text) => text.clone(),
             Self::Repeated { repeat, times } => repeat.repeat(*times),
@@ -75,7 +75,7 @@ impl Part {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct PreviewCase {
+pub(crate) struct PreviewCase {
     pub agent: String,
     #[serde(default)]
     pub args: Vec<String>,
@@ -85,7 +85,7 @@ pub struct PreviewCase {
 /// What `review` or `check` must and must not say.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Findings {
+pub(crate) struct Findings {
     pub exit: Option<i32>,
     pub rules: Vec<(String, String)>,
     pub quiet: Vec<String>,

@@ -1,14 +1,14 @@
 //! The inspector on a test backend, with its jobs run at once.
 
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseEvent, MouseEventKind};
-use muster::harness::Harness;
-use muster::tui::{App, Effect, Job, Message, Start};
-use muster::workspace::Workspace;
+use muster::testing::{App, Effect, Job, Message, Start, Workspace};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
 
-pub struct Driver {
+use super::harness_named;
+
+pub(crate) struct Driver {
     app: App,
     terminal: Terminal<TestBackend>,
     pub copied: Option<String>,
@@ -16,19 +16,18 @@ pub struct Driver {
 }
 
 impl Driver {
-    pub fn new(workspace: Workspace, harness: &str, width: u16, height: u16) -> Self {
+    pub(crate) fn new(workspace: Workspace, harness: &str, width: u16, height: u16) -> Self {
         let mut driver = Self::loading(workspace, harness, width, height);
         driver.settle();
         driver
     }
 
     /// Before the first load has run.
-    pub fn loading(workspace: Workspace, harness: &str, width: u16, height: u16) -> Self {
-        let tree = workspace.files.tree().clone();
+    pub(crate) fn loading(workspace: Workspace, harness: &str, width: u16, height: u16) -> Self {
+        let tree = workspace.files.system().clone();
         let app = App::new(
             Start {
-                workspace,
-                harness: Harness::named(harness).unwrap(),
+                session: super::session(workspace).only(harness_named(harness)),
                 colour: true,
             },
             move || tree.clone(),
@@ -48,7 +47,7 @@ impl Driver {
     }
 
     /// Runs jobs until there are none, then draws.
-    pub fn settle(&mut self) -> &mut Self {
+    pub(crate) fn settle(&mut self) -> &mut Self {
         while let Some(effects) =
             Some(self.app.take_effects()).filter(|effects| !effects.is_empty())
         {
@@ -66,28 +65,28 @@ impl Driver {
     }
 
     /// The frame that answers an event, before any job has run.
-    pub fn frame_for(&mut self, event: Event) -> &mut Self {
+    pub(crate) fn frame_for(&mut self, event: Event) -> &mut Self {
         self.receive(Message::Terminal(event))
     }
 
-    pub fn receive(&mut self, message: Message) -> &mut Self {
+    pub(crate) fn receive(&mut self, message: Message) -> &mut Self {
         self.app.update(message);
         self.draw();
         self
     }
 
     /// Reports an edit. The reload that it asks for runs with the next key.
-    pub fn file_changed(&mut self, path: std::path::PathBuf) -> &mut Self {
-        self.receive(Message::Watch(muster::fs::Notice::Changed(path)));
+    pub(crate) fn file_changed(&mut self, path: std::path::PathBuf) -> &mut Self {
+        self.receive(Message::Watch(muster::testing::Notice::Changed(path)));
         self.receive(Message::Settled)
     }
 
-    pub fn press(&mut self, key: KeyCode) -> &mut Self {
+    pub(crate) fn press(&mut self, key: KeyCode) -> &mut Self {
         self.frame_for(Event::Key(key.into())).settle()
     }
 
     /// One key for each character. A line feed is Enter.
-    pub fn keys(&mut self, keys: &str) -> &mut Self {
+    pub(crate) fn keys(&mut self, keys: &str) -> &mut Self {
         keys.chars().fold(self, |driver, c| {
             driver.press(if c == '\n' {
                 KeyCode::Enter
@@ -97,7 +96,7 @@ impl Driver {
         })
     }
 
-    pub fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) -> &mut Self {
+    pub(crate) fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) -> &mut Self {
         self.frame_for(Event::Mouse(MouseEvent {
             kind,
             column,
@@ -107,16 +106,16 @@ impl Driver {
         .settle()
     }
 
-    pub fn resize(&mut self, width: u16, height: u16) -> &mut Self {
+    pub(crate) fn resize(&mut self, width: u16, height: u16) -> &mut Self {
         self.terminal.backend_mut().resize(width, height);
         self.frame_for(Event::Resize(width, height))
     }
 
-    pub fn buffer(&self) -> &Buffer {
+    pub(crate) fn buffer(&self) -> &Buffer {
         self.terminal.backend().buffer()
     }
 
-    pub fn screen(&self) -> String {
+    pub(crate) fn screen(&self) -> String {
         let rows = self
             .buffer()
             .content
@@ -134,7 +133,7 @@ impl Driver {
 
     /// The column and row at which `text` is drawn.
     #[track_caller]
-    pub fn find(&self, text: &str) -> (u16, u16) {
+    pub(crate) fn find(&self, text: &str) -> (u16, u16) {
         let screen = self.screen();
         let found = screen
             .lines()
@@ -144,8 +143,10 @@ impl Driver {
     }
 
     #[track_caller]
-    pub fn shows(&mut self, wanted: &[&str]) -> &mut Self {
-        wanted.iter().for_each(|text| _ = self.find(text));
+    pub(crate) fn shows(&mut self, wanted: &[&str]) -> &mut Self {
+        for text in wanted {
+            self.find(text);
+        }
         self
     }
 }

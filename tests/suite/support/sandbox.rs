@@ -5,28 +5,25 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use muster::base::environment::Environment;
-use muster::base::platform::Os;
-use muster::fs::Disk;
-use muster::workspace::Workspace;
+use muster::testing::{Disk, Environment, Os, Workspace};
 use serde_json::Value;
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_muster");
+pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_muster");
 
-pub struct Sandbox {
+pub(crate) struct Sandbox {
     _folder: tempfile::TempDir,
     pub root: PathBuf,
     pub variables: Vec<(String, String)>,
 }
 
-pub struct Run {
+pub(crate) struct Run {
     pub code: i32,
     pub out: String,
     pub err: String,
 }
 
 /// A definition with these further frontmatter lines.
-pub fn agent(name: &str, fields: &str) -> String {
+pub(crate) fn agent(name: &str, fields: &str) -> String {
     format!(
         "---\nname: {name}\ndescription: About {name}.\n{fields}{}---\nDo the work.\n",
         if fields.is_empty() { "" } else { "\n" }
@@ -34,12 +31,12 @@ pub fn agent(name: &str, fields: &str) -> String {
 }
 
 impl Sandbox {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap();
-        ["workspace", "home"]
-            .iter()
-            .for_each(|name| fs::create_dir(root.join(name)).unwrap());
+        for name in ["workspace", "home"] {
+            fs::create_dir(root.join(name)).unwrap();
+        }
         let variables = vec![
             ("HOME".into(), root.join("home").display().to_string()),
             ("ENABLE_TOOL_SEARCH".into(), "false".into()),
@@ -52,7 +49,7 @@ impl Sandbox {
     }
 
     /// `~/x` is in the home, `/x` at the sandbox's root, and anything else in the workspace.
-    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+    pub(crate) fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         let name = name.as_ref();
         let in_home = name
             .strip_prefix("~")
@@ -68,33 +65,33 @@ impl Sandbox {
         path
     }
 
-    pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
+    pub(crate) fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
         fs::write(self.prepare(name), content).unwrap();
         self
     }
 
     /// Writes a file with a run bit.
-    pub fn executable(&self, name: &str, content: &str) -> &Self {
+    pub(crate) fn executable(&self, name: &str, content: &str) -> &Self {
         self.write(name, content).set_mode(name, 0o755)
     }
 
-    pub fn set_mode(&self, name: &str, mode: u32) -> &Self {
+    pub(crate) fn set_mode(&self, name: &str, mode: u32) -> &Self {
         let permissions = std::os::unix::fs::PermissionsExt::from_mode(mode);
         fs::set_permissions(self.path(name), permissions).unwrap();
         self
     }
 
     /// Writes `.claude/agents/NAME.md`.
-    pub fn agent(&self, name: &str, fields: &str) -> &Self {
+    pub(crate) fn agent(&self, name: &str, fields: &str) -> &Self {
         self.write(format!(".claude/agents/{name}.md"), agent(name, fields))
     }
 
-    pub fn link(&self, name: &str, target: impl AsRef<Path>) -> &Self {
+    pub(crate) fn link(&self, name: &str, target: impl AsRef<Path>) -> &Self {
         std::os::unix::fs::symlink(target, self.prepare(name)).unwrap();
         self
     }
 
-    pub fn pipe(&self, name: &str) -> &Self {
+    pub(crate) fn pipe(&self, name: &str) -> &Self {
         assert!(
             Command::new("mkfifo")
                 .arg(self.prepare(name))
@@ -105,18 +102,18 @@ impl Sandbox {
         self
     }
 
-    pub fn read(&self, name: &str) -> String {
+    pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    pub fn set(&mut self, name: &str, value: impl AsRef<str>) -> &mut Self {
+    pub(crate) fn set(&mut self, name: &str, value: impl AsRef<str>) -> &mut Self {
         self.variables.retain(|(known, _)| known != name);
         self.variables
             .push((name.to_owned(), value.as_ref().to_owned()));
         self
     }
 
-    pub fn program(&self, program: &str) -> Command {
+    pub(crate) fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command
             .env_clear()
@@ -126,21 +123,21 @@ impl Sandbox {
         command
     }
 
-    pub fn run_words(&self, words: &[impl AsRef<std::ffi::OsStr>]) -> Run {
+    pub(crate) fn run_words(&self, words: &[impl AsRef<std::ffi::OsStr>]) -> Run {
         Run::of(self.program(BINARY).args(words))
     }
 
     /// Runs a command line, split as a shell would.
-    pub fn run(&self, line: &str) -> Run {
+    pub(crate) fn run(&self, line: &str) -> Run {
         self.run_words(&shlex::split(line).unwrap())
     }
 
-    pub fn json(&self, line: &str) -> Value {
+    pub(crate) fn json(&self, line: &str) -> Value {
         self.run(&format!("{line} --format json")).json()
     }
 
     #[track_caller]
-    pub fn git(&self, line: &str) -> String {
+    pub(crate) fn git(&self, line: &str) -> String {
         let identity = [
             "-c",
             "user.name=test",
@@ -159,11 +156,11 @@ impl Sandbox {
         run.out
     }
 
-    pub fn workspace(&self) -> Workspace {
+    pub(crate) fn workspace(&self) -> Workspace {
         self.workspace_on(Os::Linux)
     }
 
-    pub fn workspace_on(&self, os: Os) -> Workspace {
+    pub(crate) fn workspace_on(&self, os: Os) -> Workspace {
         let variables = self
             .variables
             .iter()
@@ -178,7 +175,7 @@ impl Sandbox {
 }
 
 impl Run {
-    pub fn of(command: &mut Command) -> Self {
+    pub(crate) fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Self {
@@ -189,13 +186,13 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.out)
             .unwrap_or_else(|error| panic!("{error}: {}{}", self.out, self.err))
     }
 
     #[track_caller]
-    pub fn says(&self, code: i32, wanted: &[&str]) -> &Self {
+    pub(crate) fn says(&self, code: i32, wanted: &[&str]) -> &Self {
         assert_eq!(self.code, code, "{}{}", self.out, self.err);
         super::assert_has(&self.out, wanted);
         self
@@ -203,7 +200,7 @@ impl Run {
 
     /// Exit 2, with one line on stderr.
     #[track_caller]
-    pub fn fails(&self, cause: &str) -> &Self {
+    pub(crate) fn fails(&self, cause: &str) -> &Self {
         assert_eq!(
             (self.code, self.err.lines().count()),
             (2, 1),
@@ -216,7 +213,7 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn omits(&self, unwanted: &str) -> &Self {
+    pub(crate) fn omits(&self, unwanted: &str) -> &Self {
         assert!(
             !self.out.contains(unwanted) && !self.err.contains(unwanted),
             "{unwanted:?} in:\n{}{}",

@@ -13,7 +13,7 @@ const PALETTE: [&str; 8] = [
     "#5c6370", "#f0717a", "#98c379", "#e5c07b", "#61afef", "#c678dd", "#56c2cf", "#d8dce4",
 ];
 
-pub fn draw(buffer: &Buffer) -> String {
+pub(crate) fn draw(buffer: &Buffer) -> String {
     let columns = usize::from(buffer.area.width);
     let (width, height) = (
         columns * CELL.0 + 2 * MARGIN,

@@ -11,7 +11,7 @@ use super::Sandbox;
 /// Only a bound on a test that has gone wrong.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-pub struct Terminal {
+pub(crate) struct Terminal {
     master: Box<dyn MasterPty + Send>,
     input: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
@@ -25,11 +25,11 @@ fn cells(count: u16) -> std::num::NonZeroU16 {
 }
 
 impl Terminal {
-    pub fn muster(sandbox: &Sandbox, arguments: &[&str]) -> Self {
+    pub(crate) fn muster(sandbox: &Sandbox, arguments: &[&str]) -> Self {
         Self::spawn(sandbox, super::sandbox::BINARY, arguments)
     }
 
-    pub fn spawn(sandbox: &Sandbox, program: &str, arguments: &[&str]) -> Self {
+    pub(crate) fn spawn(sandbox: &Sandbox, program: &str, arguments: &[&str]) -> Self {
         let pair = native_pty_system()
             .openpty(PtySize {
                 rows: 30,
@@ -75,7 +75,7 @@ impl Terminal {
     }
 
     #[track_caller]
-    pub fn until(&mut self, holds: impl Fn(&Self) -> bool) -> &mut Self {
+    pub(crate) fn until(&mut self, holds: impl Fn(&Self) -> bool) -> &mut Self {
         let deadline = Instant::now() + PATIENCE;
         while !holds(self) {
             assert!(
@@ -88,20 +88,20 @@ impl Terminal {
     }
 
     #[track_caller]
-    pub fn sees(&mut self, text: &str) -> &mut Self {
+    pub(crate) fn sees(&mut self, text: &str) -> &mut Self {
         self.until(|terminal| terminal.screen().contains(text))
     }
 
-    pub fn screen(&self) -> String {
+    pub(crate) fn screen(&self) -> String {
         self.parser.screen().contents()
     }
 
-    pub fn send(&mut self, keys: &str) -> &mut Self {
+    pub(crate) fn send(&mut self, keys: &str) -> &mut Self {
         self.input.write_all(keys.as_bytes()).unwrap();
         self
     }
 
-    pub fn resize(&mut self, cols: u16, rows: u16) -> &mut Self {
+    pub(crate) fn resize(&mut self, cols: u16, rows: u16) -> &mut Self {
         self.parser.screen_mut().set_size(cells(rows), cells(cols));
         self.master
             .resize(PtySize {
@@ -113,7 +113,7 @@ impl Terminal {
         self
     }
 
-    pub fn signal(&mut self, name: &str) -> &mut Self {
+    pub(crate) fn signal(&mut self, name: &str) -> &mut Self {
         let line = format!("kill -{name} {}", self.child.process_id().unwrap());
         assert!(
             std::process::Command::new("sh")
@@ -126,7 +126,7 @@ impl Terminal {
     }
 
     /// Waits until the program has left its screen and stopped.
-    pub fn is_suspended(&mut self) {
+    pub(crate) fn is_suspended(&mut self) {
         self.until(|terminal| !terminal.parser.screen().alternate_screen());
         let process = self.child.process_id().unwrap();
         let process = rustix::process::Pid::from_raw(process.try_into().unwrap());
@@ -138,7 +138,7 @@ impl Terminal {
 
     /// Waits for the end, and checks that the terminal is as it was found.
     #[track_caller]
-    pub fn ends_restored(&mut self, code: u32) {
+    pub(crate) fn ends_restored(&mut self, code: u32) {
         let deadline = Instant::now() + PATIENCE;
         while self.take(deadline) {}
         assert_eq!(

@@ -13,7 +13,11 @@ use crate::harness::kit::flags::PLUGIN_DIR;
 use crate::workspace::Workspace;
 
 /// Every plugin that Claude Code knows of, whether it loads or not.
-pub fn find(workspace: &Workspace, config: &Config, reader: &mut ConfigReader) -> Vec<Plugin> {
+pub(crate) fn find(
+    workspace: &Workspace,
+    config: &Config,
+    reader: &mut ConfigReader,
+) -> Vec<Plugin> {
     let mut plugins = Vec::new();
     for root in PLUGIN_DIR.paths(workspace) {
         plugins.push(Plugin::open(reader, root, None, Scope::Explicit));

@@ -13,7 +13,11 @@ use crate::text::Position;
 use crate::workspace::Workspace;
 
 /// The plugins that the settings name or that are installed, whether they are enabled or not.
-pub fn plugins(workspace: &Workspace, config: &Config, reader: &mut ConfigReader) -> Vec<Plugin> {
+pub(super) fn plugins(
+    workspace: &Workspace,
+    config: &Config,
+    reader: &mut ConfigReader,
+) -> Vec<Plugin> {
     let Some(user) = &config.user else {
         return Vec::new();
     };
@@ -89,11 +93,11 @@ fn install_path(workspace: &Workspace, records: &Node) -> Option<PathBuf> {
 
 /// The catalogues of marketplaces that are local folders, each read once.
 #[derive(Default)]
-pub struct Catalogues(BTreeMap<PathBuf, Node>);
+pub(crate) struct Catalogues(BTreeMap<PathBuf, Node>);
 
 impl Catalogues {
     /// Where the marketplace in `folder` keeps the plugin `name`.
-    pub fn locate(
+    pub(crate) fn locate(
         &mut self,
         reader: &mut ConfigReader,
         folder: &Path,

@@ -6,8 +6,8 @@ mod parse;
 mod plugin;
 mod source;
 
-pub use find::find;
-pub use marketplace::Catalogues;
-pub use parse::definition;
-pub use plugin::{MANIFEST, Plugin, path_inside};
-pub use source::agent_source;
+pub(crate) use find::find;
+pub(crate) use marketplace::Catalogues;
+pub(crate) use parse::definition;
+pub(crate) use plugin::{MANIFEST, Plugin, path_inside};
+pub(crate) use source::agent_source;

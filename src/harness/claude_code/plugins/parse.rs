@@ -9,7 +9,7 @@ use crate::harness::claude_code::{fields, header};
 use crate::text::{Untrusted, js_trim};
 
 /// The definition in a file of `plugin`.
-pub fn definition(file: &Arc<File>, plugin: &Package) -> Parsed {
+pub(crate) fn definition(file: &Arc<File>, plugin: &Package) -> Parsed {
     let mut root = Node::default();
     let mut body = file.raw();
     let mut mistake = None;

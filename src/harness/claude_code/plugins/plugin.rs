@@ -11,12 +11,12 @@ use crate::harness::kit::config::{ConfigReader, OnError};
 use crate::text::Position;
 
 /// Where a plugin's manifest is, under its folder.
-pub const MANIFEST: &str = ".claude-plugin/plugin.json";
+pub(crate) const MANIFEST: &str = ".claude-plugin/plugin.json";
 
 const DROPS_PLUGIN: &str = "Claude Code does not load the plugin, nor its agents, skills and hooks";
 
 /// A plugin that Claude Code knows of.
-pub struct Plugin {
+pub(crate) struct Plugin {
     pub name: String,
     pub root: PathBuf,
     /// It is null for a plugin that has none.
@@ -72,7 +72,7 @@ impl Plugin {
     }
 
     /// Whether Claude Code loads it.
-    pub fn loads(&self) -> bool {
+    pub(crate) fn loads(&self) -> bool {
         self.disabled.is_none()
     }
 
@@ -162,7 +162,7 @@ fn manifest_error(manifest: &Node) -> Option<ParseError> {
 }
 
 /// The place that a path in a manifest names. It must start with `./`, and stay inside the plugin.
-pub fn path_inside(root: &Path, written: &str) -> Option<PathBuf> {
+pub(crate) fn path_inside(root: &Path, written: &str) -> Option<PathBuf> {
     let relative = Path::new(written.strip_prefix("./")?);
     let stays_inside = relative.is_relative() && relative.iter().all(|step| step != "..");
     stays_inside.then(|| folders::joined(root, relative))

@@ -16,7 +16,7 @@ const PLUGIN_FILES: FileRule = FileRule {
 };
 
 /// A plugin's agents as a source, unless it has none.
-pub fn agent_source(workspace: &Workspace, plugin: &Plugin) -> Option<Discovered> {
+pub(crate) fn agent_source(workspace: &Workspace, plugin: &Plugin) -> Option<Discovered> {
     let folder = plugin.root.join("agents");
     let mut source = sources::at_path(workspace, folder, Tier::Plugin, plugin.scope);
     source.label = format!("plugin {}", plugin.name);

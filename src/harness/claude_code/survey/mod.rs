@@ -6,4 +6,4 @@ mod settings;
 mod skills;
 mod workspace;
 
-pub use workspace::survey;
+pub(crate) use workspace::survey;

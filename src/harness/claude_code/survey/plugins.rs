@@ -18,7 +18,7 @@ use crate::workspace::Workspace;
 const WHEN: &str = "uses it when the project's plugin loads";
 
 /// A plugin that the workspace supplies.
-pub struct OwnPlugin {
+pub(super) struct OwnPlugin {
     root: PathBuf,
     requirement: TrustRequirement,
 }
@@ -62,7 +62,7 @@ impl Part {
 }
 
 /// The workspace's plugins that Claude Code knows of already.
-pub fn installed(claude: &ClaudeCode) -> Vec<OwnPlugin> {
+pub(super) fn installed(claude: &ClaudeCode) -> Vec<OwnPlugin> {
     let mut own = Vec::new();
     for plugin in &claude.plugins {
         if plugin.scope != Scope::Project {
@@ -85,7 +85,7 @@ pub fn installed(claude: &ClaudeCode) -> Vec<OwnPlugin> {
 }
 
 /// The plugins that a settings file enables from a marketplace inside the workspace.
-pub fn offered(
+pub(super) fn offered(
     workspace: &Workspace,
     reader: &mut ConfigReader,
     settings: &Node,
@@ -113,7 +113,11 @@ pub fn offered(
 }
 
 /// Surveys one plugin, and returns the files and folders that hold its slash commands.
-pub fn survey(workspace: &Workspace, surveyor: &mut Surveyor, plugin: &OwnPlugin) -> Vec<PathBuf> {
+pub(super) fn survey(
+    workspace: &Workspace,
+    surveyor: &mut Surveyor,
+    plugin: &OwnPlugin,
+) -> Vec<PathBuf> {
     let root = &plugin.root;
     surveyor.requirement = plugin.requirement;
     surveyor.base = Some(root.clone());

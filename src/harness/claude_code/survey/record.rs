@@ -11,7 +11,7 @@ use crate::workspace::Workspace;
 /// Records a JSON file as read, and returns its tree.
 ///
 /// Comments and trailing commas get the file reported as not examined, and still hide no command.
-pub fn json(workspace: &Workspace, surveyor: &mut Surveyor, path: &Path) -> Option<Node> {
+pub(super) fn json(workspace: &Workspace, surveyor: &mut Surveyor, path: &Path) -> Option<Node> {
     if let Some(root) = surveyor.settings(path, Format::Json) {
         return Some(root);
     }
@@ -20,14 +20,14 @@ pub fn json(workspace: &Workspace, surveyor: &mut Surveyor, path: &Path) -> Opti
 }
 
 /// Records every hook in a mapping of events. `when` follows the harness's name.
-pub fn hooks(surveyor: &mut Surveyor, path: &Path, events: &Node, when: &'static str) {
+pub(super) fn hooks(surveyor: &mut Surveyor, path: &Path, events: &Node, when: &'static str) {
     for hook in hooks::as_written(events) {
         surveyor.add(path, Capability::Hook(hook), when);
     }
 }
 
 /// Records every server in a mapping of names to entries. `when` follows the harness's name.
-pub fn servers(surveyor: &mut Surveyor, path: &Path, entries: &Node, when: &'static str) {
+pub(super) fn servers(surveyor: &mut Surveyor, path: &Path, entries: &Node, when: &'static str) {
     for (name, entry) in entries.entries() {
         let server = servers::from_entry(name, entry);
         surveyor.add(path, Capability::Server(server), when);

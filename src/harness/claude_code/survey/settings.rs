@@ -16,7 +16,7 @@ const DEFAULT_MODE: &str = "permissions.defaultMode";
 const SANDBOX_ENABLED: &str = "sandbox.enabled";
 
 /// Surveys the settings file at `path`, and returns its tree if it has one.
-pub fn survey(claude: &ClaudeCode, surveyor: &mut Surveyor, path: &Path) -> Option<Node> {
+pub(super) fn survey(claude: &ClaudeCode, surveyor: &mut Surveyor, path: &Path) -> Option<Node> {
     surveyor.requirement = TrustRequirement::None;
     let root = record::json(&claude.workspace, surveyor, path)?;
     let when = "runs it without asking in print mode";

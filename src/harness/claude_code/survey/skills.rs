@@ -16,7 +16,7 @@ use crate::workspace::Workspace;
 /// Surveys the skills and commands among the files that are recorded so far.
 ///
 /// `command_paths` are the files and folders that hold slash commands.
-pub fn survey(workspace: &Workspace, surveyor: &mut Surveyor, command_paths: &[PathBuf]) {
+pub(super) fn survey(workspace: &Workspace, surveyor: &mut Surveyor, command_paths: &[PathBuf]) {
     let mut files_with_commands = 0;
     for file in invocable_files(workspace, &surveyor.survey, command_paths) {
         let document = Document::read(&file);

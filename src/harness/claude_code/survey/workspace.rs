@@ -26,7 +26,7 @@ const PROMPT_TEXT: &[&str] = &[
 ];
 
 /// All that Claude Code takes from the workspace apart from definitions.
-pub fn survey(claude: &ClaudeCode) -> Survey {
+pub(crate) fn survey(claude: &ClaudeCode) -> Survey {
     let workspace = &claude.workspace;
     let mut surveyor = Surveyor::new(workspace, TrustRequirement::None);
     let mut command_paths = Vec::new();

@@ -7,10 +7,10 @@ use crate::harness::claude_code::config::Config;
 use crate::harness::kit::tools::KnownTool;
 
 /// The classes among which a name that was probably meant is sought.
-pub const SUGGESTED: &[ToolClass] = &[ToolClass::Default, ToolClass::Search];
+pub(super) const SUGGESTED: &[ToolClass] = &[ToolClass::Default, ToolClass::Search];
 
 /// All that decides whether a tool is on offer in one call.
-pub struct Availability<'a> {
+pub(crate) struct Availability<'a> {
     pub config: &'a Config,
     pub definition: &'a Definition,
     pub is_foreground: bool,
@@ -82,6 +82,6 @@ impl Availability<'_> {
 }
 
 /// The verdict on a tool that a deny rule takes away.
-pub fn denied_in_settings() -> Verdict {
+pub(super) fn denied_in_settings() -> Verdict {
     Outcome::Withheld.because("a deny rule in the settings removes it")
 }

@@ -8,12 +8,12 @@ use crate::harness::kit::servers::{no_such_server, split_mcp_name};
 use crate::harness::kit::tools::of_server;
 
 /// The row that stands for all the tools of the server with this id.
-pub fn whole_server<'a>(origin: ToolOrigin<'a>, server: &str) -> Tool<'a> {
+pub(super) fn whole_server<'a>(origin: ToolOrigin<'a>, server: &str) -> Tool<'a> {
     of_server(origin, format!("{MCP_PREFIX}{server}__*"))
 }
 
 /// The row for a listed name, if it has the form of an MCP tool's. `servers` are the ids that exist.
-pub fn listed<'a>(written: &'a str, servers: &[String]) -> Option<Tool<'a>> {
+pub(super) fn listed<'a>(written: &'a str, servers: &[String]) -> Option<Tool<'a>> {
     let origin = ToolOrigin::Written(written);
     let name = names::canonical(written);
     let (server, selection) = split(name, servers)?;
@@ -53,7 +53,7 @@ fn split<'a>(name: &'a str, servers: &'a [String]) -> Option<(&'a str, Selection
 
 /// Makes the child's servers agree with its final tools: it has one of the parent's `configured` servers
 /// exactly if it has a tool of it.
-pub fn reconcile_servers(configured: &[String], child: &mut Child) {
+pub(super) fn reconcile_servers(configured: &[String], child: &mut Child) {
     let reached: Vec<&String> = configured
         .iter()
         .filter(|server| has_tool_of(child, server))

@@ -2,8 +2,8 @@
 
 mod availability;
 mod mcp;
-pub mod names;
+pub(super) mod names;
 mod resolve;
 
-pub use availability::Availability;
-pub use resolve::resolve;
+pub(crate) use availability::Availability;
+pub(crate) use resolve::resolve;

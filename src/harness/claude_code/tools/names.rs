@@ -3,10 +3,10 @@
 use crate::harness::claude_code::asset::ASSET;
 
 /// What every MCP tool's name starts with.
-pub const MCP_PREFIX: &str = "mcp__";
+pub(crate) const MCP_PREFIX: &str = "mcp__";
 
 /// The tool that an entry means. `Bash(git:*)` counts as `Bash`, and `Task` as `Agent`.
-pub fn canonical(written: &str) -> &str {
+pub(crate) fn canonical(written: &str) -> &str {
     let name = match written.split_once('(') {
         Some((name, _)) if written.ends_with(')') => name,
         _ => written,
@@ -15,25 +15,25 @@ pub fn canonical(written: &str) -> &str {
 }
 
 /// What stands in an entry's parentheses: `git:*` for `Bash(git:*)`.
-pub fn specifier(written: &str) -> Option<&str> {
+pub(crate) fn specifier(written: &str) -> Option<&str> {
     let (_, rest) = written.split_once('(')?;
     rest.strip_suffix(')')
 }
 
 /// A server's name as it stands in the names of its tools: `my_docs` for `my.docs`.
-pub fn server_id(name: &str) -> String {
+pub(crate) fn server_id(name: &str) -> String {
     name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
 }
 
 /// Which of a server's tools a name means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Selection<'a> {
+pub(crate) enum Selection<'a> {
     All,
     One(&'a str),
 }
 
 /// Which tools of `server` the name means, or `None` if it means none of them.
-pub fn selection<'a>(server: &str, name: &'a str) -> Option<Selection<'a>> {
+pub(crate) fn selection<'a>(server: &str, name: &'a str) -> Option<Selection<'a>> {
     let after_server = name.strip_prefix(MCP_PREFIX)?.strip_prefix(server)?;
     match after_server {
         "" | "__" | "__*" => Some(Selection::All),
@@ -42,7 +42,7 @@ pub fn selection<'a>(server: &str, name: &'a str) -> Option<Selection<'a>> {
 }
 
 /// Whether `rule` names the whole server that `tool` belongs to. `mcp__*` names every server.
-pub fn covers_server_of(rule: &str, tool: &str) -> bool {
+pub(crate) fn covers_server_of(rule: &str, tool: &str) -> bool {
     let Some(rest) = rule.strip_prefix(MCP_PREFIX) else {
         return false;
     };
@@ -55,7 +55,7 @@ pub fn covers_server_of(rule: &str, tool: &str) -> bool {
 /// Whether a deny rule in the settings takes `tool` away whole.
 ///
 /// `Bash`, `Bash(*)` and `Ba*` do. `Bash(rm:*)` only refuses some of its calls.
-pub fn rule_removes(rule: &str, tool: &str) -> bool {
+pub(crate) fn rule_removes(rule: &str, tool: &str) -> bool {
     let rule = rule.strip_suffix("(*)").unwrap_or(rule);
     if rule.contains('(') {
         return false;

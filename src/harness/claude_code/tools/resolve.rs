@@ -18,7 +18,11 @@ const MEMORY_TOOLS: [&str; 3] = ["Read", "Write", "Edit"];
 ///
 /// `tools: Grep, Bash(git:*), Nope` with `memory: user` starts as Grep and Bash, gains Read, Write and
 /// Edit, and then loses Grep because it has Bash.
-pub fn resolve<'a>(availability: &Availability, definition: &'a Definition, child: &mut Child<'a>) {
+pub(crate) fn resolve<'a>(
+    availability: &Availability,
+    definition: &'a Definition,
+    child: &mut Child<'a>,
+) {
     let configured = &availability.config.servers;
     let attached = server_ids(child.server_names());
     let mut tools = match &definition.tools {

@@ -6,7 +6,7 @@ use super::tools::SUBMIT_RESULT;
 use crate::agent::{Call, Child, Outcome, Refusal, Tool};
 
 /// Withholds the tools that the call leaves out, and refuses a call that names one the child lacks.
-pub fn narrow(call: &Call, child: &mut Child<'_>) {
+pub(super) fn narrow(call: &Call, child: &mut Child<'_>) {
     let Some(authority) = call.arguments.get("authority") else {
         return;
     };

@@ -2,7 +2,7 @@
 
 mod authority;
 mod model;
-pub mod permission_mode;
+pub(super) mod permission_mode;
 mod provider;
 mod refusal;
 mod router;
@@ -20,7 +20,7 @@ const DEFAULT_MAX_TURNS: u64 = 500;
 const DEFAULT_MAX_TOOL_CALLS: u64 = 2000;
 
 /// The child that `call` gives.
-pub fn resolve<'a>(mecatl: &Mecatl, definition: &'a Definition, call: &Call) -> Child<'a> {
+pub(super) fn resolve<'a>(mecatl: &Mecatl, definition: &'a Definition, call: &Call) -> Child<'a> {
     let delegation = Delegation::of(call);
     let max_turns = definition.max_turns.unwrap_or(DEFAULT_MAX_TURNS);
     let max_tool_calls = definition.max_tool_calls.unwrap_or(DEFAULT_MAX_TOOL_CALLS);

@@ -15,7 +15,7 @@ const UNKNOWN: &str = "unknown";
 ///
 /// The first of these that gives a model wins: the call, the definition, the user's default for
 /// subagents, the default of a provider that the definition switches to, and the parent.
-pub fn choose(mecatl: &Mecatl, definition: &Definition, call: &Call, child: &mut Child<'_>) {
+pub(super) fn choose(mecatl: &Mecatl, definition: &Definition, call: &Call, child: &mut Child<'_>) {
     let config = &mecatl.config;
     let mut chooser = ModelChooser::default();
     let new_provider = provider::switch(mecatl, definition, &mut chooser.choice, child);

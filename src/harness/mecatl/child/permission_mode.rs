@@ -32,7 +32,7 @@ impl Mode {
 }
 
 /// Sets the child's mode, and says why if it is not the one that the definition asks for.
-pub fn apply(definition: &Definition, delegation: Delegation, child: &mut Child<'_>) {
+pub(crate) fn apply(definition: &Definition, delegation: Delegation, child: &mut Child<'_>) {
     let asked_for = Mode::asked_for(definition);
     let mode = Mode::of_child(definition, delegation);
 

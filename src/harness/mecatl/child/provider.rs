@@ -11,7 +11,7 @@ use crate::text::nearest;
 /// The definition's provider, if it is available and is not the parent's.
 ///
 /// One that is not available is recorded in `choice`, and whatever muster has to assume in `child`.
-pub fn switch<'a>(
+pub(super) fn switch<'a>(
     mecatl: &Mecatl,
     definition: &'a Definition,
     choice: &mut ModelChoice,
@@ -47,7 +47,7 @@ pub fn switch<'a>(
 }
 
 /// The model that a provider uses when none is named, if muster knows it.
-pub fn default_model<'a>(config: &'a Config, provider: &str) -> Option<&'a str> {
+pub(super) fn default_model<'a>(config: &'a Config, provider: &str) -> Option<&'a str> {
     if let Some(built_in) = DATA.providers.get(provider)
         && let Some(model) = &built_in.default_model
     {

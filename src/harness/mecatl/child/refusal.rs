@@ -6,7 +6,7 @@ use crate::harness::mecatl::config::{AliasTarget, Config};
 use crate::harness::mecatl::data::DATA;
 
 /// The first reason for which Mecatl refuses the call, if there is one.
-pub fn find(config: &Config, definition: &Definition, call: &Call) -> Option<Refusal> {
+pub(super) fn find(config: &Config, definition: &Definition, call: &Call) -> Option<Refusal> {
     if Delegation::of(call).is_member() {
         return teams_switched_off(config)
             .or_else(|| unknown_mode(call))

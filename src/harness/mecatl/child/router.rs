@@ -10,7 +10,7 @@ use crate::text::joined;
 /// Whether the router has a say in this call, in words. `None` if no router is switched on.
 ///
 /// `new_provider` is the provider that the definition switches to, if any.
-pub fn describe(
+pub(super) fn describe(
     mecatl: &Mecatl,
     definition: &Definition,
     call: &Call,

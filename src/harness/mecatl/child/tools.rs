@@ -11,10 +11,15 @@ use crate::harness::mecatl::parse::WroteBash;
 use crate::harness::mecatl::setup::Mecatl;
 
 /// The tool through which a child answers a call that has an output schema.
-pub const SUBMIT_RESULT: &str = "SubmitResult";
+pub(super) const SUBMIT_RESULT: &str = "SubmitResult";
 
 /// Adds a row for each tool that the child asks for or is given. Its servers must be attached already.
-pub fn add<'a>(mecatl: &Mecatl, definition: &'a Definition, call: &Call, child: &mut Child<'a>) {
+pub(super) fn add<'a>(
+    mecatl: &Mecatl,
+    definition: &'a Definition,
+    call: &Call,
+    child: &mut Child<'a>,
+) {
     let delegation = Delegation::of(call);
     let rules = Rules {
         mecatl,

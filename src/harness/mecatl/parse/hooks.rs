@@ -7,7 +7,7 @@ use crate::harness::mecatl::yaml::{is_collection, scalar_text};
 use crate::text::nearest;
 
 /// The hooks in a file. Claude Code's nested form makes the whole file invalid.
-pub fn read(fields: Fields<'_>) -> Checked<Vec<Hook>> {
+pub(crate) fn read(fields: Fields<'_>) -> Checked<Vec<Hook>> {
     const FIX: &str = "write `hooks: {Event: command}`, or keep a file that has nested hooks out of Mecatl's folders";
     let mapping = fields.node("hooks");
     if !mapping.is_map() && !mapping.is_null() {
@@ -30,7 +30,7 @@ pub fn read(fields: Fields<'_>) -> Checked<Vec<Hook>> {
 }
 
 /// The hook that runs `command` on `event`, unless either is blank.
-pub fn hook(event: &str, command: &str, line: usize) -> Option<Hook> {
+pub(crate) fn hook(event: &str, command: &str, line: usize) -> Option<Hook> {
     let event = event.trim();
     let command = command.trim();
     if event.is_empty() || command.is_empty() {

@@ -1,7 +1,7 @@
 //! Reads a definition from a file. Any known field of the wrong shape makes the whole file invalid.
 
-pub mod hooks;
-pub mod servers;
+pub(super) mod hooks;
+pub(super) mod servers;
 mod values;
 
 use std::sync::Arc;
@@ -15,10 +15,10 @@ use crate::text::Untrusted;
 
 /// Marks a definition whose file says `Bash` where its list of tools says `Shell`.
 #[derive(Debug, PartialEq)]
-pub struct WroteBash;
+pub(super) struct WroteBash;
 
 /// The definition in `file`, or the first thing that is wrong with it.
-pub fn definition(file: &Arc<File>) -> Parsed {
+pub(super) fn definition(file: &Arc<File>) -> Parsed {
     let (root, body) = header::split(file)?;
     let fields = Fields {
         file,

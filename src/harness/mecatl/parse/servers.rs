@@ -14,7 +14,7 @@ const KEY: &str = "mcpServers";
 /// The servers in a file.
 ///
 /// `[docs, {name: wiki, url: "https://wiki.example"}]` gives one reference and one inline server.
-pub fn read(fields: Fields<'_>) -> Checked<Vec<Server>> {
+pub(crate) fn read(fields: Fields<'_>) -> Checked<Vec<Server>> {
     let node = fields.node(KEY);
     check_properties(fields, node)?;
     if node.is_null() {
@@ -126,7 +126,7 @@ fn names_only_http(entry: Fields<'_>) -> Checked<bool> {
 }
 
 /// The transport of an inline server.
-pub fn address(url: String, mut headers: Vec<(String, Secret)>) -> Transport {
+pub(crate) fn address(url: String, mut headers: Vec<(String, Secret)>) -> Transport {
     // Mecatl sends `${NAME}` as it is written, so no header gives away a variable.
     for (_, value) in &mut headers {
         value.variables.clear();

@@ -6,7 +6,7 @@ use crate::harness::kit::fields::{Checked, Fields};
 use crate::harness::mecatl::yaml::scalar_text;
 
 /// A text field, trimmed. Blank text counts as absent.
-pub fn text(fields: Fields<'_>, key: &str) -> Checked<Option<String>> {
+pub(super) fn text(fields: Fields<'_>, key: &str) -> Checked<Option<String>> {
     match fields.text(key)? {
         Some(text) if !text.trim().is_empty() => Ok(Some(text.trim().to_owned())),
         _ => Ok(None),
@@ -14,14 +14,14 @@ pub fn text(fields: Fields<'_>, key: &str) -> Checked<Option<String>> {
 }
 
 /// A text field that must not be absent or blank.
-pub fn required(fields: Fields<'_>, key: &str) -> Checked<String> {
+pub(super) fn required(fields: Fields<'_>, key: &str) -> Checked<String> {
     text(fields, key)?.ok_or_else(|| fields.missing(key))
 }
 
 /// A list of names, written as one text or as a list of texts.
 ///
 /// `[Read, "Grep Glob"]` gives three names. A key with no value gives the one name `null`.
-pub fn names(fields: Fields<'_>, key: &str) -> Checked<Vec<String>> {
+pub(super) fn names(fields: Fields<'_>, key: &str) -> Checked<Vec<String>> {
     let Some(node) = fields.mapping.get(key) else {
         return Ok(Vec::new());
     };
@@ -42,7 +42,7 @@ pub fn names(fields: Fields<'_>, key: &str) -> Checked<Vec<String>> {
 }
 
 /// The items of a list. Any other value counts as a list of itself.
-pub fn items_or_self(node: &Node) -> &[Node] {
+pub(super) fn items_or_self(node: &Node) -> &[Node] {
     if node.is_list() {
         node.items()
     } else {
@@ -51,7 +51,7 @@ pub fn items_or_self(node: &Node) -> &[Node] {
 }
 
 /// The names in one text. Brackets protect nothing, so `Bash(git log)` is two names.
-pub fn split_names(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn split_names(text: &str) -> impl Iterator<Item = &str> {
     text.split([',', ' ', '\t', '\n'])
         .map(str::trim)
         .filter(|name| !name.is_empty())
@@ -66,7 +66,7 @@ fn null_as_name(null: &Node) -> &'static str {
 }
 
 /// Fails for an anchor, alias or tag in `node`. Mecatl decodes its lists itself, and knows none of these.
-pub fn check_written_out(fields: Fields<'_>, key: &str, node: &Node) -> Checked<()> {
+pub(super) fn check_written_out(fields: Fields<'_>, key: &str, node: &Node) -> Checked<()> {
     if !has_properties(node) {
         return Ok(());
     }
@@ -79,12 +79,12 @@ pub fn check_written_out(fields: Fields<'_>, key: &str, node: &Node) -> Checked<
 }
 
 /// Whether `node` or a value below it has an anchor or a tag, or is an alias.
-pub fn has_properties(node: &Node) -> bool {
+pub(super) fn has_properties(node: &Node) -> bool {
     !node.properties.is_empty() || node.children().any(has_properties)
 }
 
 /// A limit on turns or tool calls. Zero or less counts as absent.
-pub fn limit(fields: Fields<'_>, key: &str) -> Checked<Option<u64>> {
+pub(super) fn limit(fields: Fields<'_>, key: &str) -> Checked<Option<u64>> {
     let node = fields.node(key);
     if node.is_null() {
         return Ok(None);

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 /// Whether `address` may be reached without TLS. Names are not resolved to decide.
-pub fn allows_plaintext(address: &str) -> bool {
+pub(super) fn allows_plaintext(address: &str) -> bool {
     socket_uri(address).is_some() || host(address).is_some_and(is_loopback)
 }
 
@@ -15,7 +15,7 @@ fn is_loopback(host: &str) -> bool {
 }
 
 /// The address as tonic spells it, if it is that of a Unix socket.
-pub fn socket_uri(address: &str) -> Option<String> {
+pub(super) fn socket_uri(address: &str) -> Option<String> {
     if let Some(name) = address.strip_prefix("unix-abstract:") {
         // A leading NUL marks a socket that has no file.
         return Some(format!("unix:\0{name}"));
@@ -24,7 +24,7 @@ pub fn socket_uri(address: &str) -> Option<String> {
 }
 
 /// The host in `HOST:PORT`, without the brackets of an IPv6 address.
-pub fn host(address: &str) -> Option<&str> {
+pub(super) fn host(address: &str) -> Option<&str> {
     let (host, port) = address.rsplit_once(':')?;
     if port.parse::<u16>().is_err() {
         return None;

@@ -25,7 +25,7 @@ const MAX_REPLY_BYTES: usize = 64 << 20;
 const LONGEST_DEADLINE: Duration = Duration::from_secs(99_999_999);
 
 /// Calls the service, and returns its reply undecoded.
-pub fn fetch(service: &Service) -> Result<Bytes> {
+pub(super) fn fetch(service: &Service) -> Result<Bytes> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()

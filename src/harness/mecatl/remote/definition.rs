@@ -14,7 +14,7 @@ const LINE: usize = 1;
 /// The definition in `entry`.
 ///
 /// Unlike in a file, lists are not split, `Bash` does not become `Shell`, and there is no memory.
-pub fn convert(name: String, entry: AgentDef) -> Definition {
+pub(super) fn convert(name: String, entry: AgentDef) -> Definition {
     let body_bytes = entry.body.len();
     let description = entry
         .description

@@ -6,7 +6,7 @@ use std::io;
 use rustls::CertificateError;
 
 /// The innermost cause of `error`, which is the one that says what went wrong.
-pub fn root_cause(error: &(dyn Error + 'static)) -> String {
+pub(super) fn root_cause(error: &(dyn Error + 'static)) -> String {
     if let Some(failure) = tls_failure(error) {
         return failure;
     }
@@ -18,7 +18,7 @@ pub fn root_cause(error: &(dyn Error + 'static)) -> String {
 }
 
 /// What went wrong with TLS, if that is among the causes of `error`.
-pub fn tls_failure(error: &(dyn Error + 'static)) -> Option<String> {
+pub(super) fn tls_failure(error: &(dyn Error + 'static)) -> Option<String> {
     if let Some(error) = error.downcast_ref::<rustls::Error>() {
         return Some(describe_tls(error));
     }

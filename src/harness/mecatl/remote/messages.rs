@@ -6,7 +6,7 @@ use prost::Message;
 
 /// One definition. Its `origin` field is left out, since Mecatl ignores it.
 #[derive(Message)]
-pub struct AgentDef {
+pub(super) struct AgentDef {
     #[prost(string, tag = "1")]
     pub name: String,
     #[prost(string, tag = "2")]
@@ -39,7 +39,7 @@ pub struct AgentDef {
 
 /// One of a definition's servers. With no `url` it refers to a configured one.
 #[derive(Message)]
-pub struct AgentMcpServer {
+pub(super) struct AgentMcpServer {
     #[prost(string, tag = "1")]
     pub name: String,
     #[prost(string, tag = "2")]

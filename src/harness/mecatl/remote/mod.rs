@@ -16,7 +16,7 @@ use crate::workspace::Workspace;
 use service::Service;
 
 /// The remote source with its definitions, if the flags name one.
-pub fn discover(workspace: &Workspace) -> Result<Option<Discovered>> {
+pub(super) fn discover(workspace: &Workspace) -> Result<Option<Discovered>> {
     let Some(service) = Service::from_flags(workspace)? else {
         return Ok(None);
     };

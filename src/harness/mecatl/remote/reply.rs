@@ -25,7 +25,7 @@ const MAX_LIST_ITEMS: usize = 256;
 /// The definitions sorted by name, and then the entries that give none.
 ///
 /// Entries are decoded one by one: a reply of millions of empty ones would fill memory if decoded at once.
-pub fn read(mut reply: Bytes) -> Result<Vec<Parsed>> {
+pub(super) fn read(mut reply: Bytes) -> Result<Vec<Parsed>> {
     let mut entries = Vec::new();
     let mut kept_names = HashSet::new();
     while let Some(bytes) = next_entry(&mut reply)? {

@@ -11,7 +11,7 @@ use crate::workspace::Workspace;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// All that is needed to call the service.
-pub struct Service {
+pub(super) struct Service {
     /// `HOST:PORT`, `unix:PATH` or `unix-abstract:NAME`.
     pub address: String,
     /// `None` for plaintext.
@@ -22,21 +22,21 @@ pub struct Service {
 }
 
 /// The PEM files of a TLS connection.
-pub struct Tls {
+pub(super) struct Tls {
     /// The authorities that are trusted in place of the system's.
     pub authority: Option<PathBuf>,
     pub client: Option<ClientIdentity>,
 }
 
 /// What muster presents for mutual TLS.
-pub struct ClientIdentity {
+pub(super) struct ClientIdentity {
     pub certificate: PathBuf,
     pub key: PathBuf,
 }
 
 impl Service {
     /// The service that the flags name, if any. Unsafe or contradictory flags fail here, before any connection.
-    pub fn from_flags(workspace: &Workspace) -> Result<Option<Self>> {
+    pub(super) fn from_flags(workspace: &Workspace) -> Result<Option<Self>> {
         let Some(address) = flags::AGENT_SOURCE_URL.text(workspace) else {
             return Ok(None);
         };

@@ -14,14 +14,14 @@ use tonic::transport::{Channel, Error};
 
 /// A channel whose clones all know whether its reply was left unfinished.
 #[derive(Clone)]
-pub struct WatchedChannel {
+pub(super) struct WatchedChannel {
     channel: Channel,
     is_mid_reply: Arc<AtomicBool>,
 }
 
 impl WatchedChannel {
     /// Wraps a channel on which no call has been made yet.
-    pub fn new(channel: Channel) -> Self {
+    pub(super) fn new(channel: Channel) -> Self {
         Self {
             channel,
             is_mid_reply: Arc::default(),
@@ -29,7 +29,7 @@ impl WatchedChannel {
     }
 
     /// Whether data has arrived, and the server's closing status has not.
-    pub fn is_mid_reply(&self) -> bool {
+    pub(super) fn is_mid_reply(&self) -> bool {
         self.is_mid_reply.load(Ordering::Relaxed)
     }
 }

@@ -10,14 +10,14 @@ use crate::format::{Node, ParseError, Style, Value};
 const GRANTING_KEYS: &[&str] = &["hooks", "mcpServers", "permissions", "trustedWorkspaces"];
 
 /// The error for a file that holds `construct`.
-pub fn undecided(construct: &str) -> ParseError {
+pub(crate) fn undecided(construct: &str) -> ParseError {
     ParseError::Undecided(format!(
         "the YAML has {construct}, which Mecatl may read differently from muster"
     ))
 }
 
 /// Refuses characters on whose meaning the parsers differ.
-pub fn check_characters(text: &str) -> Result<(), ParseError> {
+pub(super) fn check_characters(text: &str) -> Result<(), ParseError> {
     if text.contains('\0') {
         return Err(undecided("a NUL character"));
     }
@@ -32,7 +32,7 @@ pub fn check_characters(text: &str) -> Result<(), ParseError> {
 /// Whether some parser could find one of the [`GRANTING_KEYS`] in `text`, however it is spelt.
 ///
 /// It is true for `"hooks" : x`, and false for `description: Lists the hooks in a file`.
-pub fn may_grant_something(text: &str) -> bool {
+pub(super) fn may_grant_something(text: &str) -> bool {
     // An escape or a binary tag can spell any key.
     let escapes = ["\\x", "\\u", "\\U", "\\\n", "\\\r", "!!binary"];
     if escapes.iter().any(|escape| text.contains(escape)) {
@@ -56,7 +56,7 @@ pub fn may_grant_something(text: &str) -> bool {
 /// Refuses to call a file invalid if Mecatl's more forgiving library could find a hook in it.
 ///
 /// `line` is where muster's parser stopped, counted from zero.
-pub fn check_syntax_error(text: &str, line: usize) -> Result<(), ParseError> {
+pub(super) fn check_syntax_error(text: &str, line: usize) -> Result<(), ParseError> {
     let broken = text.lines().nth(line).unwrap_or_default();
     if is_known_mistake(broken) || !may_grant_something(text) {
         return Ok(());
@@ -87,7 +87,7 @@ fn is_known_mistake(line: &str) -> bool {
 }
 
 /// Refuses a text that muster's parser accepts, if Mecatl's may build another tree from it.
-pub fn check_stream(text: &str, stream: &Stream) -> Result<(), ParseError> {
+pub(super) fn check_stream(text: &str, stream: &Stream) -> Result<(), ParseError> {
     // With no content there is no tree on which to differ.
     if text.lines().all(is_blank_or_comment) {
         return Ok(());

@@ -8,8 +8,8 @@ mod scalar;
 
 use std::collections::HashSet;
 
-pub use doubts::undecided;
-pub use scalar::{is_collection, scalar_text};
+pub(crate) use doubts::undecided;
+pub(crate) use scalar::{is_collection, scalar_text};
 
 use crate::format::{Node, ParseError, Style, Value, yaml};
 use crate::text::Position;
@@ -17,7 +17,7 @@ use crate::text::Position;
 const MERGE_KEY: &str = "<<";
 
 /// The first document of `text`, whose first line is line `first_line` of its file.
-pub fn parse(text: &str, first_line: usize) -> Result<Node, ParseError> {
+pub(super) fn parse(text: &str, first_line: usize) -> Result<Node, ParseError> {
     doubts::check_characters(text)?;
     let mut stream = match yaml::parse(text, first_line) {
         Ok(stream) => stream,
@@ -141,6 +141,6 @@ fn merge_in_list(list: &Node) -> Option<&Node> {
 }
 
 /// The error for valid YAML in which `node` is not what Mecatl needs.
-pub fn mistake(node: &Node, cause: &'static str, fix: &'static str) -> ParseError {
+pub(super) fn mistake(node: &Node, cause: &'static str, fix: &'static str) -> ParseError {
     ParseError::syntax(Position::line(node.line), cause, fix)
 }

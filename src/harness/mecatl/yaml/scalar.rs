@@ -5,14 +5,14 @@ use std::borrow::Cow;
 use crate::format::{Node, Value};
 
 /// Whether a node is a list or a mapping.
-pub fn is_collection(node: &Node) -> bool {
+pub(crate) fn is_collection(node: &Node) -> bool {
     node.is_list() || node.is_map()
 }
 
 /// The text that a text field receives, or `None` for null, a list or a mapping.
 ///
 /// An unquoted number or boolean arrives in its canonical form: `007` as `7`, and `1.50` as `1.5`.
-pub fn scalar_text(node: &Node) -> Option<Cow<'_, str>> {
+pub(crate) fn scalar_text(node: &Node) -> Option<Cow<'_, str>> {
     match (&node.value, node.spelling.as_deref()) {
         (Value::Text(text), _) if node.is_quoted_or_block() => Some(Cow::Borrowed(text)),
         (Value::Text(text), _) => Some(unquoted_text(text)),
