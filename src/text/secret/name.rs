@@ -90,10 +90,28 @@ impl Name {
 
 /// A cheap test that rules out most names before any is split into words.
 fn has_telling_letters(name: &str) -> bool {
-    name.as_bytes().windows(2).any(|pair| {
-        let pair = [pair[0].to_ascii_lowercase(), pair[1].to_ascii_lowercase()];
-        matches!(&pair, b"ke" | b"cr" | b"pa" | b"pw" | b"au" | b"ok" | b"si")
-    })
+    let ends_in_pw = name
+        .as_bytes()
+        .last_chunk::<2>()
+        .is_some_and(|end| end.eq_ignore_ascii_case(b"pw"));
+    ends_in_pw
+        || name.as_bytes().array_windows::<3>().any(|letters| {
+            matches!(
+                &letters.map(|letter| letter.to_ascii_lowercase()),
+                b"key"
+                    | b"tok"
+                    | b"sec"
+                    | b"pas"
+                    | b"pat"
+                    | b"pwd"
+                    | b"aut"
+                    | b"cre"
+                    | b"coo"
+                    | b"sig"
+                    | b"ses"
+                    | b"sid"
+            )
+        })
 }
 
 /// The lower-case words of `dbPassword`, `DB_PASSWORD` or `--db-password`.

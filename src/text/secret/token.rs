@@ -49,9 +49,20 @@ struct SecretAddress {
     start: String,
 }
 
-fn in_run(byte: u8) -> bool {
+const fn in_run(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_'
 }
+
+/// [`in_run`] for every byte.
+const IN_RUN: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < table.len() {
+        table[byte] = in_run(byte as u8);
+        byte += 1;
+    }
+    table
+};
 
 /// Examines every long run of letters, digits, `-` and `_`.
 pub(super) fn find(scan: &mut Scan) {
@@ -68,22 +79,32 @@ pub(super) fn find(scan: &mut Scan) {
 
 /// The next run of at least [`MIN_RUN_BYTES`].
 ///
-/// It looks at the last byte that such a run would have, and goes back from there. In prose a space
-/// turns up within a few bytes, and the search skips to it, so most bytes are never read.
-fn next_run(bytes: &[u8], mut start: usize) -> Option<Range<usize>> {
-    loop {
-        let window = bytes.get(start..start + MIN_RUN_BYTES)?;
-        match window.iter().rposition(|&byte| !in_run(byte)) {
-            Some(gap) => start += gap + 1,
-            None => {
-                let length = bytes[start..]
-                    .iter()
-                    .take_while(|&&byte| in_run(byte))
-                    .count();
-                return Some(start..start + length);
-            }
+/// Any such run covers one of the 8-byte blocks that the text is cut into, and in prose few blocks
+/// are without a space. So blocks are tested whole, which needs no branch for each byte.
+fn next_run(bytes: &[u8], from: usize) -> Option<Range<usize>> {
+    const BLOCK: usize = MIN_RUN_BYTES / 2;
+
+    let (blocks, _) = bytes.get(from..)?.as_chunks::<BLOCK>();
+    for (index, block) in blocks.iter().enumerate() {
+        if !block
+            .iter()
+            .fold(true, |all, &byte| all & IN_RUN[usize::from(byte)])
+        {
+            continue;
+        }
+        let (before, after) = bytes[from..].split_at(index * BLOCK);
+        let start = from + before.len()
+            - before
+                .iter()
+                .rev()
+                .take_while(|&&byte| in_run(byte))
+                .count();
+        let end = from + before.len() + after.iter().take_while(|&&byte| in_run(byte)).count();
+        if end - start >= MIN_RUN_BYTES {
+            return Some(start..end);
         }
     }
+    None
 }
 
 /// Returns the offset up to which the text is dealt with.
@@ -136,7 +157,9 @@ impl TokenFormat {
     /// The token whose long run starts at `start`. Its prefix stays visible.
     fn hit(&self, text: &str, start: usize) -> Option<Hit> {
         let body_start = self.prefixes.iter().find_map(|prefix| {
-            if text[start..].starts_with(prefix.as_str()) {
+            // Comparing the first bytes rules out nearly every prefix, at a fraction of the cost.
+            let starts_alike = prefix.as_bytes().first() == text.as_bytes().get(start);
+            if starts_alike && text[start..].starts_with(prefix.as_str()) {
                 Some(start + prefix.len())
             } else {
                 // A prefix that ends with a dot stands before the run.
