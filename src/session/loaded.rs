@@ -14,9 +14,38 @@ use crate::lint::{self, Finding, Purpose};
 pub struct LoadedHarness {
     pub catalog: Catalog,
     roster: OnceLock<Roster>,
-    catalog_findings: OnceLock<Vec<Finding>>,
-    /// `None` inside if trust would change no entry's status.
-    as_if_trusted: OnceLock<Option<Catalog>>,
+    catalog_wide: OnceLock<CatalogWide>,
+}
+
+/// What a page needs to know of the whole catalog.
+struct CatalogWide {
+    findings: Vec<Finding>,
+    /// The catalog as a review sees it. `None` if trust would change no entry's status.
+    as_if_trusted: Option<Catalog>,
+}
+
+impl CatalogWide {
+    fn of(catalog: &Catalog) -> Self {
+        let mut as_if_trusted = None;
+        if catalog
+            .entries
+            .iter()
+            .any(|entry| entry.status == Status::Untrusted)
+        {
+            // The same harness has just loaded from the same files, so this does not fail.
+            let workspace = catalog.workspace.with_trust(Some(true));
+            as_if_trusted = Catalog::load(&workspace, catalog.harness, Some(catalog)).ok();
+        }
+        let mut findings = lint::of_catalog(catalog, Purpose::Check);
+        findings.extend(lint::of_catalog(
+            as_if_trusted.as_ref().unwrap_or(catalog),
+            Purpose::Review,
+        ));
+        Self {
+            findings,
+            as_if_trusted,
+        }
+    }
 }
 
 impl LoadedHarness {
@@ -24,14 +53,16 @@ impl LoadedHarness {
         Self {
             catalog,
             roster: OnceLock::new(),
-            catalog_findings: OnceLock::new(),
-            as_if_trusted: OnceLock::new(),
+            catalog_wide: OnceLock::new(),
         }
     }
 
-    /// Does now the work that the first page would otherwise wait for.
+    /// Works out the findings that take the whole catalog to see. Pages have them from then on.
+    ///
+    /// It is a step of its own so that the inspector can draw its first frame without waiting for it.
     pub fn prepare(&self) {
-        self.catalog_findings();
+        self.catalog_wide
+            .get_or_init(|| CatalogWide::of(&self.catalog));
     }
 
     /// What the parent is told of all the agents.
@@ -65,64 +96,25 @@ impl LoadedHarness {
     fn findings_of(&self, entry: &Entry) -> Vec<Finding> {
         let mut findings = lint::of_entry(&self.catalog, entry, Purpose::Check);
 
-        let reviewed = self.reviewed_catalog();
-        let counterpart = if std::ptr::eq(reviewed, &self.catalog) {
-            Some(entry)
-        } else {
-            reviewed.counterpart(entry)
-        };
-        match counterpart {
-            Some(counterpart) => {
-                findings.extend(lint::of_entry(reviewed, counterpart, Purpose::Review))
-            }
-            None => findings.extend(lint::of_entry(&self.catalog, entry, Purpose::Review)),
-        }
+        let wide = self.catalog_wide.get();
+        let as_if_trusted = wide.and_then(|wide| wide.as_if_trusted.as_ref());
+        let (reviewed, counterpart) = as_if_trusted
+            .and_then(|catalog| Some((catalog, catalog.counterpart(entry)?)))
+            .unwrap_or((&self.catalog, entry));
+        findings.extend(lint::of_entry(reviewed, counterpart, Purpose::Review));
 
-        if let Some(path) = &entry.path {
-            let in_file = self
-                .catalog_findings()
-                .iter()
-                .filter(|finding| finding.path == entry.path);
-            findings.extend(in_file.cloned());
+        if let (Some(wide), Some(path)) = (wide, &entry.path) {
+            findings.extend(
+                wide.findings
+                    .iter()
+                    .filter(|finding| finding.path == entry.path)
+                    .cloned(),
+            );
             // A file that is in no source may still be one that the harness reads, such as a skill.
             if self.catalog.source(entry).tier == Tier::Named {
                 findings.extend(lint::of_survey(reviewed, path));
             }
         }
         lint::merge(findings)
-    }
-
-    fn catalog_findings(&self) -> &[Finding] {
-        self.catalog_findings.get_or_init(|| {
-            let mut findings = lint::of_catalog(&self.catalog, Purpose::Check);
-            findings.extend(lint::of_catalog(self.reviewed_catalog(), Purpose::Review));
-            findings
-        })
-    }
-
-    /// The catalog as a review sees it, which is as if the workspace were trusted.
-    fn reviewed_catalog(&self) -> &Catalog {
-        let Catalog {
-            workspace,
-            harness,
-            entries,
-            ..
-        } = &self.catalog;
-        let as_if_trusted = self.as_if_trusted.get_or_init(|| {
-            if entries
-                .iter()
-                .all(|entry| entry.status != Status::Untrusted)
-            {
-                return None;
-            }
-            // The same harness has just loaded from the same files, so this does not fail.
-            Catalog::load(
-                &workspace.with_trust(Some(true)),
-                harness,
-                Some(&self.catalog),
-            )
-            .ok()
-        });
-        as_if_trusted.as_ref().unwrap_or(&self.catalog)
     }
 }

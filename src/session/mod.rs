@@ -63,6 +63,7 @@ impl Lookup {
 
     /// A page for each of them.
     pub fn pages(&self) -> Vec<Page<'_>> {
+        self.loaded.prepare();
         self.entries()
             .map(|entry| self.loaded.page(entry, &Call::default()))
             .collect()

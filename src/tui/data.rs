@@ -19,7 +19,6 @@ pub struct Browsable {
 
 impl Browsable {
     pub fn new(loaded: LoadedHarness) -> Self {
-        loaded.prepare();
         let catalog = &loaded.catalog;
         let searchable = parallel::map(&catalog.entries, parallel::MANY_FILES, |entry| {
             Searchable::of(catalog, entry)

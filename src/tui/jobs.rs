@@ -94,11 +94,24 @@ fn load(
             .load(session.registry[index], earlier)
             .map(Browsable::new)
             .map(Arc::new);
+        let browsable = outcome.clone().ok();
+        // After a reload, a frame without some of the warnings would flicker.
+        if earlier.is_some()
+            && let Some(browsable) = &browsable
+        {
+            browsable.loaded.prepare();
+        }
         send(Message::Loaded {
             generation,
             harness: index,
             outcome,
         });
+        if earlier.is_none()
+            && let Some(browsable) = &browsable
+        {
+            browsable.loaded.prepare();
+            send(Message::Prepared { harness: index });
+        }
     }
     if ticket.is_wanted() {
         let outcome = session.review(None).map(Reviewed::new).map(Arc::new);

@@ -22,6 +22,10 @@ pub enum Message {
         harness: usize,
         outcome: Result<Arc<Browsable>>,
     },
+    /// The pages of a harness now have the findings that take its whole catalog to see.
+    Prepared {
+        harness: usize,
+    },
     Reviewed {
         generation: u64,
         outcome: Result<Arc<Reviewed>>,

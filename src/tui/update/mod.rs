@@ -7,6 +7,7 @@ mod loading;
 use super::App;
 use super::app::DialogKind;
 use super::message::Message;
+use super::pane::Cause;
 use crate::fix::Plan;
 use crate::fs::Notice;
 use crate::output::{Document, Tone, patch};
@@ -34,6 +35,10 @@ impl App {
                 harness,
                 outcome,
             } => self.on_loaded(generation, harness, outcome),
+            Message::Prepared { harness } if harness == self.current && self.is_browsing() => {
+                self.refresh(Cause::Reload)
+            }
+            Message::Prepared { .. } => return false,
             Message::Reviewed {
                 generation,
                 outcome,
