@@ -279,7 +279,7 @@ fn cuts_and_fallbacks_are_marked() {
             "✂ cut",
             "no provider with a key",
             "tells the parent so",
-            "providers with a saved key: none",
+            "no provider has a saved key",
         ],
     );
 }

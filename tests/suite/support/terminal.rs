@@ -41,10 +41,9 @@ impl Terminal {
         command.args(arguments);
         command.env_clear();
         command.cwd(sandbox.path(""));
-        sandbox
-            .variables
-            .iter()
-            .for_each(|(name, value)| command.env(name, value));
+        for (name, value) in &sandbox.variables {
+            command.env(name, value);
+        }
         let child = pair.slave.spawn_command(command).unwrap();
         let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), channel());
         std::thread::spawn(move || {
