@@ -1,5 +1,6 @@
 //! Tokens in the formats of their issuers, which are listed in `assets/token-formats.json`.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -79,32 +80,22 @@ pub(super) fn find(scan: &mut Scan) {
 
 /// The next run of at least [`MIN_RUN_BYTES`].
 ///
-/// Any such run covers one of the 8-byte blocks that the text is cut into, and in prose few blocks
-/// are without a space. So blocks are tested whole, which needs no branch for each byte.
+/// Each window of that length is read from its end. No run starts at or before a byte that is not
+/// part of one, so in prose most bytes are never looked at.
 fn next_run(bytes: &[u8], from: usize) -> Option<Range<usize>> {
-    const BLOCK: usize = MIN_RUN_BYTES / 2;
-
-    let (blocks, _) = bytes.get(from..)?.as_chunks::<BLOCK>();
-    for (index, block) in blocks.iter().enumerate() {
-        if !block
-            .iter()
-            .fold(true, |all, &byte| all & IN_RUN[usize::from(byte)])
-        {
-            continue;
-        }
-        let (before, after) = bytes[from..].split_at(index * BLOCK);
-        let start = from + before.len()
-            - before
-                .iter()
-                .rev()
-                .take_while(|&&byte| in_run(byte))
-                .count();
-        let end = from + before.len() + after.iter().take_while(|&&byte| in_run(byte)).count();
-        if end - start >= MIN_RUN_BYTES {
-            return Some(start..end);
+    let mut start = from;
+    loop {
+        let window = bytes.get(start..start + MIN_RUN_BYTES)?;
+        match window.iter().rposition(|&byte| !IN_RUN[usize::from(byte)]) {
+            Some(gap) => start += gap + 1,
+            None => break,
         }
     }
-    None
+    let length = bytes[start..]
+        .iter()
+        .take_while(|&&byte| in_run(byte))
+        .count();
+    Some(start..start + length)
 }
 
 /// Returns the offset up to which the text is dealt with.
@@ -114,10 +105,11 @@ fn examine(scan: &mut Scan, mut run: Range<usize>) -> usize {
     if text[..run.start].ends_with('\\') {
         run.start += 1;
     }
-    if let Some(hit) = FORMATS
-        .tokens
-        .iter()
-        .find_map(|format| format.hit(text, run.start))
+    if could_have_prefix(text, run.start)
+        && let Some(hit) = FORMATS
+            .tokens
+            .iter()
+            .find_map(|format| format.hit(text, run.start))
     {
         let end = hit.range.end;
         scan.hits.push(hit);
@@ -144,6 +136,18 @@ fn examine(scan: &mut Scan, mut run: Range<usize>) -> usize {
         }
     }
     run.end
+}
+
+/// Whether any format is worth trying on the run at `start`. For most long names, none is.
+fn could_have_prefix(text: &str, start: usize) -> bool {
+    static FIRST_BYTES: LazyLock<BTreeSet<[u8; 2]>> = LazyLock::new(|| {
+        let prefixes = FORMATS.tokens.iter().flat_map(|format| &format.prefixes);
+        prefixes
+            .filter_map(|prefix| prefix.as_bytes().first_chunk().copied())
+            .collect()
+    });
+    let first_bytes = text.as_bytes()[start..].first_chunk();
+    text[..start].ends_with('.') || first_bytes.is_some_and(|bytes| FIRST_BYTES.contains(bytes))
 }
 
 /// The name before a value that no sign joins to it, as in `setenv("TOKEN", "`, `<password>` or `password `.
