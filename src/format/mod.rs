@@ -5,6 +5,7 @@ pub(crate) mod frontmatter;
 pub(crate) mod json;
 mod node;
 pub(crate) mod secrets;
+pub(crate) mod shell;
 pub(crate) mod toml;
 pub(crate) mod yaml;
 
