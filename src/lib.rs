@@ -14,6 +14,7 @@ mod fs;
 mod harness;
 mod lint;
 mod output;
+mod reach;
 mod review;
 mod session;
 mod text;

@@ -14,7 +14,14 @@ use crate::text::{Message, Untrusted};
 pub enum Capability {
     Hook(Hook),
     Server(Server),
+    /// A command that makes a server's headers, where it waits for something else than the server does.
+    HeadersHelper {
+        server: String,
+        line: usize,
+        command: Untrusted,
+    },
     Setting(Setting),
+    SkillCommand(SkillCommand),
     /// The harness imports or evaluates the file itself, from this line on.
     Code {
         line: usize,
@@ -31,6 +38,16 @@ pub struct Setting {
     pub line: usize,
     pub effect: SettingEffect,
     pub value: Untrusted,
+}
+
+/// A command that a skill or a slash command runs while it loads.
+#[derive(Clone, Debug)]
+pub struct SkillCommand {
+    pub skill: String,
+    pub line: usize,
+    pub command: Untrusted,
+    /// Whether a rule may let it run with no prompt.
+    pub is_permitted: bool,
 }
 
 /// What a setting does.

@@ -1,9 +1,25 @@
 //! Hooks: what a harness does by itself when an event occurs.
 
+use std::sync::LazyLock;
+
+use serde::Deserialize;
 use strum::IntoStaticStr;
 
 use super::Verdict;
 use crate::text::{Secret, Untrusted};
+
+static EVENTS: LazyLock<Events> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../assets/hook-events.json"))
+        .expect("the embedded table of events is well formed")
+});
+
+/// The events of all harnesses and editors that a review treats apart. Letter case does not count.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Events {
+    opening: Vec<String>,
+    guards: Vec<String>,
+}
 
 /// What a hook does with its action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
@@ -49,6 +65,17 @@ impl Hook {
             line,
             verdict,
         }
+    }
+
+    /// Whether it runs as soon as the folder is opened, before anyone has asked for anything.
+    pub fn runs_on_opening(&self) -> bool {
+        self.is_on(&EVENTS.opening)
+    }
+
+    fn is_on(&self, events: &[String]) -> bool {
+        events
+            .iter()
+            .any(|event| event.eq_ignore_ascii_case(&self.event))
     }
 
     /// The event with its matcher: `PreToolUse (Bash)`.

@@ -11,6 +11,7 @@ mod fault;
 mod hook;
 mod key;
 mod model;
+mod permission;
 mod prompt;
 mod remark;
 mod server;
@@ -23,7 +24,7 @@ pub(crate) use abilities::Abilities;
 pub(crate) use body::Body;
 pub(crate) use call::{Call, Refusal};
 pub(crate) use capability::{
-    Capability, Guard, Setting, SettingEffect, Survey, WorkspaceCapability,
+    Capability, Guard, Setting, SettingEffect, SkillCommand, Survey, WorkspaceCapability,
 };
 pub(crate) use child::{
     Child, Memory, MemoryScope, PermissionMode, SessionHook, Skill, Surroundings, Unexamined,
@@ -43,3 +44,5 @@ pub(crate) use source::{Candidate, Discovered, Package, Presence, Skip};
 pub(crate) use tool::{Access, Tool, ToolOrigin};
 pub(crate) use trust::{Trust, TrustRequirement, TrustState, WithheldWithoutTrust};
 pub(crate) use verdict::{Outcome, Verdict};
+
+pub(crate) use permission::split_rule;

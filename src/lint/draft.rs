@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::rule::Section;
 use super::severity::Severity;
 use crate::agent::{Definition, Remark, Role, TrustRequirement, Verdict};
 use crate::fs::File;
@@ -20,6 +21,10 @@ pub(crate) struct Draft {
     pub fix: Message,
     pub values: Vec<Untrusted>,
     pub value_kind: ValueKind,
+    /// `None` is the rule's section.
+    pub section: Option<Section>,
+    /// What its values are, in a few words.
+    pub label: Message,
     /// `None` is the rule's usual severity.
     pub severity: Option<Severity>,
     /// `None` is what the checked file waits for.
@@ -38,8 +43,6 @@ pub(crate) enum ValueKind {
     Plain,
     /// They are run, and so may name scripts.
     Command,
-    /// They are contacted.
-    Address,
 }
 
 /// Where in its file a draft points.
@@ -144,6 +147,13 @@ impl Draft {
     ) -> Self {
         self.value_kind = kind;
         self.values = values.into_iter().collect();
+        self
+    }
+
+    /// Gives the section of a review in which its values stand, and the few words that go beside them.
+    pub(crate) fn listed_as(mut self, section: Section, label: impl Into<Message>) -> Self {
+        self.section = Some(section);
+        self.label = label.into();
         self
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::draft::{Draft, ValueKind};
 use super::finding::{Evidence, Finding, Impact};
 use super::reads::Read;
-use super::rule::{Check, Rule};
+use super::rule::{Check, Rule, Section};
 use super::rules;
 use super::scripts::Scripts;
 use super::subject::{Subject, Text};
@@ -196,6 +196,15 @@ impl<'a> Engine<'a> {
                 findings.extend(self.capability(context, &capability, &verdict.why));
             }
         }
+        // An agent's own hooks and servers wait until it is called.
+        for evidence in findings
+            .iter_mut()
+            .filter_map(|finding| finding.evidence.as_mut())
+        {
+            if evidence.section == Some(Section::Opening) {
+                evidence.section = Some(Section::Commands);
+            }
+        }
         findings
     }
 
@@ -299,7 +308,8 @@ impl<'a> Engine<'a> {
             fix: draft.fix,
             evidence: has_evidence.then(|| {
                 Box::new(Evidence {
-                    kind: draft.value_kind,
+                    section: draft.section,
+                    label: draft.label,
                     values: draft.values,
                     scripts,
                 })

@@ -4,7 +4,6 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::draft::ValueKind;
 use super::rule::{Rule, Section};
 use super::severity::Severity;
 use crate::agent::TrustRequirement;
@@ -50,7 +49,8 @@ pub struct Impact {
 /// What a reviewer needs to see in full.
 #[derive(Clone)]
 pub(super) struct Evidence {
-    pub kind: ValueKind,
+    pub section: Option<Section>,
+    pub label: Message,
     pub values: Vec<Untrusted>,
     pub scripts: Vec<Arc<DirEntry>>,
 }
@@ -101,12 +101,17 @@ impl Finding {
         }
     }
 
-    /// Its section in a review. Whatever contacts an address stands with the hosts.
+    /// Its section in a review.
     pub fn section(&self) -> Option<Section> {
-        match &self.evidence {
-            Some(evidence) if evidence.kind == ValueKind::Address => Some(Section::Hosts),
-            _ => self.rule.section(),
-        }
+        let own = self.evidence.as_ref().and_then(|evidence| evidence.section);
+        own.or(self.rule.section())
+    }
+
+    /// What its values are, in a few words.
+    pub fn label(&self) -> &str {
+        self.evidence
+            .as_ref()
+            .map_or("", |evidence| &evidence.label)
     }
 
     /// The weakest trust requirement among the harnesses that it affects.

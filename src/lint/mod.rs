@@ -3,6 +3,7 @@
 mod draft;
 mod engine;
 mod finding;
+mod grades;
 mod limit_keys;
 mod merge;
 mod reads;

@@ -43,8 +43,10 @@ pub(super) enum Check {
 /// A part of the review's report, in the order in which they are printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Section {
+    Opening,
     Commands,
     Hosts,
+    Allowed,
     Settings,
     ReplacedAgents,
     HiddenText,
@@ -58,9 +60,11 @@ impl Section {
     /// Its heading.
     pub fn title(self) -> &'static str {
         match self {
-            Self::Commands => "Commands that would run",
-            Self::Hosts => "Hosts that would be contacted",
-            Self::Settings => "Permissions and settings",
+            Self::Opening => "Runs when the folder is opened",
+            Self::Commands => "Runs while an agent works",
+            Self::Hosts => "Contacts",
+            Self::Allowed => "Skips the permission prompt for",
+            Self::Settings => "Changes settings",
             Self::ReplacedAgents => "Agents replaced or imitated",
             Self::HiddenText => "Hidden text",
             Self::LinksAndSecrets => "Links and secrets",

@@ -9,6 +9,7 @@ mod scan;
 pub(crate) mod secret;
 mod suggest;
 mod untrusted;
+pub(crate) mod wildcard;
 
 pub(crate) use diff::unified_diff;
 pub(crate) use english::Message;

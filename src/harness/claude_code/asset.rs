@@ -33,6 +33,8 @@ pub(super) struct Asset {
     pub reviewed_settings: Vec<ReviewedSettings>,
     /// The project settings that were seen to apply in a workspace that is not trusted.
     pub settings_seen_untrusted: Vec<&'static str>,
+    /// Those that do nothing there in print mode. In a terminal, the question about trust comes first.
+    pub settings_seen_waiting: Vec<&'static str>,
 }
 
 /// When a child can have a tool.

@@ -55,6 +55,19 @@ impl<'a> Surveyor<'a> {
         });
     }
 
+    /// Records a capability that waits for something else than those around it.
+    pub(crate) fn add_waiting(
+        &mut self,
+        path: &Path,
+        capability: Capability,
+        requirement: TrustRequirement,
+        when: impl Into<Message>,
+    ) {
+        let usual = std::mem::replace(&mut self.requirement, requirement);
+        self.add(path, capability, when);
+        self.requirement = usual;
+    }
+
     /// Records that muster could not examine something that the harness may read.
     pub(crate) fn unexamined(&mut self, path: &Path, cause: impl ToString) {
         self.add(

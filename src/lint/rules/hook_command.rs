@@ -24,22 +24,36 @@ fn hook(capability: &Capability) -> Option<Draft> {
     let Capability::Hook(hook) = capability else {
         return None;
     };
-    let (action, value_kind) = match hook.kind {
-        HookKind::Command => ("runs this command", ValueKind::Command),
-        HookKind::Request => ("sends the event to this address", ValueKind::Address),
-        HookKind::Prompt => ("gives this prompt to a model", ValueKind::Plain),
-        HookKind::Agent => ("starts an agent with this task", ValueKind::Plain),
-        HookKind::ToolCall => ("calls this MCP tool", ValueKind::Plain),
+    let action = match hook.kind {
+        HookKind::Command => "runs this command",
+        HookKind::Request => "sends the event to this address",
+        HookKind::Prompt => "gives this prompt to a model",
+        HookKind::Agent => "starts an agent with this task",
+        HookKind::ToolCall => "calls this MCP tool",
+    };
+    let value_kind = match hook.kind {
+        HookKind::Command => ValueKind::Command,
+        _ => ValueKind::Plain,
+    };
+    let section = match hook.kind {
+        HookKind::Request => Section::Hosts,
+        _ if hook.runs_on_opening() => Section::Opening,
+        _ => Section::Commands,
     };
     let address = (hook.kind == HookKind::Request).then_some(&hook.action);
     let sent = Sent::new(address, &hook.headers);
     let trigger = hook.trigger();
+    let label = match hook.kind {
+        HookKind::Command | HookKind::Request => format!("{trigger}{}", sent.clause()),
+        _ => format!("{trigger}, {} hook", <&str>::from(hook.kind)),
+    };
     let draft = Draft::new(
         hook.kind.into(),
         format!("on {trigger}, a hook {action}{}", sent.clause()),
     )
     .about(sent.subject(&trigger))
     .at_value(hook.line, &hook.action)
-    .with_values(value_kind, [hook.action.clone()]);
+    .with_values(value_kind, [hook.action.clone()])
+    .listed_as(section, label);
     Some(draft)
 }

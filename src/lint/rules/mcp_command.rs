@@ -16,42 +16,60 @@ pub(super) static RULE: Rule = Rule {
         and it runs as you. So does a helper that makes a server's headers.",
     advice: "Read the command and its environment. A package that is fetched by name can change \
         after you look.",
-    checks: &[Check::Capability(process)],
+    checks: &[
+        Check::Capability(process),
+        Check::Capability(headers_helper),
+    ],
 };
 
 fn process(capability: &Capability) -> Option<Draft> {
     let Capability::Server(Server {
         name,
         line,
-        transport,
+        transport: Transport::Process {
+            command,
+            environment,
+        },
     }) = capability
     else {
         return None;
     };
-    let draft = match transport {
-        Transport::Process {
+    // A variable can name a script too, as `NODE_OPTIONS` does.
+    let values = std::iter::once(command).chain(environment).cloned();
+    let draft = Draft::new(
+        "process",
+        format!("the MCP server `{name}` starts with this command"),
+    )
+    .about(name.clone())
+    .at_value(*line, command)
+    .with_values(ValueKind::Command, values)
+    .listed_as(Section::Opening, format!("server `{name}`"));
+    Some(draft)
+}
+
+fn headers_helper(capability: &Capability) -> Option<Draft> {
+    let (name, line, command) = match capability {
+        Capability::HeadersHelper {
+            server,
+            line,
             command,
-            environment,
-        } => {
-            // A variable can name a script too, as `NODE_OPTIONS` does.
-            let values = std::iter::once(command).chain(environment).cloned();
-            Draft::new(
-                "process",
-                format!("the MCP server `{name}` starts with this command"),
-            )
-            .at_value(*line, command)
-            .with_values(ValueKind::Command, values)
-        }
-        Transport::Address {
-            helper: Some(helper),
-            ..
-        } => Draft::new(
-            "headers-helper",
-            format!("the MCP server `{name}` gets its headers from this command"),
-        )
-        .at_value(*line, helper)
-        .with_values(ValueKind::Command, [helper.clone()]),
+        } => (server, line, command),
+        Capability::Server(Server {
+            name,
+            line,
+            transport:
+                Transport::Address {
+                    helper: Some(command),
+                    ..
+                },
+        }) => (name, line, command),
         _ => return None,
     };
-    Some(draft.about(name.clone()))
+    let message = format!("the MCP server `{name}` gets its headers from this command");
+    let draft = Draft::new("headers-helper", message)
+        .about(name.clone())
+        .at_value(*line, command)
+        .with_values(ValueKind::Command, [command.clone()])
+        .listed_as(Section::Opening, format!("headers for `{name}`"));
+    Some(draft)
 }

@@ -46,6 +46,7 @@ fn address(capability: &Capability) -> Option<Draft> {
     let draft = Draft::new("address", message)
         .about(sent.subject(name))
         .at_value(*line, url)
-        .with_values(ValueKind::Address, [url.clone()]);
+        .with_values(ValueKind::Plain, [url.clone()])
+        .listed_as(Section::Hosts, format!("server `{name}`{}", sent.clause()));
     Some(draft)
 }

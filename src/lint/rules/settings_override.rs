@@ -1,9 +1,11 @@
 //! `settings-override`: the project's settings run a program, set a variable, loosen permissions,
 //! enable plugins or replace the main agent.
 
+use crate::agent::Setting;
 use crate::agent::{Capability, SettingEffect};
 use crate::lint::draft::{Draft, ValueKind};
 use crate::lint::finding::Finding;
+use crate::lint::grades::{self, Grade};
 use crate::lint::rule::{Check, ReportedBy, Rule, Section};
 use crate::lint::severity::Severity;
 
@@ -17,7 +19,8 @@ pub(super) static RULE: Rule = Rule {
         plugins or replace the main agent.",
     explanation: "A variable can send your API key to another host, and an allow rule removes the prompt \
         that would have shown you a command. A harness that runs without a terminal may apply \
-        them without asking.",
+        them without asking. Allow rules and variables are graded by what they allow: a rule \
+                  for any program or any host is high, and one that only reads is low.",
     advice: "Check each value. Plugins that come from elsewhere are not examined.",
     checks: &[Check::Capability(setting), Check::Capability(imported_code)],
 };
@@ -26,19 +29,37 @@ fn setting(capability: &Capability) -> Option<Draft> {
     let Capability::Setting(setting) = capability else {
         return None;
     };
-    let value_kind = match setting.effect {
-        SettingEffect::RunsProgram | SettingEffect::SetsVariable => ValueKind::Command,
-        SettingEffect::ContactsHost => ValueKind::Address,
-        _ => ValueKind::Plain,
+    let Setting {
+        key,
+        line,
+        effect,
+        value,
+    } = setting;
+    let (section, value_kind) = match effect {
+        SettingEffect::RunsProgram => (Section::Opening, ValueKind::Command),
+        SettingEffect::SetsVariable => (Section::Settings, ValueKind::Command),
+        SettingEffect::ContactsHost => (Section::Hosts, ValueKind::Plain),
+        SettingEffect::AllowsTool => (Section::Allowed, ValueKind::Plain),
+        _ => (Section::Settings, ValueKind::Plain),
     };
-    let draft = Draft::new(
-        "setting",
-        format!("`{}` {}", setting.key, describe(setting.effect)),
+    let grade = match effect {
+        SettingEffect::AllowsTool => Some(grades::of_allow_rule(value.raw())),
+        SettingEffect::SetsVariable => Some(grades::of_variable(value.raw())),
+        _ => None,
+    };
+    let message = format!("`{key}` {}", describe(*effect));
+    let draft = match grade {
+        Some(Grade { severity, reason }) => Draft::new("setting", format!("{message} ({reason})"))
+            .severity(severity)
+            .listed_as(section, reason),
+        None => Draft::new("setting", message.clone()).listed_as(section, message),
+    };
+    Some(
+        draft
+            .about(key.clone())
+            .at_value(*line, value)
+            .with_values(value_kind, [value.clone()]),
     )
-    .about(setting.key.clone())
-    .at_value(setting.line, &setting.value)
-    .with_values(value_kind, [setting.value.clone()]);
-    Some(draft)
 }
 
 /// The words that follow a setting's key.

@@ -1,13 +1,8 @@
-//! `skill-command`: a skill runs a command while it loads.
+//! `skill-command`: a skill or a slash command runs a command while it loads.
 
-use std::collections::HashSet;
-use std::path::Path;
-use std::sync::Arc;
-
-use crate::agent::Skill;
-use crate::base::limits;
-use crate::catalog::Catalog;
+use crate::agent::{Capability, SkillCommand};
 use crate::lint::draft::{Draft, ValueKind};
+use crate::lint::grades;
 use crate::lint::rule::{Check, ReportedBy, Rule, Section};
 use crate::lint::severity::Severity;
 
@@ -17,53 +12,39 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::High,
     reported_by: ReportedBy::Review(Section::Commands),
     is_shown_in_place: false,
-    summary: "A skill runs a command while it loads.",
+    summary: "A skill or a slash command runs a command while it loads.",
     explanation: "A harness can run the commands that are written into a skill as it loads that skill. \
-        The skill's own list of allowed tools can permit them, so no prompt appears.",
+                  The skill's own list of allowed tools can permit them, so no prompt appears. A command \
+                  that only reads, or that no rule permits, is low.",
     advice: "Read the command and the skill's `allowed-tools`.",
-    checks: &[Check::Catalog(preloaded_skills)],
+    checks: &[Check::Capability(while_loading)],
 };
 
-/// Looks at every agent, since a workspace's skill runs its commands for the user's own agents too.
-fn preloaded_skills(catalog: &Catalog, drafts: &mut Vec<Draft>) {
-    let workspace = &catalog.workspace;
-    let project = match workspace.repository_root(&workspace.root) {
-        Some(root) if Some(root) != workspace.home() => root,
-        _ => &workspace.root,
+fn while_loading(capability: &Capability) -> Option<Draft> {
+    let Capability::SkillCommand(SkillCommand {
+        skill,
+        line,
+        command,
+        is_permitted,
+    }) = capability
+    else {
+        return None;
     };
-    let mut seen = HashSet::new();
-    for agent in catalog.roster() {
-        if agent.definition.skills.is_empty() {
-            continue;
-        }
-        for skill in catalog.fullest_child(agent).skills {
-            if let Some(file) = skill.body.file()
-                && file.path.starts_with(project)
-                && seen.insert(file.path.clone())
-            {
-                report(&skill, &file.path, drafts);
-            }
-        }
-    }
-}
-
-fn report(skill: &Skill<'_>, path: &Arc<Path>, drafts: &mut Vec<Draft>) {
-    for (line, command) in skill.commands.iter().take(limits::LIST_ITEMS) {
-        let draft = Draft::new(
-            "preloaded",
-            format!("the skill `{}` runs this command as it loads", skill.name),
-        )
-        .in_file(Some(path.clone()))
-        .at_value(*line, command)
-        .with_values(ValueKind::Command, [command.clone()])
-        .consequence("runs it when an agent preloads the skill, if a rule or the skill allows it");
-        drafts.push(draft);
-    }
-    if skill.commands.len() > limits::LIST_ITEMS {
-        let cause = format!(
-            "the skill has more commands than muster's limit of {}",
-            limits::LIST_ITEMS
-        );
-        drafts.push(Draft::unchecked(cause).in_file(Some(path.clone())));
-    }
+    // A command that comes to be permitted is of another kind, and so is new to an approval.
+    let (kind, severity, how) = if grades::only_reads(command.raw()) {
+        ("reads", Severity::Low, "which only reads")
+    } else if *is_permitted {
+        ("permitted", Severity::High, "and a rule permits it")
+    } else {
+        ("asks", Severity::Low, "once you permit it")
+    };
+    let draft = Draft::new(
+        kind,
+        format!("the skill `{skill}` runs this command as it loads, {how}"),
+    )
+    .severity(severity)
+    .at_value(*line, command)
+    .with_values(ValueKind::Command, [command.clone()])
+    .listed_as(Section::Commands, format!("skill `{skill}`"));
+    Some(draft)
 }

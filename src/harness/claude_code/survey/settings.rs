@@ -127,12 +127,12 @@ fn requirement_of(setting: &Setting) -> (TrustRequirement, &'static str) {
         "applies it without asking in print mode",
     );
     match (setting.key.as_str(), setting.value.raw()) {
-        ("permissions.allow", _) => (
+        (key, _) if ASSET.settings_seen_waiting.contains(&key) => (
             TrustRequirement::Folder,
             "applies it once the workspace is trusted",
         ),
         (DEFAULT_MODE, "acceptEdits") => UNASKED,
-        (DEFAULT_MODE, "bypassPermissions") => (
+        (DEFAULT_MODE, "bypassPermissions" | "auto") => (
             TrustRequirement::Unknown,
             "ignored this mode in a project's settings, in the version that was observed",
         ),

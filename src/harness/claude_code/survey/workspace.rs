@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::{plugins, record, settings, skills};
-use crate::agent::{Capability, ConfigEffect, Survey, TrustRequirement};
+use crate::agent::{Capability, ConfigEffect, Survey, Transport, TrustRequirement};
 use crate::harness::claude_code::options::ProjectContext;
 use crate::harness::claude_code::session::ClaudeCode;
 use crate::harness::claude_code::unreadable::unreadable;
-use crate::harness::claude_code::{folders, instructions};
+use crate::harness::claude_code::{folders, instructions, servers};
 use crate::harness::kit::config::ConfigReader;
 use crate::harness::kit::surveyor::Surveyor;
 
@@ -48,9 +48,9 @@ pub(crate) fn survey(claude: &ClaudeCode) -> Survey {
         command_paths.extend(plugins::survey(workspace, &mut surveyor, &plugin));
     }
 
-    surveyor.requirement = TrustRequirement::Unknown;
-    skills::survey(workspace, &mut surveyor, &command_paths);
+    skills::survey(claude, &mut surveyor, &command_paths);
 
+    surveyor.requirement = TrustRequirement::Unknown;
     // A catalogue that muster cannot read hides the plugins that it lists.
     let undecided = claude
         .problems
@@ -79,7 +79,26 @@ fn survey_folder(claude: &ClaudeCode, surveyor: &mut Surveyor, folder: &Path) {
     let path = folder.join(".mcp.json");
     if let Some(root) = record::json(&claude.workspace, surveyor, &path) {
         let when = "connects it at start-up, without asking in print mode";
-        record::servers(surveyor, &path, root.at(&["mcpServers"]), when);
+        for (name, entry) in root.at(&["mcpServers"]).entries() {
+            let mut server = servers::from_entry(name, entry);
+            // The address is contacted at once, and the helper that makes its headers waits for trust.
+            if let Transport::Address { helper, .. } = &mut server.transport
+                && let Some(command) = helper.take()
+            {
+                let helper = Capability::HeadersHelper {
+                    server: name.to_owned(),
+                    line: entry.at(&["headersHelper"]).line,
+                    command,
+                };
+                surveyor.add_waiting(
+                    &path,
+                    helper,
+                    TrustRequirement::Folder,
+                    "runs it once the workspace is trusted",
+                );
+            }
+            surveyor.add(&path, Capability::Server(server), when);
+        }
     }
 }
 
