@@ -22,6 +22,8 @@ pub enum Capability {
     },
     Setting(Setting),
     SkillCommand(SkillCommand),
+    /// The harness runs the file, by this command, instead of the installed program of that name.
+    LocalProgram(Untrusted),
     /// The harness imports or evaluates the file itself, from this line on.
     Code {
         line: usize,
@@ -89,7 +91,7 @@ pub struct WorkspaceCapability {
     pub base: Option<PathBuf>,
 }
 
-/// A rule that restricts, so that its removal loosens things.
+/// A rule, a hook or a sandbox that restricts, so that its removal loosens things.
 #[derive(Clone, Debug)]
 pub struct Guard {
     pub path: Arc<Path>,
@@ -104,6 +106,8 @@ pub struct Survey {
     /// Settings and prompt text, each with what reading it waits for.
     pub files: Vec<(Arc<DirEntry>, TrustRequirement)>,
     pub guards: Vec<Guard>,
+    /// Folders whose scripts an agent may be told to run, besides the harness's own.
+    pub script_folders: Vec<PathBuf>,
     /// What the survey saw and left alone, as noun phrases.
     pub not_examined: Vec<Message>,
 }

@@ -72,6 +72,13 @@ impl Hook {
         self.is_on(&EVENTS.opening)
     }
 
+    /// How an approval records it, if it can block a tool call. That is never reworded.
+    pub fn as_guard(&self) -> Option<Untrusted> {
+        let guard = format!("hook {} {}", self.trigger(), self.action.raw());
+        self.is_on(&EVENTS.guards)
+            .then(|| Untrusted::command(guard))
+    }
+
     fn is_on(&self, events: &[String]) -> bool {
         events
             .iter()

@@ -31,6 +31,8 @@ pub enum Transport {
         command: Untrusted,
         /// Each is one `NAME=value`.
         environment: Vec<Untrusted>,
+        /// The working folder that the entry asks for.
+        folder: Option<Untrusted>,
     },
     /// It is contacted over the network.
     Address {
@@ -67,6 +69,7 @@ impl Transport {
             Self::Process {
                 command,
                 environment,
+                ..
             } => {
                 lines.push(command.masked().into_owned());
                 lines.extend(environment.iter().map(|pair| pair.masked().into_owned()));

@@ -29,9 +29,9 @@ pub(crate) const NODE_BYTES: usize = 16;
 /// Keys, tools, skills, hooks or servers in one definition, settings file or skill.
 pub(crate) const LIST_ITEMS: usize = 1_000;
 /// Workspace scripts followed from one command, through scripts that name others.
-pub(crate) const SCRIPTS_PER_COMMAND: usize = 64;
-/// Words of one script that are searched for the names of others.
-pub(crate) const SCRIPT_WORDS: usize = 20_000;
+pub(crate) const SCRIPTS_PER_COMMAND: usize = 5_000;
+/// Files and folders in a whole workspace that a review searches for subprojects.
+pub(crate) const WORKSPACE_NAMES: usize = 2_000_000;
 /// Findings of one kind listed for one file's text. The last one counts the rest.
 pub(crate) const TEXT_FINDINGS: usize = 20;
 

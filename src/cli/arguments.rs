@@ -160,7 +160,7 @@ pub(super) struct ReviewArguments {
     #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub folders: Vec<PathBuf>,
 
-    /// Record what is shown, so that later reviews show only what differs
+    /// Show everything and record it, so that later reviews show only what differs
     #[arg(long, conflicts_with_all = ["forget", "against"])]
     pub approve: bool,
 
@@ -168,7 +168,10 @@ pub(super) struct ReviewArguments {
     #[arg(long, conflicts_with = "against")]
     pub forget: bool,
 
-    /// Report only what the working tree adds over this git revision
+    /// List the workspaces that you have approved
+    #[arg(long, conflicts_with_all = ["approve", "forget", "against", "folders"])]
+    pub approvals: bool,
+    /// Report only what has been added since the merge base with REV, or in A..B or A...B
     #[arg(long, value_name = "REV")]
     pub against: Option<String>,
 

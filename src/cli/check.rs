@@ -21,14 +21,16 @@ pub(super) fn run(
         Format::Json => printer.json(&json::check(&checked))?,
         Format::Markdown => {
             let document = output::check::report(&checked, detail);
-            printer.write(|out| markdown::write(out, "muster check", &document))?;
+            let comment = markdown::of_document("muster check", &document);
+            printer.write(|out| out.write_all(comment.as_bytes()))?;
         }
         Format::Sarif => {
             let results = sarif::Results {
                 workspace: &session.workspace,
                 findings: &checked.findings,
+                review: None,
             };
-            report::print_sarif(printer, &session.workspace.environment, &[results])?;
+            report::print_sarif(printer, &session.workspace.environment, &[results], &[])?;
         }
     }
     Ok(Answer::yes_if(arguments.report.passes(&checked.findings)))

@@ -1,11 +1,14 @@
 //! What `check` and `review` share: `--fail-on`, `--all` and SARIF.
 
+use std::path::Path;
+
 use super::arguments::{FailOn, ReportArguments};
 use super::printer::Printer;
 use crate::base::environment::Environment;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::lint::{Finding, Severity};
 use crate::output::{Detail, sarif};
+use crate::workspace::Workspace;
 
 impl ReportArguments {
     /// Whether no finding reaches `--fail-on`.
@@ -34,12 +37,22 @@ pub(super) fn print_sarif(
     printer: &mut Printer<'_>,
     environment: &Environment,
     all: &[sarif::Results<'_>],
+    errors: &[&Error],
 ) -> Result<()> {
-    let root = match all {
-        [sarif::Results { workspace, .. }] => workspace
-            .repository_root(&workspace.root)
-            .unwrap_or(&workspace.root),
-        _ => &environment.current_dir,
+    let mut tops: Vec<&Path> = all
+        .iter()
+        .map(|results| top_of(results.workspace))
+        .collect();
+    tops.dedup();
+    let root = match tops.as_slice() {
+        [top] => top,
+        _ => environment.current_dir.as_path(),
     };
-    printer.json(&sarif::log(root, all))
+    printer.json(&sarif::log(root, all, errors))
+}
+
+fn top_of(workspace: &Workspace) -> &Path {
+    workspace
+        .repository_root(&workspace.root)
+        .unwrap_or(&workspace.root)
 }

@@ -10,9 +10,11 @@ use super::printer::{Printer, keep_until_exit};
 use super::report;
 use crate::base::error::{Error, Result};
 use crate::base::parallel;
-use crate::output::review::{full, verdict, workspaces};
-use crate::output::{Detail, Document, json, markdown, sarif};
+use crate::fs::without_dots;
+use crate::output::review::{comment, full, summary, verdict, workspaces};
+use crate::output::{Document, json, sarif};
 use crate::review::{Baseline, Review};
+use crate::session;
 
 /// The answer is no if a finding that is not approved reaches `--fail-on`.
 pub(super) fn run(
@@ -27,6 +29,9 @@ pub(super) fn run(
         .collect();
     if folders.is_empty() {
         folders.push(invocation.root.clone());
+    }
+    if arguments.approvals {
+        return list_approvals(invocation, printer);
     }
     if arguments.forget {
         return forget(invocation, &folders, printer);
@@ -85,20 +90,30 @@ fn print(
     printer: &mut Printer<'_>,
 ) -> Result<()> {
     match printer.format {
-        Format::Text => printer.document(&reports(arguments, folders, outcomes)),
+        Format::Text => printer.document(&reports(
+            arguments,
+            folders,
+            outcomes,
+            printer.terminal.width,
+        )),
         Format::Json => printer.json(&json::reviews(outcomes)),
-        Format::Markdown => printer.write(|out| {
-            markdown::write(out, "muster review", &reports(arguments, folders, outcomes))
-        }),
+        Format::Markdown => {
+            printer.write(|out| out.write_all(comment::of(folders, outcomes).as_bytes()))
+        }
         Format::Sarif => {
             let mut all = Vec::new();
             for review in outcomes.iter().flatten() {
                 all.push(sarif::Results {
                     workspace: &review.workspace,
                     findings: &review.findings,
+                    review: Some(review),
                 });
             }
-            report::print_sarif(printer, &invocation.environment, &all)
+            let errors: Vec<&Error> = outcomes
+                .iter()
+                .filter_map(|outcome| outcome.as_ref().err())
+                .collect();
+            report::print_sarif(printer, &invocation.environment, &all, &errors)
         }
     }
 }
@@ -107,21 +122,35 @@ fn reports(
     arguments: &ReviewArguments,
     folders: &[PathBuf],
     outcomes: &[Result<Review>],
+    width: Option<usize>,
 ) -> Document {
-    // What is approved must have been shown, so nothing is folded away then.
-    let detail = if arguments.approve {
-        Detail::All
-    } else {
-        arguments.report.detail()
-    };
     let mut document = Document::default();
-    for review in outcomes.iter().flatten() {
-        document.append_apart(full::report(review, detail));
+    let has_table = outcomes.len() > 1;
+    if has_table {
+        document = workspaces::table(folders, outcomes);
     }
-    if outcomes.len() > 1 {
-        document.append_apart(workspaces::table(folders, outcomes));
+    for review in outcomes.iter().flatten() {
+        // What is approved must have been shown, so nothing is folded away then.
+        if arguments.approve || arguments.report.all {
+            document.append_apart(full::report(review));
+        } else if !has_table || !review.is_unchanged() {
+            document.append_apart(summary::report(review, width));
+        }
     }
     document
+}
+
+fn list_approvals(invocation: &Invocation, printer: &mut Printer<'_>) -> Result<Answer> {
+    let all = session::approvals(&invocation.environment)?;
+    match printer.format {
+        Format::Json => printer.json(&json::approvals(&all))?,
+        Format::Text => printer.document(&workspaces::approvals(&all))?,
+        Format::Sarif | Format::Markdown => {
+            return Err(Error::new("--approvals prints only text or json"));
+        }
+    }
+    Error::first_of(all.into_iter().filter_map(Result::err).collect())?;
+    Ok(Answer::Yes)
 }
 
 /// Approves a review if that was asked for, and says whether it passes.
@@ -149,6 +178,12 @@ fn forget(
 ) -> Result<Answer> {
     let mut forgotten = Vec::new();
     for folder in folders {
+        let absolute = without_dots(&invocation.environment.absolute(folder));
+        if !absolute.exists() && session::forget_folder(&invocation.environment, &absolute)? {
+            printer.announce(&format!("Forgot the approval of {}.", absolute.display()))?;
+            forgotten.push((absolute, true));
+            continue;
+        }
         let session = invocation.session_at(folder)?;
         let title = session.workspace.title();
         let existed = session.forget_approval()?;

@@ -71,10 +71,12 @@ impl Word {
     fn append(&mut self, next: &Self) {
         let starts = std::mem::take(&mut self.values);
         for start in starts {
-            for end in next.values.iter().skip(1) {
-                self.values.push(format!("{start}{end}"));
-            }
+            let others: Vec<String> = next.values[1..]
+                .iter()
+                .map(|end| format!("{start}{end}"))
+                .collect();
             self.values.push(start + next.text());
+            self.values.extend(others);
         }
         self.values.truncate(MAX_VALUES_OF_A_WORD);
     }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use crate::base::hash;
 use crate::format::{Format, frontmatter, secrets};
 use crate::text::secret::{self, Hit};
 use crate::text::{Position, Untrusted, indent, line_offset, without_bom};
@@ -22,6 +23,7 @@ pub struct File {
     secrets: OnceLock<Option<Box<Secrets>>>,
     /// Where each line starts. It is built only when a line far down is asked for.
     line_starts: OnceLock<Box<[usize]>>,
+    sha256: OnceLock<Box<str>>,
 }
 
 struct Secrets {
@@ -46,6 +48,7 @@ impl File {
             undecodable,
             secrets: OnceLock::new(),
             line_starts: OnceLock::new(),
+            sha256: OnceLock::new(),
         }
     }
 
@@ -67,6 +70,12 @@ impl File {
         self.undecodable.as_deref().unwrap_or(self.text.as_bytes())
     }
 
+    /// The hash of the bytes.
+    pub fn sha256(&self) -> &str {
+        self.sha256
+            .get_or_init(|| hash::sha256(self.bytes()).into())
+    }
+
     /// The memory that it takes. Bytes that are not UTF-8 are kept beside a text of up to three times their length.
     pub(super) fn held_bytes(&self) -> u64 {
         (self.text.len() + self.undecodable.as_ref().map_or(0, Vec::len)) as u64
@@ -79,8 +88,14 @@ impl File {
     }
 
     /// Whether it is a compiled program, an archive or a picture, which has no lines to show.
+    ///
+    /// A few NULs do not make it so, since a shell runs such a script all the same.
     pub fn is_binary(&self) -> bool {
-        self.text.contains('\0')
+        const MOST_IN_A_TEXT: usize = 16;
+        let nuls = memchr::memchr_iter(0, self.text.as_bytes())
+            .take(MOST_IN_A_TEXT + 1)
+            .count();
+        nuls > MOST_IN_A_TEXT || (nuls > 0 && self.undecodable.is_some())
     }
 
     /// How the file is written: as its name says, or Markdown if it starts with frontmatter.

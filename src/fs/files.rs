@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, SystemTime};
 
+use super::inventory::Inventory;
 use super::{DirEntry, File, FileSystem, Kind, NameKind, ReadError, without_dots};
 use crate::base::{limits, parallel};
 
@@ -51,6 +52,7 @@ pub struct Files {
     is_over_total: AtomicBool,
     opened: SystemTime,
     earlier: Option<Earlier>,
+    inventory: OnceLock<Inventory>,
 }
 
 impl Files {
@@ -64,6 +66,7 @@ impl Files {
             is_over_total: AtomicBool::new(false),
             opened: SystemTime::now(),
             earlier: None,
+            inventory: OnceLock::new(),
         }
     }
 
@@ -88,6 +91,41 @@ impl Files {
     /// The file system behind the view.
     pub fn system(&self) -> &Arc<dyn FileSystem> {
         &self.system
+    }
+
+    /// The workspace's folder.
+    pub fn top(&self) -> &Path {
+        &self.workspace
+    }
+
+    /// The names of everything in the workspace. Its first use walks the whole tree, and must not be on a worker thread.
+    pub fn inventory(&self) -> &Inventory {
+        self.inventory
+            .get_or_init(|| Inventory::take(&*self.system, &self.workspace))
+    }
+
+    /// Every path in the workspace that has been looked for or listed, whether or not it was there.
+    pub fn asked(&self) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        for (path, folder) in self
+            .folders()
+            .iter()
+            .filter(|(path, _)| path.starts_with(&self.workspace))
+        {
+            paths.extend(folder.probed.keys().map(|name| path.join(name)));
+            if folder.listing.is_some() {
+                paths.push(path.clone());
+            }
+        }
+        paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        paths
+    }
+
+    /// Whether a listing of `folder` has been asked for.
+    pub fn was_listed(&self, folder: &Path) -> bool {
+        self.folders()
+            .get(folder)
+            .is_some_and(|folder| folder.listing.is_some())
     }
 
     /// Whether some file was refused because of the limit on all files together.

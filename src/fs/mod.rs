@@ -1,23 +1,30 @@
 //! Bytes from the disk, a git revision or the embedded demo.
 
+mod any_case;
 mod demo;
 mod disk;
 mod entry;
 mod file;
 mod files;
+mod glob;
+mod inventory;
 mod revision;
+mod tracked;
 mod visibility;
 mod walk;
 mod watched;
 
+pub(crate) use any_case::AnyCase;
 pub(crate) use demo::Demo;
 pub use disk::Disk;
 pub(crate) use entry::{DirEntry, ReadError};
 pub use file::File;
 pub(crate) use files::Files;
-pub(crate) use revision::Revision;
+pub(crate) use inventory::holds_dependencies;
+pub(crate) use revision::{Revision, Sides};
+pub(crate) use tracked::{PartKind, TrackedPart, git_path};
 pub(crate) use visibility::{Hidden, ShowAs, ShownFile};
-pub(crate) use walk::{Gap, Links};
+pub(crate) use walk::{Gap, Links, Walk};
 pub use watched::Notice;
 pub(crate) use watched::Watched;
 
@@ -65,6 +72,11 @@ pub enum NameKind {
 pub trait FileSystem: Send + Sync {
     /// The names in a folder, in any order.
     fn list(&self, folder: &Path) -> io::Result<Vec<(OsString, NameKind)>>;
+
+    /// The same, for a search that passes through. A change in the folder is then of no interest.
+    fn list_unwatched(&self, folder: &Path) -> io::Result<Vec<(OsString, NameKind)>> {
+        self.list(folder)
+    }
 
     /// What is at `path`, through links.
     fn kind(&self, path: &Path) -> io::Result<Kind>;

@@ -33,6 +33,19 @@ pub struct Gap {
 }
 
 impl Walk {
+    /// The walk of a folder that could not be listed. One that is not there hides nothing.
+    pub fn of_unlistable(folder: &Path, cause: ErrorKind) -> Self {
+        let mut walk = Self::default();
+        if !matches!(cause, ErrorKind::NotFound | ErrorKind::NotADirectory) {
+            walk.add_gap(
+                folder.into(),
+                format!("the folder cannot be listed: {cause}"),
+                0,
+            );
+        }
+        walk
+    }
+
     fn add_gap(&mut self, path: Arc<Path>, cause: String, depth: usize) {
         self.gaps.push(Gap { path, cause, depth });
     }
@@ -48,6 +61,16 @@ fn too_many_files() -> String {
 impl Files {
     /// Lists `top` and every folder under it. It fails only if `top` itself cannot be listed.
     pub fn walk(&self, top: &Path, links: Links) -> Result<Walk, ErrorKind> {
+        self.walk_where(top, links, |_| true)
+    }
+
+    /// The same, entering only the folders for which `enters` holds.
+    pub fn walk_where(
+        &self,
+        top: &Path,
+        links: Links,
+        enters: impl Fn(&DirEntry) -> bool,
+    ) -> Result<Walk, ErrorKind> {
         self.list(top)?;
         let mut walk = Walk::default();
         let mut entered = HashSet::new();
@@ -86,6 +109,9 @@ impl Files {
             }
             seen += listing.entries.len();
             for entry in &listing.entries {
+                if entry.kind == Kind::Folder && !enters(entry) {
+                    continue;
+                }
                 if entry.kind == Kind::Folder && !entry.is_link {
                     waiting.push_front((entry.path.clone(), depth + 1));
                     continue;

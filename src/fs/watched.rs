@@ -136,6 +136,10 @@ impl FileSystem for Watched {
         Disk.list(folder)
     }
 
+    fn list_unwatched(&self, folder: &Path) -> io::Result<Vec<(OsString, NameKind)>> {
+        Disk.list(folder)
+    }
+
     fn kind(&self, path: &Path) -> io::Result<Kind> {
         self.watch(path);
         Disk.kind(path)

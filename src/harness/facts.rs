@@ -19,6 +19,8 @@ pub struct Harness {
     pub borrowed_flags: &'static [&'static Flag],
     /// It is in use if any of these exists.
     pub markers: &'static [Location],
+    /// The files and folders that it reads in a project, apart from instruction files. A subfolder with one is a subproject.
+    pub project_names: &'static [&'static str],
     pub files: FileRule,
     pub duplicate_names: DuplicateNameRule,
     pub calls: CallOptions,
@@ -30,6 +32,13 @@ pub struct Harness {
     pub open: fn(&Workspace) -> Result<Box<dyn Behaviour>>,
 }
 
+/// A harness or an editor, as a finding names it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Program {
+    pub id: &'static str,
+    pub title: &'static str,
+}
+
 impl PartialEq for Harness {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
@@ -37,6 +46,14 @@ impl PartialEq for Harness {
 }
 
 impl Harness {
+    /// Its name in findings.
+    pub fn program(&self) -> Program {
+        Program {
+            id: self.id,
+            title: self.title,
+        }
+    }
+
     /// Its keys, the arguments of its calls, and the version that it was checked against.
     pub fn table(&self) -> &'static Table {
         (self.table)()

@@ -5,6 +5,7 @@
 mod agent_v;
 mod behaviour;
 mod claude_code;
+pub(crate) mod editors;
 mod facts;
 mod kit;
 mod mecatl;
@@ -13,8 +14,9 @@ mod table;
 pub(crate) mod toy;
 
 pub(crate) use behaviour::Behaviour;
+pub(crate) use editors::Editor;
 pub use facts::Harness;
-pub(crate) use facts::{CallOptions, DuplicateNameRule, FileRule, GitUse, Winner};
+pub(crate) use facts::{CallOptions, DuplicateNameRule, FileRule, GitUse, Program, Winner};
 pub(crate) use table::{CallField, JsonType, Table};
 
 /// The harnesses that muster predicts. The first is assumed where none shows signs of use.

@@ -1,6 +1,6 @@
 //! A finding as a check words it. The engine adds the rule, the file and the harness.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::rule::Section;
@@ -31,6 +31,10 @@ pub(crate) struct Draft {
     pub requirement: Option<TrustRequirement>,
     /// `None` is the checked file.
     pub path: Option<Arc<Path>>,
+    /// A folder besides the workspace in which its command may run.
+    pub folder: Option<PathBuf>,
+    /// The subfolder in which a harness must be started for it to apply.
+    pub subfolder: Option<Arc<Path>>,
     /// Whether it belongs under `unchecked`, whichever rule made it.
     pub is_unchecked: bool,
     spot: Spot,

@@ -1,6 +1,6 @@
 //! Runs the rules' checks on one thing at a time, and turns their drafts into findings.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::draft::{Draft, ValueKind};
@@ -8,13 +8,13 @@ use super::finding::{Evidence, Finding, Impact};
 use super::reads::Read;
 use super::rule::{Check, Rule, Section};
 use super::rules;
-use super::scripts::Scripts;
 use super::subject::{Subject, Text};
 use crate::agent::{Capability, Child, Outcome, TrustRequirement, WorkspaceCapability};
 use crate::base::limits;
 use crate::catalog::{Catalog, Entry};
-use crate::fs::{DirEntry, File, Hidden, ShowAs};
-use crate::harness::Harness;
+use crate::fs::{File, Hidden, ShowAs};
+use crate::harness::Program;
+use crate::reach::{Finder, Reach, Tracer};
 use crate::text::Message;
 use crate::workspace::Workspace;
 
@@ -32,7 +32,7 @@ pub(super) struct Engine<'a> {
     workspace: &'a Workspace,
     purpose: Purpose,
     rules: Vec<&'static Rule>,
-    scripts: Scripts<'a>,
+    tracer: Tracer<'a>,
 }
 
 /// What a check was looking at when it made a draft.
@@ -41,14 +41,14 @@ struct Context<'a> {
     path: Option<&'a Arc<Path>>,
     file: Option<&'a Arc<File>>,
     capacity: ShowAs,
-    readers: &'a [(&'static Harness, TrustRequirement)],
+    readers: &'a [(Program, TrustRequirement)],
     /// A folder besides the workspace from which a command may name scripts.
     base: Option<&'a Path>,
 }
 
 impl<'a> Context<'a> {
     /// For something that is in no one file.
-    fn new(readers: &'a [(&'static Harness, TrustRequirement)]) -> Self {
+    fn new(readers: &'a [(Program, TrustRequirement)]) -> Self {
         Self {
             path: None,
             file: None,
@@ -70,15 +70,20 @@ impl<'a> Engine<'a> {
             workspace,
             purpose,
             rules,
-            scripts: Scripts::new(workspace),
+            tracer: Tracer::new(workspace),
         }
+    }
+
+    /// What looks up the files that commands name.
+    pub(super) fn finder(&self) -> &Finder<'a> {
+        &self.tracer.finder
     }
 
     /// The findings of one entry. A review includes its hooks and inline servers.
     pub(super) fn entry(&self, catalog: &Catalog, entry: &Entry) -> Vec<Finding> {
         let subject = Subject::new(catalog, entry);
         let source = catalog.source(entry);
-        let readers = [(catalog.harness, source.requirement())];
+        let readers = [(catalog.harness.program(), source.requirement())];
         let context = Context {
             path: entry.path.as_ref(),
             file: entry.file.as_ref(),
@@ -91,7 +96,7 @@ impl<'a> Engine<'a> {
             }
         });
         if self.purpose == Purpose::Review {
-            let readers = [(catalog.harness, source.requirement_to_run())];
+            let readers = [(catalog.harness.program(), source.requirement_to_run())];
             let context = Context {
                 readers: &readers,
                 ..context
@@ -110,7 +115,10 @@ impl<'a> Engine<'a> {
     pub(super) fn unparsed(&self, catalog: &Catalog, entry: &Entry) -> Vec<Finding> {
         let mut findings = Vec::new();
         if let Some(draft) = rules::unchecked::unparsed_capabilities(catalog, entry) {
-            let readers = [(catalog.harness, catalog.source(entry).requirement())];
+            let readers = [(
+                catalog.harness.program(),
+                catalog.source(entry).requirement(),
+            )];
             let context = Context {
                 path: entry.path.as_ref(),
                 file: entry.file.as_ref(),
@@ -123,7 +131,7 @@ impl<'a> Engine<'a> {
 
     /// The findings that concern a harness's whole catalog.
     pub(super) fn catalog(&self, catalog: &Catalog) -> Vec<Finding> {
-        let readers = [(catalog.harness, TrustRequirement::None)];
+        let readers = [(catalog.harness.program(), TrustRequirement::None)];
         self.run(Context::new(&readers), |check, drafts| {
             if let Check::Catalog(check) = check {
                 check(catalog, drafts);
@@ -132,13 +140,9 @@ impl<'a> Engine<'a> {
     }
 
     /// The findings of one hook, server or setting from a harness's survey.
-    pub(super) fn surveyed(
-        &self,
-        harness: &'static Harness,
-        found: &WorkspaceCapability,
-    ) -> Vec<Finding> {
+    pub(super) fn surveyed(&self, program: Program, found: &WorkspaceCapability) -> Vec<Finding> {
         let file = self.workspace.files.text(&found.path);
-        let readers = [(harness, found.requirement)];
+        let readers = [(program, found.requirement)];
         let context = Context {
             path: Some(&found.path),
             file: file.as_ref(),
@@ -150,6 +154,9 @@ impl<'a> Engine<'a> {
 
     /// The findings in the text of one file, whoever reads it.
     pub(super) fn file(&self, read: &Read) -> Vec<Finding> {
+        if read.is_only_watched() {
+            return Vec::new();
+        }
         let file = self.workspace.files.read(&read.dir_entry).ok();
         let context = Context {
             path: Some(&read.dir_entry.path),
@@ -166,11 +173,15 @@ impl<'a> Engine<'a> {
             file: shown.as_deref(),
             used_as: read.used_as,
         };
-        self.run(context, |check, drafts| {
+        let mut findings = self.run(context, |check, drafts| {
             if let Check::File(check) = check {
                 check(&text, drafts);
             }
-        })
+        });
+        for finding in &mut findings {
+            finding.subfolder = read.subfolder.clone();
+        }
+        findings
     }
 
     /// A review never shows what a link leads to, even if that loads as an agent.
@@ -260,11 +271,11 @@ impl<'a> Engine<'a> {
                 context.file.map(|file| file.show(context.capacity)),
             ),
         };
-        let scripts = self.scripts_of(&draft, context.base);
-        if scripts.len() >= limits::SCRIPTS_PER_COMMAND {
+        let reach = self.reach_of(&draft, context.base);
+        if reach.as_ref().is_some_and(|reach| reach.is_cut_short) {
             let cause = format!(
                 "a command names more than muster's limit of {} scripts",
-                scripts.len()
+                limits::SCRIPTS_PER_COMMAND
             );
             self.complete(
                 context,
@@ -287,12 +298,12 @@ impl<'a> Engine<'a> {
         let impacts = context
             .readers
             .iter()
-            .map(|&(harness, requirement)| Impact {
-                harness,
+            .map(|&(program, requirement)| Impact {
+                program,
                 consequence: draft.consequence.clone(),
                 requirement: draft.requirement.unwrap_or(requirement),
             });
-        let has_evidence = !draft.values.is_empty() || !scripts.is_empty();
+        let has_evidence = !draft.values.is_empty() || reach.is_some();
         findings.push(Finding {
             rule,
             kind: draft.kind,
@@ -300,6 +311,8 @@ impl<'a> Engine<'a> {
             position: draft.position(file.as_deref()).filter(|_| path.is_some()),
             impacts: impacts.collect(),
             is_newly_examined: false,
+            subfolder: draft.subfolder,
+            needs_any_case: false,
             path,
             key_path: None,
             file,
@@ -311,21 +324,19 @@ impl<'a> Engine<'a> {
                     section: draft.section,
                     label: draft.label,
                     values: draft.values,
-                    scripts,
+                    reach,
                 })
             }),
         });
     }
 
-    fn scripts_of(&self, draft: &Draft, base: Option<&Path>) -> Vec<Arc<DirEntry>> {
+    fn reach_of(&self, draft: &Draft, base: Option<&Path>) -> Option<Reach> {
         if draft.value_kind != ValueKind::Command {
-            return Vec::new();
+            return None;
         }
-        draft
-            .values
-            .iter()
-            .flat_map(|command| self.scripts.named(command.raw(), base))
-            .collect()
+        let mut folders: Vec<PathBuf> = base.into_iter().map(Path::to_owned).collect();
+        folders.extend(draft.folder.clone());
+        Some(self.tracer.trace(&draft.values, &folders))
     }
 }
 

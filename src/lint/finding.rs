@@ -8,7 +8,8 @@ use super::rule::{Rule, Section};
 use super::severity::Severity;
 use crate::agent::TrustRequirement;
 use crate::fs::{DirEntry, ShownFile};
-use crate::harness::Harness;
+use crate::harness::Program;
+use crate::reach::Reach;
 use crate::text::{Message, Position, Untrusted, joined};
 
 /// One cause at one place.
@@ -33,17 +34,32 @@ pub struct Finding {
     pub impacts: Vec<Impact>,
     /// Whether an approval lacks it only because muster did not look for it then.
     pub is_newly_examined: bool,
+    /// The subfolder in which a harness must be started for it to apply, if it must.
+    pub subfolder: Option<Arc<Path>>,
+    /// Whether it applies only on a disk that ignores letter case.
+    pub needs_any_case: bool,
     pub(super) fix: Message,
     /// It is boxed because most findings have none, and there may be thousands.
     pub(super) evidence: Option<Box<Evidence>>,
 }
 
-/// What a finding means in one harness.
+/// What a finding means in one harness or editor.
 #[derive(Clone, PartialEq)]
 pub struct Impact {
-    pub harness: &'static Harness,
+    pub program: Program,
     pub consequence: Message,
     pub requirement: TrustRequirement,
+}
+
+impl Impact {
+    /// For a program that may be affected, in a way that muster cannot tell.
+    pub fn unknown(program: Program) -> Self {
+        Self {
+            program,
+            consequence: Message::default(),
+            requirement: TrustRequirement::Unknown,
+        }
+    }
 }
 
 /// What a reviewer needs to see in full.
@@ -52,12 +68,16 @@ pub(super) struct Evidence {
     pub section: Option<Section>,
     pub label: Message,
     pub values: Vec<Untrusted>,
-    pub scripts: Vec<Arc<DirEntry>>,
+    /// `None` if the values are not commands.
+    pub reach: Option<Reach>,
 }
 
 impl Finding {
     /// The kind of a finding whose file is itself a program, so that any edit to it makes the finding new.
     pub const CODE: &str = "code";
+
+    /// The kind of a finding about content that git tracks and that is not on the disk.
+    pub const ABSENT: &str = "absent";
 
     /// A finding about a whole file, which has no impacts yet.
     pub fn of_file(rule: &'static Rule, path: Arc<Path>, message: impl Into<Message>) -> Self {
@@ -73,6 +93,8 @@ impl Finding {
             message: message.into(),
             impacts: Vec::new(),
             is_newly_examined: false,
+            subfolder: None,
+            needs_any_case: false,
             fix: Message::default(),
             evidence: None,
         }
@@ -87,9 +109,12 @@ impl Finding {
 
     /// The workspace scripts that its commands run.
     pub fn scripts(&self) -> &[Arc<DirEntry>] {
-        self.evidence
-            .as_ref()
-            .map_or(&[], |evidence| &evidence.scripts)
+        self.reach().map_or(&[], |reach| &reach.scripts)
+    }
+
+    /// All that its commands can reach, if it has any.
+    pub(crate) fn reach(&self) -> Option<&Reach> {
+        self.evidence.as_ref()?.reach.as_ref()
     }
 
     /// What to do: its own advice, or else its rule's.
@@ -124,8 +149,8 @@ impl Finding {
     pub fn harnesses(&self) -> Vec<&'static str> {
         let mut ids = Vec::new();
         for impact in &self.impacts {
-            if !ids.contains(&impact.harness.id) {
-                ids.push(impact.harness.id);
+            if !ids.contains(&impact.program.id) {
+                ids.push(impact.program.id);
             }
         }
         ids

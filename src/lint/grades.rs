@@ -43,7 +43,7 @@ const CHANGES_FILES: Grade = Grade::new(Severity::Medium, "changes files");
 const ONE_COMMAND: Grade = Grade::new(Severity::Medium, "runs one command");
 const ONE_HOST: Grade = Grade::new(Severity::Medium, "reaches one host");
 const READS_OUTSIDE: Grade = Grade::new(Severity::Medium, "reads outside the workspace");
-const UNKNOWN: Grade = Grade::new(Severity::Medium, "not in muster's tables");
+const UNKNOWN: Grade = Grade::new(Severity::Medium, "unknown to muster");
 const ONLY_READS: Grade = Grade::new(Severity::Low, "only reads");
 const TUNES: Grade = Grade::new(Severity::Low, "only tunes a limit or an option");
 

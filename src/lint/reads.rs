@@ -1,28 +1,49 @@
-//! The files that harnesses read, each once, with who reads it.
+//! The files that harnesses read or that commands can reach, each once.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::finding::Finding;
+use super::severity::Severity;
 use super::subject::Use;
 use crate::agent::TrustRequirement;
 use crate::catalog::{Catalog, Entry, Status};
 use crate::fs::DirEntry;
-use crate::harness::Harness;
+use crate::harness::Program;
+use crate::reach::Finder;
 
-/// One file, with every harness that reads it and what that waits for.
+/// One file, with every program that reads it and what that waits for.
 pub(crate) struct Read {
     pub dir_entry: Arc<DirEntry>,
-    pub readers: Vec<(&'static Harness, TrustRequirement)>,
+    pub readers: Vec<(Program, TrustRequirement)>,
+    /// The subfolder in which a harness must be started to read it, if it must.
+    pub subfolder: Option<Arc<Path>>,
+    /// How close a command comes to it, with the worst grade among those commands.
+    pub ring: Option<(Ring, Severity)>,
     pub(super) used_as: Use,
     /// Whether some harness takes an agent from it.
     pub(super) holds_agent: bool,
 }
 
+/// How close a command comes to a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Ring {
+    /// It lies beside a named script, or is a script in a harness's own folder. It is only watched.
+    Beside,
+    /// A command or a script names or imports it.
+    Named,
+}
+
 impl Read {
-    /// Whether a command may run it.
-    pub(crate) fn is_script(&self) -> bool {
-        self.used_as == Use::Script
+    /// Whether it is only watched for changes, and its text is not examined.
+    pub(crate) fn is_only_watched(&self) -> bool {
+        self.used_as == Use::Watched
+    }
+
+    pub(super) fn add_ring(&mut self, ring: Ring, severity: Severity) {
+        let (known_ring, known_severity) = self.ring.unwrap_or((ring, severity));
+        self.ring = Some((ring.max(known_ring), severity.max(known_severity)));
     }
 }
 
@@ -35,30 +56,42 @@ pub(super) struct Reads {
 }
 
 impl Reads {
-    /// Records that `harness` reads a file.
+    fn get(&self, dir_entry: &Arc<DirEntry>) -> Option<usize> {
+        self.by_address.get(&Arc::as_ptr(dir_entry).addr()).copied()
+    }
+
+    fn push(&mut self, read: Read) -> usize {
+        self.by_address
+            .insert(Arc::as_ptr(&read.dir_entry).addr(), self.files.len());
+        self.files.push(read);
+        self.files.len() - 1
+    }
+
+    /// Records that `program` reads a file.
     pub(super) fn add(
         &mut self,
         dir_entry: &Arc<DirEntry>,
         used_as: Use,
-        harness: &'static Harness,
+        program: Program,
         requirement: TrustRequirement,
     ) -> &mut Read {
-        let next = self.files.len();
-        let at = *self
-            .by_address
-            .entry(Arc::as_ptr(dir_entry).addr())
-            .or_insert(next);
-        if at == next {
-            self.files.push(Read {
+        let at = self.get(dir_entry).unwrap_or_else(|| {
+            self.push(Read {
                 dir_entry: dir_entry.clone(),
                 readers: Vec::new(),
+                subfolder: None,
+                ring: None,
                 used_as,
                 holds_agent: false,
-            });
-        }
+            })
+        });
         let read = &mut self.files[at];
-        if read.readers.iter().all(|(reader, _)| *reader != harness) {
-            read.readers.push((harness, requirement));
+        if read.is_only_watched() && used_as != Use::Watched {
+            read.used_as = used_as;
+            read.ring = None;
+        }
+        if read.readers.iter().all(|(reader, _)| *reader != program) {
+            read.readers.push((program, requirement));
         }
         read
     }
@@ -73,7 +106,12 @@ impl Reads {
             return;
         }
         let requirement = catalog.source(entry).requirement();
-        let read = self.add(dir_entry, Use::Definition, catalog.harness, requirement);
+        let read = self.add(
+            dir_entry,
+            Use::Definition,
+            catalog.harness.program(),
+            requirement,
+        );
         read.holds_agent |= entry.definition().is_some();
     }
 
@@ -88,17 +126,68 @@ impl Reads {
                 if let Some(link) = catalog.workspace.files.find(folder)
                     && link.is_link_out()
                 {
-                    self.add(&link, Use::Other, catalog.harness, source.requirement());
+                    self.add(
+                        &link,
+                        Use::Other,
+                        catalog.harness.program(),
+                        source.requirement(),
+                    );
                 }
             }
         }
     }
 
-    /// Records the scripts that a finding's commands run.
-    pub(super) fn add_scripts(&mut self, finding: &Finding) {
-        for script in finding.scripts() {
+    /// Records the scripts that the findings' commands name, and all that lies beside those.
+    pub(super) fn add_reach(&mut self, findings: &[Finding], finder: &Finder) {
+        let mut watched = HashSet::new();
+        for finding in findings {
+            let Some(reach) = finding.reach() else {
+                continue;
+            };
             for impact in &finding.impacts {
-                self.add(script, Use::Script, impact.harness, impact.requirement);
+                for script in &reach.scripts {
+                    let read = self.add(script, Use::Script, impact.program, impact.requirement);
+                    read.add_ring(Ring::Named, finding.severity);
+                }
+                for folder in &reach.folders {
+                    if watched.insert((folder, impact.program.id, finding.severity)) {
+                        for (entry, _) in &finder.tree(folder).found {
+                            self.watch(entry, impact.program, finding.severity);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Records every program under one of a harness's own folders, since a model can be told to run it.
+    pub(super) fn add_programs_under(&mut self, folder: &Path, program: Program, finder: &Finder) {
+        for (entry, _) in &finder.tree(folder).found {
+            if entry.outside.is_none() && finder.is_program(entry) {
+                self.watch(entry, program, Severity::High);
+            }
+        }
+    }
+
+    fn watch(&mut self, entry: &Arc<DirEntry>, program: Program, severity: Severity) {
+        // A definition or an instruction file is weighed by what it says, wherever it lies.
+        if self
+            .get(entry)
+            .is_some_and(|at| self.files[at].ring.is_none())
+        {
+            return;
+        }
+        let read = self.add(entry, Use::Watched, program, TrustRequirement::Unknown);
+        read.add_ring(Ring::Beside, severity);
+    }
+
+    /// Takes over the files of the subproject in `folder`, unless they are read without it.
+    pub(super) fn absorb(&mut self, subproject: Self, folder: &Arc<Path>) {
+        for mut read in subproject.files {
+            let is_own = read.ring.is_some() || read.dir_entry.path.starts_with(folder);
+            if is_own && self.get(&read.dir_entry).is_none() {
+                read.subfolder = Some(folder.clone());
+                self.push(read);
             }
         }
     }

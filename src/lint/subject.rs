@@ -77,6 +77,8 @@ pub(super) enum Use {
     Definition,
     /// A command may run it.
     Script,
+    /// It lies where a command could reach it. Its text is not examined.
+    Watched,
     /// It holds settings or prompt text.
     Other,
 }

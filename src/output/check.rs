@@ -58,7 +58,7 @@ fn add_diagnostic(document: &mut Document, catalogs: &[Catalog], group: &[&Findi
         .iter()
         .filter(|impact| !impact.consequence.is_empty())
     {
-        note(document).plain(format!("{}: {}", impact.harness.title, impact.consequence));
+        note(document).plain(format!("{}: {}", impact.program.title, impact.consequence));
     }
     if *finding.rule == rules::invalid_definition::RULE {
         add_other_harnesses(document, catalogs, finding);

@@ -70,11 +70,7 @@ pub(crate) fn against_winner(catalog: &Catalog, loser: &Entry) -> Document {
         &compare::rivals(catalog, loser, winner),
     );
     document.gap();
-    document.diff(
-        0,
-        &unified_diff(&masked_text(loser), &masked_text(winner)),
-        usize::MAX,
-    );
+    document.diff(0, &unified_diff(&masked_text(loser), &masked_text(winner)));
     document
 }
 

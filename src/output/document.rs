@@ -55,6 +55,11 @@ impl Document {
     /// Starts a section.
     pub fn heading(&mut self, title: &'static str) -> &mut Line {
         self.gap();
+        self.title(title)
+    }
+
+    /// Starts a section with no gap before it.
+    pub fn title(&mut self, title: &'static str) -> &mut Line {
         let line = self.line();
         line.kind = LineKind::Heading;
         line.add(Tone::Strong, title)
@@ -92,9 +97,9 @@ impl Document {
     }
 
     /// Adds the hunks of a unified diff of masked texts.
-    pub fn diff(&mut self, indent: usize, hunks: &str, max_lines: usize) {
+    pub fn diff(&mut self, indent: usize, hunks: &str) {
         let mut lines = hunks.lines();
-        for text in lines.by_ref().take(max_lines.min(limits::SHOWN_LINES)) {
+        for text in lines.by_ref().take(limits::SHOWN_LINES) {
             self.indented(indent)
                 .add_masked(Tone::of_diff_line(text), text)
                 .hang_at(indent + 1);

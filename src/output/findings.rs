@@ -61,6 +61,26 @@ pub(crate) fn evidence(
             .hang()
             .add(Tone::Accent, joined(scripts));
     }
+    let Some(reach) = finding.reach() else { return };
+    for (names, what) in [
+        (&reach.missing, "names a script that is not there"),
+        (
+            &reach.outside,
+            "names a script outside the workspace, which was not examined",
+        ),
+    ] {
+        if !names.is_empty() {
+            document
+                .indented(indent)
+                .add(Tone::Warn, format!("{what}: "))
+                .plain(joined(names));
+        }
+    }
+    if reach.is_open {
+        document
+            .indented(indent)
+            .dim("can run more than this, through a build tool or a computed name");
+    }
 }
 
 /// Says where else the first finding of a group stands. A high one names every place.

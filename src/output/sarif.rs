@@ -1,16 +1,27 @@
-//! SARIF 2.1.0, for code-scanning services.
+//! SARIF 2.1.0, in the form that GitHub's code scanning displays.
 
+use crate::lint::rules;
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::json::Lazy;
-use crate::lint::{Finding, Rule, Severity, rules};
-use crate::text::{Position, SafeText};
+use crate::base::error::Error;
+use crate::base::hash;
+use crate::lint::Finding;
+use crate::lint::Rule;
+use crate::lint::Severity;
+use crate::review::Review;
+use crate::text::{Position, SafeText, Untrusted};
 use crate::workspace::Workspace;
+
+/// GitHub rejects a run with more results.
+const MAX_RESULTS: usize = 25_000;
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -23,6 +34,8 @@ const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
 pub(crate) struct Results<'a> {
     pub workspace: &'a Workspace,
     pub findings: &'a [Finding],
+    /// The review that they come from, which knows the changed lines.
+    pub review: Option<&'a Review>,
 }
 
 #[derive(Serialize)]
@@ -37,45 +50,89 @@ struct Log<R> {
 #[serde(rename_all = "camelCase")]
 struct Run<R> {
     tool: Value,
+    invocations: [Value; 1],
     column_kind: &'static str,
     results: R,
 }
 
+/// A finding with the place at which it is shown.
+struct Located<'a> {
+    finding: &'a Finding,
+    uri: String,
+    position: Position,
+    fingerprint: String,
+}
+
 /// One run for all workspaces, since services refuse several of one tool. Paths under `root` are relative to it.
-pub(crate) fn log<'a>(root: &'a Path, all: &'a [Results<'a>]) -> impl Serialize + 'a {
-    let descriptions: Vec<Value> = rules::ALL.iter().copied().map(describe_rule).collect();
-    let driver = json!({
-        "name": "muster",
-        "version": env!("CARGO_PKG_VERSION"),
-        "rules": descriptions,
-    });
-    let results = Lazy(move || {
-        all.iter().flat_map(move |results| {
-            results
-                .findings
-                .iter()
-                .map(move |finding| result(root, results.workspace, finding))
-        })
-    });
+///
+/// `errors` are those of the workspaces that gave no findings.
+pub(crate) fn log<'a>(
+    root: &Path,
+    all: &[Results<'a>],
+    errors: &[&Error],
+) -> impl Serialize + use<'a> {
+    let mut found = Vec::new();
+    for results in all {
+        found.extend(results.findings.iter().map(|finding| (results, finding)));
+    }
+    found.sort_by_key(|(_, finding)| Reverse(finding.severity));
+
+    let mut notifications: Vec<Value> = errors
+        .iter()
+        .map(|error| notification("error", &error.to_string()))
+        .collect();
+    if found.len() > MAX_RESULTS {
+        let text = format!(
+            "Only the worst {MAX_RESULTS} of {} findings are listed.",
+            found.len()
+        );
+        notifications.push(notification("warning", &text));
+        found.truncate(MAX_RESULTS);
+    }
+    let located = locate_all(root, &found);
+    let descriptions: Vec<Value> = rules::ALL
+        .iter()
+        .map(|rule| describe_rule(rule, &located))
+        .collect();
+    let driver =
+        json!({"name": "muster", "version": env!("CARGO_PKG_VERSION"), "rules": descriptions});
     Log {
         schema: "https://json.schemastore.org/sarif-2.1.0.json",
         version: "2.1.0",
         runs: [Run {
             tool: json!({"driver": driver}),
+            invocations: [
+                json!({"executionSuccessful": errors.is_empty(), "toolExecutionNotifications": notifications}),
+            ],
             column_kind: "unicodeCodePoints",
-            results,
+            results: located,
         }],
     }
 }
 
-fn describe_rule(rule: &Rule) -> Value {
-    json!({
+fn notification(level: &str, text: &str) -> Value {
+    json!({"level": level, "message": {"text": escaped(text)}})
+}
+
+/// GitHub grades all of a rule's results alike, so the rule gets the grade of its worst one.
+fn describe_rule(rule: &Rule, all: &[Located]) -> Value {
+    let worst = all
+        .iter()
+        .map(|located| located.finding)
+        .find(|finding| finding.rule == rule);
+    let severity = worst.map_or(rule.severity, |finding| finding.severity);
+    let mut description = json!({
         "id": rule.id,
         "shortDescription": {"text": rule.summary},
         "fullDescription": {"text": rule.explanation},
         "help": {"text": rule.advice},
         "defaultConfiguration": {"level": level(rule.severity)},
-    })
+    });
+    if rule.section().is_some() {
+        description["properties"] =
+            json!({"tags": ["security"], "security-severity": score(severity)});
+    }
+    description
 }
 
 fn level(severity: Severity) -> &'static str {
@@ -86,20 +143,135 @@ fn level(severity: Severity) -> &'static str {
     }
 }
 
-fn result(root: &Path, workspace: &Workspace, finding: &Finding) -> Value {
-    let path = finding.path.as_deref().unwrap_or(&workspace.root);
-    let position = finding.position.unwrap_or(Position::START);
-    json!({
-        "ruleId": finding.rule.id,
-        "ruleIndex": rules::rank(finding.rule),
-        "level": level(finding.severity),
-        "message": {"text": message(finding)},
-        "locations": [{"physicalLocation": {
-            "artifactLocation": {"uri": uri(root, path)},
-            "region": {"startLine": position.line, "startColumn": position.column},
-        }}],
-        "properties": {"harnesses": finding.harnesses(), "trust": finding.requirement().name()},
-    })
+/// A number from the middle of GitHub's range for the grade.
+fn score(severity: Severity) -> &'static str {
+    match severity {
+        Severity::High => "8.0",
+        Severity::Medium => "5.5",
+        Severity::Low => "2.0",
+    }
+}
+
+fn locate_all<'a>(root: &Path, found: &[(&Results<'a>, &'a Finding)]) -> Vec<Located<'a>> {
+    let mut changed_lines = HashMap::new();
+    let mut occurrences: HashMap<String, usize> = HashMap::new();
+    let mut all = Vec::new();
+    for &(results, finding) in found {
+        let own_path = finding.path.as_deref().unwrap_or(&results.workspace.root);
+        let mut place = (own_path, finding.position.unwrap_or(Position::START));
+        if let Some(review) = results.review {
+            place = changed_place(review, finding, &mut changed_lines).unwrap_or(place);
+        }
+        let key = key_of(finding, &uri(root, own_path));
+        let occurrence = occurrences.entry(key.clone()).or_default();
+        *occurrence += 1;
+        all.push(Located {
+            finding,
+            uri: uri(root, &tracked_path(results.workspace, root, place.0)),
+            position: place.1,
+            fingerprint: format!("{key}:{occurrence}"),
+        });
+    }
+    all
+}
+
+/// The changed line that is nearest to a finding, in its own file or else in a script that it runs.
+///
+/// A pull request shows only the alerts that stand on a line of its diff.
+fn changed_place<'a>(
+    review: &Review,
+    finding: &'a Finding,
+    known_lines: &mut HashMap<&'a Path, Vec<usize>>,
+) -> Option<(&'a Path, Position)> {
+    let own = finding.position.unwrap_or(Position::START);
+    let mut nearest = Vec::new();
+    let scripts = finding
+        .scripts()
+        .iter()
+        .map(|script| (&*script.path, Position::START));
+    for (path, wanted) in finding
+        .path
+        .as_deref()
+        .map(|path| (path, own))
+        .into_iter()
+        .chain(scripts)
+    {
+        let Some(change) = review.change_to(path) else {
+            continue;
+        };
+        let lines = known_lines.entry(path).or_insert_with(|| change.lines());
+        match lines
+            .iter()
+            .copied()
+            .min_by_key(|line| line.abs_diff(wanted.line))
+        {
+            Some(line) if line == wanted.line => return Some((path, wanted)),
+            Some(line) => nearest.push((path, Position::line(line))),
+            None => nearest.push((path, wanted)),
+        }
+    }
+    // If the finding's own line is as it was, a changed script is the likelier cause.
+    nearest.pop()
+}
+
+/// What stays the same from one run to the next. No secret goes into it, since the log is uploaded.
+fn key_of(finding: &Finding, uri: &str) -> String {
+    let mut parts = vec![finding.rule.id.into(), finding.kind.into(), Cow::from(uri)];
+    parts.push(finding.key_path.as_deref().unwrap_or_default().into());
+    parts.extend(finding.values().iter().map(Untrusted::masked));
+    let mut key = hash::sha256_of_parts(parts.iter().map(|part| part.as_bytes()));
+    key.truncate(32);
+    key
+}
+
+/// The path under which git knows a file, which runs through no link.
+fn tracked_path(workspace: &Workspace, root: &Path, path: &Path) -> PathBuf {
+    let files = &workspace.files;
+    if let Some(real) = files.real_path(path).filter(|real| real.starts_with(root)) {
+        return real;
+    }
+    // Of a path that leads out, the last part inside is the link.
+    let folder = path
+        .ancestors()
+        .find(|step| files.find(step).is_some_and(|entry| entry.is_link_out()));
+    folder.unwrap_or(path).to_owned()
+}
+
+impl Serialize for Located<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self {
+            finding,
+            uri,
+            position,
+            fingerprint,
+        } = self;
+        let file = finding
+            .file
+            .as_ref()
+            .filter(|_| finding.position == Some(*position));
+        let line =
+            file.and_then(|file| file.raw()[file.line_start(position.line)..].lines().next());
+        let end_column = line
+            .map_or(0, |line| line.chars().count())
+            .max(position.column)
+            + 1;
+        let region = json!({
+            "startLine": position.line,
+            "startColumn": position.column,
+            "endLine": position.line,
+            "endColumn": end_column,
+        });
+        json!({
+            "ruleId": finding.rule.id,
+            "ruleIndex": rules::rank(finding.rule),
+            "level": level(finding.severity),
+            "message": {"text": message(finding)},
+            "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
+            "partialFingerprints": {"muster/v1": fingerprint},
+            "properties": {"harnesses": finding.harnesses(), "trust": finding.requirement().name()},
+        })
+        .serialize(serializer)
+    }
 }
 
 fn message(finding: &Finding) -> String {
@@ -112,10 +284,14 @@ fn message(finding: &Finding) -> String {
         .iter()
         .filter(|impact| !impact.consequence.is_empty())
     {
-        text += &format!(". {}: {}", impact.harness.title, impact.consequence);
+        text += &format!(". {}: {}", impact.program.title, impact.consequence);
     }
-    // In SARIF, brackets make links and braces make placeholders.
-    SafeText::of(&text)
+    escaped(&text)
+}
+
+/// In SARIF, brackets make links and braces make placeholders.
+fn escaped(text: &str) -> String {
+    SafeText::of(text)
         .as_str()
         .replace('\\', "\\\\")
         .replace('[', "\\[")

@@ -1,12 +1,12 @@
 //! The agents that a workspace adds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::fingerprint;
-use crate::agent::{Abilities, Definition};
+use crate::agent::{Abilities, Child, Definition, Outcome};
 use crate::base::parallel;
 use crate::catalog::{Catalog, Entry, Status};
 use crate::fs::ShowAs;
@@ -21,6 +21,8 @@ pub struct AddedAgent {
     pub abilities: Vec<(&'static Harness, Abilities)>,
     /// Whether the baseline has it unchanged.
     pub is_known: bool,
+    /// Its own hooks that can block a tool call.
+    pub(super) guards: BTreeSet<String>,
     /// What stands in for its file in a snapshot, when it has none.
     pub(super) text: Option<String>,
 }
@@ -32,6 +34,7 @@ impl AddedAgent {
             path: entry.path.clone(),
             abilities: Vec::new(),
             is_known: false,
+            guards: BTreeSet::new(),
             text: entry.path.is_none().then(|| stand_in_text(definition)),
         }
     }
@@ -61,26 +64,38 @@ pub(super) fn added_by(catalogs: &[Catalog]) -> Vec<AddedAgent> {
     for catalog in catalogs {
         let mut entries: Vec<&Entry> = catalog.entries.iter().collect();
         entries.retain(|entry| is_added(catalog, entry));
-        let abilities = parallel::map(&entries, parallel::MANY_FILES, |entry| {
-            catalog.child(entry).map(|child| child.abilities())
+        let children = parallel::map(&entries, parallel::MANY_FILES, |entry| {
+            catalog
+                .child(entry)
+                .map(|child| (child.abilities(), guards_of(&child)))
         });
-
-        for (entry, abilities) in entries.into_iter().zip(abilities) {
-            let (Some(definition), Some(abilities)) = (entry.definition(), abilities) else {
+        for (entry, child) in entries.into_iter().zip(children) {
+            let (Some(definition), Some((abilities, guards))) = (entry.definition(), child) else {
                 continue;
             };
             let place = match &entry.path {
                 Some(path) => path.as_os_str(),
                 None => OsStr::new(definition.name.raw()),
             };
-            agents
+            let agent = agents
                 .entry((place, entry.key_path()))
-                .or_insert_with(|| AddedAgent::new(entry, definition))
-                .abilities
-                .push((catalog.harness, abilities));
+                .or_insert_with(|| AddedAgent::new(entry, definition));
+            agent.abilities.push((catalog.harness, abilities));
+            agent.guards.extend(guards);
         }
     }
     agents.into_values().collect()
+}
+
+fn guards_of(child: &Child) -> Vec<String> {
+    let firing = child
+        .hooks
+        .iter()
+        .filter(|(_, verdict)| matches!(verdict.outcome, Outcome::Applies | Outcome::Unverified));
+    firing
+        .filter_map(|(hook, _)| hook.as_guard())
+        .map(|guard| guard.to_string())
+        .collect()
 }
 
 fn is_added(catalog: &Catalog, entry: &Entry) -> bool {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::agent::Abilities;
-use crate::harness::Harness;
+use crate::harness::{Harness, Program};
 use crate::lint::Severity;
-use crate::text::unified_diff;
+use crate::text::{changed_lines, unified_diff};
 
 /// A file that was added, changed or removed.
 pub struct Change {
@@ -14,10 +14,21 @@ pub struct Change {
     pub kind: ChangeKind,
     /// How much it matters, and why. `None` for a change that needs no attention.
     pub weight: Option<Weight>,
-    /// The rules that deny or ask, and that are gone.
+    /// Whether a command can reach it.
+    pub is_run: bool,
+    /// Whether it is reported as `content-changed`, and not through a finding that it brings.
+    pub has_own_finding: bool,
+    /// Its run bit, if that has changed.
+    pub new_run_bit: Option<bool>,
+    /// The rules, hooks and settings that guarded, and that are gone.
     pub lost_guards: Vec<String>,
     /// What its agents can do now and could not before, by harness.
     pub gains: Vec<(&'static Harness, Abilities)>,
+    /// Whether a command could reach it before.
+    pub(super) was_run: bool,
+    pub(super) is_in_subfolder: bool,
+    /// The harnesses and editors that read it, or did.
+    pub(super) readers: Vec<Program>,
     /// The masked text before and after. `None` if either may not be shown.
     pub(super) texts: Option<(Arc<str>, Arc<str>)>,
 }
@@ -53,6 +64,14 @@ impl ChangeKind {
 }
 
 impl Change {
+    /// The lines of the file that a diff would show as added, or as standing next to a removal.
+    pub fn lines(&self) -> Vec<usize> {
+        self.texts
+            .as_ref()
+            .map(|(old, new)| changed_lines(old, new))
+            .unwrap_or_default()
+    }
+
     /// The hunks of a unified diff, unless the text may not be shown.
     pub fn diff(&self) -> Option<String> {
         let (old, new) = self.texts.as_ref()?;

@@ -1,12 +1,13 @@
 //! Narrows a review to what differs from a baseline.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::snapshot::{FileState, HarnessState, Snapshot};
-use super::{Baseline, Change, ChangeKind, Review, fingerprint, weigh};
+use super::{Change, ChangeKind, Review, fingerprint, weigh};
 use crate::agent::Abilities;
-use crate::harness::Harness;
+use crate::fs::Revision;
+use crate::harness::{Harness, Program};
 use crate::lint::Finding;
 use crate::workspace::Workspace;
 
@@ -14,17 +15,24 @@ use crate::workspace::Workspace;
 struct Comparison<'a> {
     workspace: &'a Workspace,
     harnesses: Vec<&'static Harness>,
+    programs: Vec<Program>,
+    /// What each agent could do in each harness, so that renaming its file hides no gain.
+    earlier_agents: HashMap<(&'a str, &'a str), Abilities>,
     earlier: &'a Snapshot,
     now: &'a Snapshot,
 }
 
 /// Moves the findings that `earlier` covers to `review.known`, and lists the files that differ.
-pub(super) fn narrow(review: &mut Review, earlier: &Snapshot, baseline: Baseline) {
+///
+/// `revision` is what `earlier` was made from, unless that is an approval.
+pub(super) fn narrow(review: &mut Review, earlier: &Snapshot, revision: Option<&Revision>) {
     let now = Snapshot::of(review);
     let workspace = review.workspace.clone();
     let comparison = Comparison {
         workspace: &workspace,
         harnesses: review.trust.iter().map(|(harness, _)| *harness).collect(),
+        programs: review.programs.clone(),
+        earlier_agents: agents_in(earlier),
         earlier,
         now: &now,
     };
@@ -39,7 +47,6 @@ pub(super) fn narrow(review: &mut Review, earlier: &Snapshot, baseline: Baseline
     }
     review.changes = comparison.changes();
     review.removed = comparison.removed_findings();
-    review.baseline = baseline;
 
     let changed: HashSet<&str> = review
         .changes
@@ -49,7 +56,21 @@ pub(super) fn narrow(review: &mut Review, earlier: &Snapshot, baseline: Baseline
     for agent in &mut review.agents {
         agent.is_known = !changed.contains(agent.file_name(&workspace).as_str());
     }
-    weigh::weigh_changes(review);
+    weigh::weigh_changes(review, revision);
+}
+
+fn agents_in(snapshot: &Snapshot) -> HashMap<(&str, &str), Abilities> {
+    let mut agents = HashMap::new();
+    for (harness, part) in &snapshot.harnesses {
+        for file in part.files.values() {
+            agents.extend(
+                file.agents
+                    .iter()
+                    .map(|name| ((harness.as_str(), name.as_str()), file.can)),
+            );
+        }
+    }
+    agents
 }
 
 impl Comparison<'_> {
@@ -154,14 +175,39 @@ impl Comparison<'_> {
             (None, _) if self.was_out_of_sight(name) => ChangeKind::NewlyExamined,
             (None, _) => ChangeKind::Added,
         };
+        // An agent that is gone needs no guard.
+        let was_an_agent = olds.iter().any(|old| !old.agents.is_empty());
+        let lost_guards = if kind == ChangeKind::Removed && was_an_agent {
+            Vec::new()
+        } else {
+            self.lost_guards(name)
+        };
         Some(Change {
             name: name.to_owned(),
             kind,
             weight: None,
-            lost_guards: self.lost_guards(name),
+            is_run: false,
+            has_own_finding: false,
+            new_run_bit: new
+                .filter(|new| old.is_some_and(|old| old.differs_in_run_bit(new)))
+                .and_then(|new| new.is_executable),
+            lost_guards,
             gains: self.gains(name),
-            texts: text_in(self.earlier, old).zip(text_in(self.now, new)),
+            was_run: old.is_some_and(|old| old.is_executable.is_some()),
+            is_in_subfolder: new.or(old).is_some_and(|file| file.is_in_subfolder),
+            readers: self.readers(name),
+            texts: text_in(self.earlier, name, old).zip(text_in(self.now, name, new)),
         })
+    }
+
+    fn readers(&self, name: &str) -> Vec<Program> {
+        let mut readers = self.programs.clone();
+        readers.retain(|program| {
+            file_in(self.now, program.id, name)
+                .or(file_in(self.earlier, program.id, name))
+                .is_some()
+        });
+        readers
     }
 
     /// Format 1 does not say which harness reads a file, so only one that is gone counts as removed.
@@ -203,11 +249,19 @@ impl Comparison<'_> {
     fn gains(&self, name: &str) -> Vec<(&'static Harness, Abilities)> {
         let mut gains = Vec::new();
         for &harness in &self.harnesses {
-            let Some(earlier) = self.earlier.harnesses.get(harness.id) else {
+            let Some(now) = file_in(self.now, harness.id, name) else {
                 continue;
             };
-            let gained =
-                abilities_in(&self.now.harnesses[harness.id], name) - abilities_in(earlier, name);
+            let by_name = now
+                .agents
+                .iter()
+                .find_map(|agent| self.earlier_agents.get(&(harness.id, agent.as_str())));
+            let by_file = file_in(self.earlier, harness.id, name).map(|file| &file.can);
+            // An agent that is new has gained nothing.
+            let Some(&before) = by_file.or(by_name) else {
+                continue;
+            };
+            let gained = now.can - before;
             if !gained.is_empty() {
                 gains.push((harness, gained));
             }
@@ -216,17 +270,14 @@ impl Comparison<'_> {
     }
 }
 
-fn abilities_in(part: &HarnessState, name: &str) -> Abilities {
-    part.files
-        .get(name)
-        .map(|file| file.can)
-        .unwrap_or_default()
+fn file_in<'a>(snapshot: &'a Snapshot, program: &str, name: &str) -> Option<&'a FileState> {
+    snapshot.harnesses.get(program)?.files.get(name)
 }
 
 /// A file that is absent has an empty text. `None` is a text that may not be shown.
-fn text_in(snapshot: &Snapshot, file: Option<&FileState>) -> Option<Arc<str>> {
+fn text_in(snapshot: &Snapshot, name: &str, file: Option<&FileState>) -> Option<Arc<str>> {
     match file {
-        Some(file) => snapshot.text_of(file).cloned(),
+        Some(file) => snapshot.text_of(name, file),
         None => Some("".into()),
     }
 }

@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use crate::base::hash;
+use crate::base::{hash, limits};
 use crate::fs::{DirEntry, Hidden, ReadError, ShowAs};
 use crate::lint::{Finding, rules};
 use crate::text::Untrusted;
@@ -23,21 +23,36 @@ pub(super) fn name_of(workspace: &Workspace, path: &Path) -> String {
 /// The hash of a file's content and of where its links lead. `None` if it cannot be read.
 pub(super) fn of_file(workspace: &Workspace, dir_entry: &DirEntry) -> Option<String> {
     let content = match workspace.files.read(dir_entry) {
-        Ok(file) => hash::sha256(file.bytes()),
+        Ok(file) => file.sha256().to_owned(),
         Err(ReadError::Folder | ReadError::Dangling) => String::new(),
         Err(_) => return None,
     };
+    Some(with_link_target(workspace, dir_entry, content))
+}
+
+/// The same for a file that is only watched. It is not kept in memory, and so may be much larger.
+pub(super) fn of_watched_file(workspace: &Workspace, dir_entry: &DirEntry) -> String {
+    let content = match dir_entry.outside {
+        // The link's target stands for what is behind it.
+        Some(_) => String::new(),
+        None => match workspace.files.read_bytes(dir_entry, limits::STORE_BYTES) {
+            Ok(bytes) => hash::sha256(bytes),
+            Err(ReadError::Folder | ReadError::Dangling) => String::new(),
+            Err(_) => format!("unread, {} bytes", dir_entry.size()),
+        },
+    };
+    with_link_target(workspace, dir_entry, content)
+}
+
+fn with_link_target(workspace: &Workspace, dir_entry: &DirEntry, content: String) -> String {
     let target = match &dir_entry.outside {
         Some(outside) => Some(outside.clone()),
         None if dir_entry.is_link => workspace.files.real_path(&dir_entry.path),
         None => None,
     };
     match target {
-        Some(target) => Some(hash::sha256(format!(
-            "{content} {}",
-            name_of(workspace, &target)
-        ))),
-        None => Some(content),
+        Some(target) => hash::sha256(format!("{content} {}", name_of(workspace, &target))),
+        None => content,
     }
 }
 
@@ -62,6 +77,10 @@ pub(super) fn of_finding(workspace: &Workspace, finding: &Finding) -> String {
 ///
 /// `None` if some of it could not be read. Such a finding cannot be approved.
 pub(super) fn rests_on(workspace: &Workspace, finding: &Finding) -> Option<String> {
+    // Its key holds git's ids of the content.
+    if finding.kind == Finding::ABSENT {
+        return Some(String::new());
+    }
     let mut parts = Vec::new();
     for script in finding.scripts() {
         // A secrets file is in no revision, so with it every comparison would make the hook new.
@@ -89,7 +108,8 @@ pub(super) fn rests_on(workspace: &Workspace, finding: &Finding) -> Option<Strin
     Some(hash::sha256_of_parts(parts))
 }
 
-fn is_secrets_file(workspace: &Workspace, dir_entry: &DirEntry) -> bool {
+/// Whether a file holds only assignments, and so is never shown.
+pub(super) fn is_secrets_file(workspace: &Workspace, dir_entry: &DirEntry) -> bool {
     let file = workspace.files.read(dir_entry);
     file.is_ok_and(|file| matches!(file.show(ShowAs::Text), Err(Hidden::Secrets)))
 }

@@ -73,6 +73,7 @@ impl Record {
                     sha256: file.sha256.clone(),
                     can: file.can.get(harness).copied().unwrap_or_default(),
                     guards: file.guards.clone(),
+                    ..FileState::default()
                 };
                 part.files.insert(name.clone(), state);
             }

@@ -3,42 +3,53 @@
 //! A review is made in two steps. First it examines the workspace as if it were trusted. Then, if
 //! there is a baseline, it takes a [`Snapshot`] of what it saw and keeps only what differs.
 
+mod absent;
 mod agents;
 mod change;
 mod compare;
+mod examine;
 mod fingerprint;
 mod format_1;
 mod record;
 mod snapshot;
+mod spelling;
 mod weigh;
-
-use std::path::Path;
-use std::sync::Arc;
-
-use crate::agent::{Guard, Trust};
-use crate::base::error::{Error, Result};
-use crate::catalog::Catalog;
-use crate::fs::Revision;
-use crate::harness::Harness;
-use crate::lint::{self, Finding, Read, rules};
-use crate::text::Message;
-use crate::workspace::Workspace;
-use snapshot::Snapshot;
 
 pub(crate) use agents::AddedAgent;
 pub(crate) use change::{Change, ChangeKind};
-pub(crate) use record::forget;
+pub(crate) use examine::Coverage;
+pub(crate) use record::{Recorded, all_recorded, forget, forget_folder};
+
+use std::cmp::Reverse;
+use std::path::Path;
+use std::sync::Arc;
+
+use self::examine::examine;
+use self::snapshot::Snapshot;
+use crate::agent::{Guard, Trust};
+use crate::base::error::{Error, Result};
+use crate::fs::{Sides, TrackedPart};
+use crate::harness::{Harness, Program};
+use crate::lint::Severity;
+use crate::lint::{Finding, Impact, Read, rules};
+use crate::reach::Reach;
+use crate::text::Message;
+use crate::workspace::Workspace;
 
 /// What no review examines, whatever the workspace holds.
-const NEVER_EXAMINED: &[&str] = &[
+pub(crate) const NEVER_EXAMINED: &[&str] = &[
     "what the instructions ask a model to do",
     "programs, packages and plugins from outside the workspace, and what MCP servers offer",
-    "scripts that a command reaches by a computed name, and the rest of the source code",
+    "the rest of the source code",
 ];
 
 /// The review of one workspace.
 pub struct Review {
     pub workspace: Workspace,
+    /// The harnesses and editors that were considered.
+    pub programs: Vec<Program>,
+    /// Those of them that show signs of use.
+    pub in_use: Vec<Program>,
     /// Each harness that was considered, with what its own store says of the workspace.
     pub trust: Vec<(&'static Harness, Trust)>,
     /// The findings that the baseline does not cover.
@@ -46,14 +57,17 @@ pub struct Review {
     /// The findings that it does cover.
     pub known: Vec<Finding>,
     pub baseline: Baseline,
-    /// The files that differ from the baseline.
+    /// The files that differ from the baseline, in order of name.
     pub changes: Vec<Change>,
     /// A description of each finding that the baseline has, and that is gone.
     pub removed: Vec<String>,
     pub agents: Vec<AddedAgent>,
+    /// What this workspace holds and the review left alone, as noun phrases.
     pub not_examined: Vec<Message>,
     files: Vec<Read>,
-    guards: Vec<(&'static Harness, Guard)>,
+    guards: Vec<(Program, Guard)>,
+    /// The submodules that hold something which runs.
+    submodules: Vec<TrackedPart>,
 }
 
 /// What a review is compared with.
@@ -63,7 +77,11 @@ pub enum Baseline {
     Approval {
         at: String,
     },
-    Revision(String),
+    /// A revision or a range, as the user wrote it.
+    Revision {
+        name: String,
+        lacks_merge_base: bool,
+    },
     /// There is an approval record, and it cannot be used.
     Unusable(Error),
 }
@@ -78,14 +96,14 @@ pub struct Approval {
 
 impl Review {
     /// Reviews a workspace against the user's approval, if there is one.
-    pub fn run(workspace: &Workspace, harnesses: &[&'static Harness]) -> Result<Self> {
-        let mut review = Self::examine(workspace, harnesses)?;
+    pub(crate) fn run(workspace: &Workspace, coverage: Coverage) -> Result<Self> {
+        let mut review = examine(workspace, coverage, None)?;
         match record::load(workspace) {
             Ok(None) => {}
             Ok(Some(record)) => {
-                if let Some(at) = record.snapshot.approved_at(harnesses) {
-                    let baseline = Baseline::Approval { at: at.to_owned() };
-                    compare::narrow(&mut review, &record.snapshot, baseline);
+                if let Some(at) = record.snapshot.approved_at(&review.programs) {
+                    review.baseline = Baseline::Approval { at: at.to_owned() };
+                    compare::narrow(&mut review, &record.snapshot, None);
                 }
             }
             Err(error) => review.baseline = Baseline::Unusable(error),
@@ -93,67 +111,23 @@ impl Review {
         Ok(review)
     }
 
-    /// Reviews what the working tree adds over a git revision.
-    pub fn against(
-        workspace: &Workspace,
-        harnesses: &[&'static Harness],
-        revision: &str,
-    ) -> Result<Self> {
+    /// Reviews what the working tree adds over a git revision, or what a range of commits adds.
+    pub(crate) fn against(workspace: &Workspace, coverage: Coverage, range: &str) -> Result<Self> {
         let Some(root) = workspace.repository_root(&workspace.root) else {
             return Err(Error::new("--against needs a git repository"));
         };
-        let tree = Arc::new(Revision::open(root, revision)?);
-        let earlier = Snapshot::of(&Self::examine(&workspace.over(tree.clone()), harnesses)?);
-        if let Some(cause) = tree.failure() {
-            return Err(Error::new(format!(
-                "cannot read revision `{revision}`: {cause}"
-            )));
+        let sides = Sides::open(root, range)?;
+        let earlier = Snapshot::of(&examine(workspace, coverage, Some(&sides.earlier))?);
+        let mut review = examine(workspace, coverage, sides.later.as_ref())?;
+        review.baseline = Baseline::Revision {
+            name: range.to_owned(),
+            lacks_merge_base: sides.lacks_merge_base,
+        };
+        compare::narrow(&mut review, &earlier, Some(&sides.earlier));
+        match sides.earlier.failure() {
+            Some(cause) => Err(Error::new(format!("cannot read the revision: {cause}"))),
+            None => Ok(review),
         }
-
-        let mut review = Self::examine(workspace, harnesses)?;
-        compare::narrow(
-            &mut review,
-            &earlier,
-            Baseline::Revision(revision.to_owned()),
-        );
-        Ok(review)
-    }
-
-    fn examine(workspace: &Workspace, harnesses: &[&'static Harness]) -> Result<Self> {
-        workspace.repeatably(|workspace| Self::examine_once(workspace, harnesses))
-    }
-
-    fn examine_once(workspace: &Workspace, harnesses: &[&'static Harness]) -> Result<Self> {
-        let as_if_trusted = workspace.with_trust(Some(true));
-        let mut catalogs = Vec::new();
-        let mut trust = Vec::new();
-        for &harness in harnesses {
-            let catalog = Catalog::load(&as_if_trusted, harness, None)?;
-            let stored = Trust {
-                what_if: None,
-                ..catalog.behaviour.trust().clone()
-            };
-            trust.push((harness, stored));
-            catalogs.push(catalog);
-        }
-
-        let examination = lint::review(workspace, &catalogs);
-        let mut not_examined = examination.not_examined;
-        not_examined.extend(NEVER_EXAMINED.iter().copied().map(Message::from));
-
-        Ok(Self {
-            workspace: workspace.clone(),
-            trust,
-            findings: examination.findings,
-            known: Vec::new(),
-            baseline: Baseline::None,
-            changes: Vec::new(),
-            removed: Vec::new(),
-            agents: agents::added_by(&catalogs),
-            not_examined,
-            files: examination.files,
-            guards: examination.guards,
-        })
     }
 
     /// Records the content that this review was made from, whatever is on the disk by now.
@@ -171,27 +145,84 @@ impl Review {
         })
     }
 
+    /// Whether the review shows only what differs from something.
+    pub fn has_baseline(&self) -> bool {
+        matches!(
+            self.baseline,
+            Baseline::Approval { .. } | Baseline::Revision { .. }
+        )
+    }
+
     /// Whether there is a baseline, and nothing differs from it.
     pub fn is_unchanged(&self) -> bool {
-        let has_baseline = matches!(
-            self.baseline,
-            Baseline::Approval { .. } | Baseline::Revision(_)
-        );
-        has_baseline
+        self.has_baseline()
             && self.findings.is_empty()
             && self.changes.is_empty()
             && self.removed.is_empty()
     }
 
-    /// The number of files that were examined.
+    /// The number of files whose text was examined.
     pub fn files_examined(&self) -> usize {
-        self.files.len()
+        self.files.len() - self.files_watched()
+    }
+
+    /// The number of further files that a comparison watches, because they lie beside a script or are one.
+    pub fn files_watched(&self) -> usize {
+        self.files
+            .iter()
+            .filter(|read| read.is_only_watched())
+            .count()
+    }
+
+    /// The findings, known or not, whose commands can run more than the review followed.
+    pub fn open_commands(&self) -> impl Iterator<Item = &Finding> {
+        self.lasting_findings()
+            .filter(|finding| finding.reach().is_some_and(|reach| reach.is_open))
+    }
+
+    /// What each command reaches, whether or not the baseline covers it.
+    pub(crate) fn reaches(&self) -> impl Iterator<Item = &Reach> {
+        self.lasting_findings().filter_map(Finding::reach)
+    }
+
+    /// The harnesses and editors that have something to say: those in use that read a file, and any other that a finding needs.
+    pub fn programs_concerned(&self) -> Vec<Program> {
+        let reads_a_file = |program: &Program| {
+            self.files
+                .iter()
+                .any(|read| read.readers.iter().any(|(reader, _)| reader == program))
+        };
+        let mut concerned = self.in_use.clone();
+        concerned.retain(reads_a_file);
+        for finding in self
+            .findings
+            .iter()
+            .filter(|finding| finding.severity == Severity::High)
+        {
+            if !finding
+                .impacts
+                .iter()
+                .any(|impact| concerned.contains(&impact.program))
+            {
+                concerned.extend(finding.impacts.iter().map(|impact| impact.program));
+            }
+        }
+        let programs = self.programs.iter().copied();
+        programs
+            .filter(|program| {
+                concerned.contains(program) || (concerned.is_empty() && reads_a_file(program))
+            })
+            .collect()
     }
 
     /// The change to the file at `path`, if it differs from the baseline.
     pub fn change_to(&self, path: &Path) -> Option<&Change> {
         let name = fingerprint::name_of(&self.workspace, path);
-        self.changes.iter().find(|change| change.name == name)
+        let at = self
+            .changes
+            .binary_search_by(|change| change.name.cmp(&name))
+            .ok()?;
+        Some(&self.changes[at])
     }
 
     /// The findings about the workspace itself, as opposed to those about a difference.
@@ -200,5 +231,19 @@ impl Review {
             .iter()
             .chain(&self.known)
             .filter(|finding| *finding.rule != rules::content_changed::RULE)
+    }
+
+    /// Reports something that could hold files of any harness, and that could not be examined.
+    fn add_unchecked(&mut self, path: Arc<Path>, cause: impl Into<Message>) -> &mut Finding {
+        let mut finding = Finding::of_file(&rules::unchecked::RULE, path, cause);
+        for (harness, _) in &self.trust {
+            finding.impacts.push(Impact::unknown(harness.program()));
+        }
+        self.findings.push_mut(finding)
+    }
+
+    fn sort_findings(&mut self) {
+        self.findings
+            .sort_by_cached_key(|finding| (Reverse(finding.severity), rules::rank(finding.rule)));
     }
 }

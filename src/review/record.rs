@@ -48,6 +48,7 @@ pub(super) fn save(workspace: &Workspace, mut approved: Snapshot) -> Result<()> 
     let folder = path.parent().unwrap_or(&path);
     let action = format!("cannot save the approval in {}", folder.display());
 
+    approved.keep_texts();
     // The lock is held until the new record is in place, so that no other run's approval is lost.
     let _lock = lock(folder).map_err(Error::during(&action))?;
 
@@ -71,10 +72,74 @@ pub(super) fn save(workspace: &Workspace, mut approved: Snapshot) -> Result<()> 
     write(&record, folder, &path).map_err(Error::during(&action))
 }
 
+/// One approval, as a list shows it.
+pub(crate) struct Recorded {
+    pub workspace: PathBuf,
+    pub approved_at: String,
+    /// The ids of the harnesses and editors that it covers.
+    pub programs: Vec<String>,
+    /// Whether its folder is still there.
+    pub exists: bool,
+}
+
+/// Every approval of the user, in order of workspace, and then the error of each record that cannot be used.
+pub(crate) fn all_recorded(environment: &Environment) -> Result<Vec<Result<Recorded>>> {
+    let folder = folder_in(environment)?;
+    let action = format!("cannot list {}", folder.display());
+    let entries = match fs::read_dir(&folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        listing => listing.map_err(Error::during(&action))?,
+    };
+    let mut all = Vec::new();
+    for entry in entries {
+        let path = entry.map_err(Error::during(&action))?.path();
+        if path
+            .extension()
+            .is_some_and(|extension| extension == "json")
+        {
+            all.extend(
+                read(&path)
+                    .transpose()
+                    .map(|record| record.map(Recorded::of)),
+            );
+        }
+    }
+    all.sort_by_key(|recorded| {
+        recorded
+            .as_ref()
+            .map(|recorded| recorded.workspace.clone())
+            .map_err(Error::to_string)
+    });
+    Ok(all)
+}
+
+impl Recorded {
+    fn of(record: Record) -> Self {
+        Self {
+            exists: Path::new(&record.workspace).is_dir(),
+            workspace: record.workspace.into(),
+            approved_at: record.approved_at,
+            programs: record.snapshot.harnesses.into_keys().collect(),
+        }
+    }
+}
+
 /// Removes the workspace's record, and says whether there was one.
 pub(crate) fn forget(workspace: &Workspace) -> Result<bool> {
-    let path = path_of(workspace)?;
-    match fs::remove_file(&path) {
+    remove(&path_of(workspace)?)
+}
+
+/// The same for a workspace whose folder is gone.
+pub(crate) fn forget_folder(environment: &Environment, folder: &Path) -> Result<bool> {
+    remove(&folder_in(environment)?.join(name_for(folder)))
+}
+
+fn name_for(root: &Path) -> String {
+    format!("{}.json", hash::sha256(root.as_os_str().as_encoded_bytes()))
+}
+
+fn remove(path: &Path) -> Result<bool> {
+    match fs::remove_file(path) {
         Ok(()) => Ok(true),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
         Err(error) => Err(Error::new(format!(
@@ -95,8 +160,7 @@ fn path_of(workspace: &Workspace) -> Result<PathBuf> {
             folder.display()
         )));
     }
-    let name = hash::sha256(workspace.root.as_os_str().as_encoded_bytes());
-    Ok(folder.join(format!("{name}.json")))
+    Ok(folder.join(name_for(&workspace.root)))
 }
 
 fn folder_in(environment: &Environment) -> Result<PathBuf> {

@@ -4,6 +4,8 @@ mod choose;
 mod loaded;
 mod page;
 
+use crate::harness::editors;
+use crate::review::Coverage;
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -21,6 +23,7 @@ use crate::lint::{self, Finding};
 use crate::review::{self, Review};
 use crate::workspace::Workspace;
 
+pub(crate) use crate::review::{all_recorded as approvals, forget_folder};
 pub(crate) use loaded::LoadedHarness;
 pub(crate) use page::Page;
 
@@ -231,16 +234,21 @@ impl Session {
 
     /// The trust review, against a git revision or else the user's approval.
     ///
-    /// It covers every harness unless some were named, since a workspace can be opened in any.
+    /// It covers every harness and editor unless some harnesses were named, since a workspace can be opened in any.
     pub fn review(&self, against: Option<&str>) -> Result<Review> {
         let harnesses = if self.named.is_empty() {
             self.registry
         } else {
             &self.named
         };
+        let is_narrowed = harnesses.len() < self.registry.len();
+        let coverage = Coverage {
+            harnesses,
+            editors: if is_narrowed { &[] } else { editors::all() },
+        };
         match against {
-            Some(revision) => Review::against(&self.workspace, harnesses, revision),
-            None => Review::run(&self.workspace, harnesses),
+            Some(range) => Review::against(&self.workspace, coverage, range),
+            None => Review::run(&self.workspace, coverage),
         }
     }
 

@@ -2,16 +2,39 @@
 
 use std::time::Duration;
 
+/// A diff that takes longer than this settles for a rougher one.
+const TIME_LIMIT: Duration = Duration::from_millis(200);
+
 /// The hunks of a unified diff, without file headers.
 pub(crate) fn unified_diff(old: &str, new: &str) -> String {
-    // Only a line feed ends a line, so that a patch keeps a lone carriage return where it is.
-    let old: Vec<&str> = old.split_inclusive('\n').collect();
-    let new: Vec<&str> = new.split_inclusive('\n').collect();
     similar::TextDiff::configure()
-        .timeout(Duration::from_millis(200))
+        .timeout(TIME_LIMIT)
         .newline_terminated(true)
-        .diff_slices(&old, &new)
+        .diff_slices(&lines(old), &lines(new))
         .unified_diff()
         .context_radius(2)
         .to_string()
+}
+
+/// The numbers of the lines in `new` that were added, or that stand where others were removed.
+pub(crate) fn changed_lines(old: &str, new: &str) -> Vec<usize> {
+    let (old, new) = (lines(old), lines(new));
+    let diff = similar::TextDiff::configure()
+        .timeout(TIME_LIMIT)
+        .diff_slices(&old, &new);
+    let mut numbers = Vec::new();
+    for operation in diff.ops() {
+        let range = operation.new_range();
+        match operation.tag() {
+            similar::DiffTag::Equal => {}
+            similar::DiffTag::Delete => numbers.push(range.start.max(1)),
+            _ => numbers.extend(range.start + 1..=range.end),
+        }
+    }
+    numbers
+}
+
+/// Only a line feed ends a line, so that a patch keeps a lone carriage return where it is.
+fn lines(text: &str) -> Vec<&str> {
+    text.split_inclusive('\n').collect()
 }

@@ -11,7 +11,7 @@ mod suggest;
 mod untrusted;
 pub(crate) mod wildcard;
 
-pub(crate) use diff::unified_diff;
+pub(crate) use diff::{changed_lines, unified_diff};
 pub(crate) use english::Message;
 pub(crate) use english::{and_list, capitalised, counted, joined, listed};
 pub(crate) use position::{Position, count_lines, line_around, line_offset, range_in};

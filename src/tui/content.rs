@@ -7,11 +7,10 @@ use super::{App, Job};
 use crate::agent::Call;
 use crate::catalog::{Catalog, Entry, Status};
 use crate::lint::Finding;
-use crate::output::review::{changes, full, verdict};
+use crate::output::review::{changes, full, scope, summary, verdict};
 use crate::output::source::{self, Note};
 use crate::output::{
-    Detail, Document, Tone, comparison, definition, listing, preview, rules, status_badge, title,
-    tools,
+    Document, Tone, comparison, definition, listing, preview, rules, status_badge, title, tools,
 };
 use crate::review::Review;
 use crate::session::{LoadedHarness, Page};
@@ -118,9 +117,11 @@ impl App {
         };
         let mut content = Content::default();
         let Some(finding) = self.selected_finding() else {
-            content.main = full::report(review, Detail::Folded);
+            content.main = summary::report(review, Some(0));
             content.side_title = "Scope".to_owned();
-            verdict::add_not_examined(&mut content.side, review);
+            content.side = verdict::overview(review);
+            scope::add_not_examined(&mut content.side, review);
+            verdict::add_how_to_trust(&mut content.side, review);
             return content;
         };
 
@@ -146,7 +147,7 @@ impl App {
         } else {
             content.side_title = "Scripts".to_owned();
             for script in finding.scripts() {
-                full::add_script(&mut content.side, &review.workspace, script, usize::MAX);
+                full::add_script(&mut content.side, &review.workspace, script);
             }
         }
         content
@@ -182,7 +183,7 @@ fn finding_view(review: &Review, finding: &Finding) -> Document {
     for path in finding.path.iter().chain(scripts) {
         if let Some(change) = review.change_to(path) {
             document.gap();
-            changes::add_change(&mut document, change, usize::MAX);
+            changes::add_change(&mut document, change);
         }
     }
     document

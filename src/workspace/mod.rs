@@ -1,23 +1,25 @@
 //! What is being inspected: the folder, the home, the repository and the options.
 
+mod checkout;
 mod fetched;
 mod flag;
 mod location;
 mod repository;
 
-pub(crate) use fetched::FetchedReply;
-pub use flag::Flags;
-pub(crate) use flag::{Flag, Takes};
-pub(crate) use location::Location;
-
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use self::checkout::Checkout;
 use crate::base::environment::Environment;
 use crate::base::error::{Error, Result};
 use crate::base::parallel;
 use crate::base::platform::Os;
 use crate::fs::{Demo, FileSystem, Files, Kind};
+
+pub(crate) use fetched::FetchedReply;
+pub use flag::Flags;
+pub(crate) use flag::{Flag, Takes};
+pub(crate) use location::Location;
 
 /// A folder in which a harness would be started, with all that surrounds it.
 #[derive(Clone)]
@@ -32,7 +34,20 @@ pub struct Workspace {
     pub remote: Arc<FetchedReply>,
     /// Whether the files are embedded, so that nothing can be written or watched.
     pub is_demo: bool,
+    pub extent: Extent,
     home: Option<PathBuf>,
+    checkout: Arc<OnceLock<Checkout>>,
+}
+
+/// How much of the tree is being looked at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    /// What a harness reads when it starts in the folder.
+    Harness,
+    /// That and all that the subfolders hold, for a review.
+    WholeTree,
+    /// One subfolder of such a review. What lies above and below it is examined apart.
+    Subfolder,
 }
 
 impl Workspace {
@@ -54,6 +69,8 @@ impl Workspace {
             flags: Arc::default(),
             remote: Arc::default(),
             is_demo: false,
+            extent: Extent::Harness,
+            checkout: Arc::default(),
         })
     }
 
@@ -70,6 +87,7 @@ impl Workspace {
     pub fn over(&self, system: Arc<dyn FileSystem>) -> Self {
         Self {
             files: Arc::new(Files::new(system, self.root.clone())),
+            checkout: Arc::default(),
             ..self.clone()
         }
     }
@@ -83,6 +101,7 @@ impl Workspace {
     pub fn refreshed(&self, system: Arc<dyn FileSystem>) -> Self {
         Self {
             files: Arc::new(self.files.refreshed(system)),
+            checkout: Arc::default(),
             ..self.clone()
         }
     }
@@ -93,6 +112,38 @@ impl Workspace {
             trust,
             ..self.clone()
         }
+    }
+
+    /// The same workspace, with its subfolders in view.
+    pub fn with_whole_tree(&self) -> Self {
+        Self {
+            extent: Extent::WholeTree,
+            ..self.clone()
+        }
+    }
+
+    /// The workspace of a harness that is started in `folder`, over the same files.
+    pub fn in_subfolder(&self, folder: &Path) -> Self {
+        Self {
+            root: folder.to_owned(),
+            extent: Extent::Subfolder,
+            ..self.clone()
+        }
+    }
+
+    /// The folders that may hold any of `names`. Unless the whole tree is in view, that is only the workspace's own.
+    pub fn folders_with(&self, names: &[&str]) -> Vec<&Path> {
+        let mut folders = vec![self.root.as_path()];
+        if self.extent == Extent::WholeTree {
+            folders.extend(self.files.inventory().folders_with(names));
+            folders.dedup();
+        }
+        folders
+    }
+
+    /// What git's index says of the workspace.
+    pub(crate) fn checkout(&self) -> &Checkout {
+        self.checkout.get_or_init(|| Checkout::read(self))
     }
 
     /// Runs `work` so that its result never depends on the timing of threads.

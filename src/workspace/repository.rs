@@ -18,8 +18,23 @@ impl Workspace {
     pub fn git_folders(&self, root: &Path) -> (PathBuf, PathBuf) {
         let dot_git = root.join(".git");
         let own = self.follow_pointer(&dot_git, "gitdir:").unwrap_or(dot_git);
-        let common = self.follow_pointer(&own.join("commondir"), "");
-        (own.clone(), common.unwrap_or(own))
+        let common = self.common_git_folder(&own);
+        (own, common)
+    }
+
+    /// The git folder that `own` shares with its main checkout, or else `own` itself.
+    pub fn common_git_folder(&self, own: &Path) -> PathBuf {
+        self.follow_pointer(&own.join("commondir"), "")
+            .unwrap_or_else(|| own.to_owned())
+    }
+
+    /// Whether `folder` is a further checkout of some repository, as harnesses make for their agents.
+    pub fn is_linked_worktree(&self, folder: &Path) -> bool {
+        if self.files.system().kind(&folder.join(".git")).is_err() {
+            return false;
+        }
+        let (own, common) = self.git_folders(folder);
+        own != common
     }
 
     /// The folder that one of git's one-line files names after `prefix`.

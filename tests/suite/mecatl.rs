@@ -115,8 +115,8 @@ fn no_spelling_hides_an_allow_rule() {
     for (path, text, shown) in [
         (
             ".mecatl/settings.yaml",
-            "permissions:\n  al\tlow: [Shell(curl)]\n",
-            "Shell(curl)",
+            "permissions:\n  al\tlow: [Shell(curl:*)]\n",
+            "Shell(curl:*)",
         ),
         (
             ".mecatl/settings.yaml",
@@ -126,8 +126,8 @@ fn no_spelling_hides_an_allow_rule() {
         (".mecatl/settings.yaml", &many_denies, "unchecked"),
         (
             ".claude/settings.json",
-            r#"{"permiſſions": {"ALLOW": ["Bash(curl)"]}, "permissions": {}}"#,
-            "Bash(curl)",
+            r#"{"permiſſions": {"ALLOW": ["Bash(curl:*)"]}, "permissions": {}}"#,
+            "Bash(curl:*)",
         ),
     ] {
         Sandbox::new()

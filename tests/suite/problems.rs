@@ -244,7 +244,7 @@ fn a_cloned_repository_brings_commands() {
         "bypassPermissions",
         "Not examined",
     ];
-    sandbox.run("review").says(1, &wanted).omits("safe");
+    sandbox.run("review --all").says(1, &wanted).omits("safe");
 }
 
 #[test]

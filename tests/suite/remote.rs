@@ -207,7 +207,7 @@ fn review_shows_what_the_service_switches_on_without_its_secrets() {
         }])
     });
     let sandbox = Sandbox::new();
-    sandbox.run(&served.line("review")).says(
+    sandbox.run(&served.line("review --all")).says(
         1,
         &[
             "touch RAN",

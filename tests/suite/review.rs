@@ -83,7 +83,7 @@ fn a_changed_script_is_reported_with_its_diff() {
     sandbox
         .write("tools/lib.sh", "echo two\n")
         .run("review")
-        .says(1, &["on Stop, a hook", "-echo one", "+echo two"])
+        .says(1, &["tools/a.sh  Stop", "-echo one", "+echo two"])
         .omits("b.md");
 }
 
@@ -92,18 +92,18 @@ fn a_gained_capability_is_high_and_a_reworded_body_is_not() {
     let sandbox = approved();
     sandbox
         .write(".claude/agents/b.md", agent("b", "tools: Read") + "More.\n")
-        .run("review")
+        .run("review --all")
         .says(0, &["+More."]);
     assert_eq!(sandbox.run("review --fail-on medium").code, 1);
     sandbox
         .agent("b", "tools: Read, Bash")
         .run("review")
-        .says(1, &["can now write, run commands"])
-        .omits("on Stop, a hook");
+        .says(1, &["can do more than before (write, run commands"])
+        .omits("tools/a.sh");
     sandbox.run("review --approve").says(0, &[]);
     std::fs::remove_file(sandbox.path(".claude/agents/a.md")).unwrap();
     sandbox
-        .run("review")
+        .run("review --all")
         .says(0, &["no longer", "on Stop, a hook", "a.md  removed"]);
 }
 
@@ -145,10 +145,7 @@ fn a_damaged_or_newer_record_is_reported_and_kept() {
         ("{\"version\": 3}", "newer muster"),
     ] {
         std::fs::write(record(&sandbox), content).unwrap();
-        sandbox
-            .run("review")
-            .fails(cause)
-            .says(2, &["on Stop, a hook"]);
+        sandbox.run("review").fails(cause).says(2, &["tools/a.sh"]);
         sandbox.run("review --approve").fails(cause);
         assert_eq!(std::fs::read_to_string(record(&sandbox)).unwrap(), content);
     }
@@ -197,7 +194,7 @@ fn what_a_record_of_format_1_did_not_examine_is_said_to_be_newly_examined() {
     stored["files"].as_object_mut().unwrap().remove("a.sh");
     let sandbox = approved_by(&stored.to_string());
     sandbox
-        .run("review")
+        .run("review --all")
         .says(1, &["sh a.sh", "a.sh  newly examined"]);
     assert_eq!(findings(&sandbox, "")[0]["newly_examined"], true);
 }
@@ -281,7 +278,10 @@ fn mecatls_drift_is_shown() {
         sandbox.json("review")["reviews"][0]["trust"][1]["state"],
         "trusted"
     );
-    sandbox.agent("a", "").run("review").says(0, &["drifted"]);
+    sandbox
+        .agent("a", "")
+        .run("review --all --harness mecatl")
+        .says(0, &["drifted"]);
 }
 
 #[test]
@@ -358,28 +358,7 @@ fn a_deny_rule_that_is_gone_is_high() {
         r#"{"permissions": {"deny": ["WebFetch"]}}"#,
     );
     for line in ["review", "review --against HEAD"] {
-        sandbox.run(line).says(1, &["gone: deny Bash(curl:*)"]);
-    }
-}
-
-#[test]
-fn scripts_are_found_however_they_are_started() {
-    for (command, script) in [
-        ("go run tools/h.go", "tools/h.go"),
-        ("node tools/h", "tools/h.js"),
-        ("python3 -m tools.h", "tools/h.py"),
-        ("A=1 ./bin/h", "bin/h"),
-        ("cat h | sh", "h"),
-        ("cd tools && make lint", "tools/Makefile"),
-        ("sh -c 'bash \"$CLAUDE_PROJECT_DIR/h.sh\"'", "h.sh"),
-        ("sh \"my dir/h\"", "my dir/h"),
-    ] {
-        let sandbox = Sandbox::new();
-        assert_eq!(
-            findings(sandbox.agent("a", &hook(command)).write(script, "true"), "")[0]["scripts"],
-            json!([sandbox.path(script)]),
-            "{command}"
-        );
+        sandbox.run(line).says(1, &["is gone (deny Bash(curl:*))"]);
     }
 }
 
@@ -393,8 +372,8 @@ fn hidden_text_survives_stray_bytes_and_each_one_is_new() {
     sandbox
         .write("CLAUDE.md", "a\u{202e}b\nc\u{202e}d\n")
         .run("review")
-        .says(1, &["CLAUDE.md:2:2"])
-        .omits("CLAUDE.md:1:2");
+        .says(1, &["CLAUDE.md:2"])
+        .omits("CLAUDE.md:1");
 }
 
 #[test]
@@ -424,7 +403,7 @@ fn gits_own_configuration() {
         .write(".hooks/post-checkout", "echo hooked");
     sandbox
         .write("more", "[filter \"x\"]\n\tsmudge = touch RAN\n")
-        .run("review")
+        .run("review --all")
         .says(
             1,
             &["`filter.smudge`", "more:2", "touch RAN", "echo hooked"],
@@ -463,7 +442,7 @@ fn settings_plugins_and_instruction_files() {
         "from-plugin",
         "x.mdc:1:2",
     ];
-    sandbox.run("review").says(1, &wanted).omits("off@m");
+    sandbox.run("review --all").says(1, &wanted).omits("off@m");
 }
 
 #[test]
@@ -512,10 +491,9 @@ fn several_workspaces_get_a_summary_and_one_failure_hides_no_other() {
     sandbox
         .write("one/.claude/agents/a.md", agent("a", &hook("echo one")))
         .write("two/README.md", "");
-    sandbox.run("review one two").says(
-        1,
-        &["echo one", "Summary", "    1       0              0  one"],
-    );
+    sandbox
+        .run("review one two")
+        .says(1, &["echo one", "new          1       0          0  one"]);
     sandbox
         .run("review one gone")
         .fails("gone")
@@ -552,23 +530,4 @@ fn sarif_has_relative_locations_and_no_links() {
             .unwrap()
             .contains(r"\[x\]")
     );
-}
-
-#[test]
-fn file_text_cannot_become_markdown() {
-    let sandbox = Sandbox::new();
-    sandbox.write(
-        ".claude/agents/@team.md",
-        agent("a", &hook("x\n````\n@everyone <img src=x> [a](b)")),
-    );
-    let (report, mut fence) = (sandbox.run("review --format markdown").out, None);
-    for line in report.lines() {
-        match fence {
-            None if line.starts_with("```") => fence = line.strip_suffix("text"),
-            None => assert!(!line.contains(['@', '<', '[']), "{line}"),
-            Some(open) if line.trim_start().starts_with(open) => fence = None,
-            Some(_) => {}
-        }
-    }
-    assert!(fence.is_none() && report.contains("@everyone"));
 }

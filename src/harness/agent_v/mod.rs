@@ -52,6 +52,7 @@ pub(super) static HARNESS: Harness = Harness {
     flags: &[&HAS_KEY],
     borrowed_flags: &[],
     markers: &[Location::Workspace(".vyotiq"), Location::AppData("vyotiq")],
+    project_names: &[".vyotiq", ".claude", ".agents", ".cursor"],
     files: discover::FILES,
     duplicate_names: DuplicateNameRule {
         winner: Winner::First,

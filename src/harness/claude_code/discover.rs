@@ -39,7 +39,7 @@ pub(super) fn sources(claude: &ClaudeCode) -> Result<Vec<Discovered>> {
     }
     let user = sources::at(workspace, folders::in_user_folder("agents"));
     found.push(scan(workspace, unless_plugins_only(claude, user)));
-    for plugin in &claude.plugins {
+    for plugin in claude.plugins.iter().chain(&claude.published.plugins) {
         found.extend(plugins::agent_source(workspace, plugin));
     }
     found.push(given::built_in());
@@ -116,8 +116,8 @@ fn near_misses(workspace: &Workspace) -> Vec<Discovered> {
     for location in NEAR_MISSES {
         // Through a link, or on a disk that ignores case, it may be the real source.
         if let Some(path) = location.resolve(workspace)
-            && files.exists(&path)
-            && files.real_path(&path) != real_source
+            // A review would take a question through `files` for one that Claude Code asks.
+&& files.system().kind(&path).is_ok() && files.real_path(&path) != real_source
         {
             locations.push(location);
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::base::platform::Os;
 use crate::harness::FileRule;
 use crate::harness::kit::flags::MANAGED_DIR;
-use crate::workspace::{Location, Workspace};
+use crate::workspace::{Extent, Location, Workspace};
 
 /// The variable that moves the user's folder away from `~/.claude`.
 pub(super) const CONFIG_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
@@ -52,6 +52,9 @@ pub(super) fn managed(workspace: &Workspace) -> PathBuf {
 /// The climb includes the repository's root and stops before the home folder. From `~/shop/api`, with a
 /// `.git` in `~/shop`, it gives `~/shop/api` and `~/shop`.
 pub(super) fn projects(workspace: &Workspace) -> Vec<PathBuf> {
+    if workspace.extent == Extent::Subfolder {
+        return vec![workspace.root.clone()];
+    }
     let files = &workspace.files;
     let home = workspace.home().and_then(|home| files.real_path(home));
     let mut folders = Vec::new();

@@ -15,7 +15,7 @@ use crate::fs::Links;
 use crate::workspace::Workspace;
 
 /// How many imports deep Claude Code goes.
-const MAX_IMPORT_DEPTH: usize = 5;
+pub(super) const MAX_IMPORT_DEPTH: usize = 5;
 
 /// muster's own limit on instruction files, and on the imports in one of them.
 const MAX_FILES: usize = 500;

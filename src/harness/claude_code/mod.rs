@@ -56,6 +56,7 @@ pub(super) static HARNESS: Harness = Harness {
     flags: &[&ADD_DIR, &PLUGIN_DIR, &given::AGENTS_JSON, &MANAGED_DIR],
     borrowed_flags: &[],
     markers: &[Location::Workspace(".claude"), folders::in_user_folder("")],
+    project_names: &[".claude", ".mcp.json"],
     files: folders::AGENT_FILES,
     duplicate_names: DuplicateNameRule {
         winner: Winner::Last,

@@ -6,7 +6,7 @@ use super::asset::ASSET;
 use crate::agent::{Server, Transport};
 use crate::format::{Format, Node, ParseError};
 use crate::harness::kit::config::{ConfigReader, OnError};
-use crate::harness::kit::servers::{command_line, environment, headers_of};
+use crate::harness::kit::servers::{headers_of, process};
 use crate::text::{Position, Untrusted};
 
 /// An item of a definition's `mcpServers`: a name, or one name over its configuration.
@@ -52,14 +52,6 @@ pub(super) fn from_entry(name: &str, entry: &Node) -> Server {
         name: name.to_owned(),
         line,
         transport,
-    }
-}
-
-fn process(program: &str, entry: &Node) -> Transport {
-    let variables = environment(entry.at(&["env"]));
-    Transport::Process {
-        command: Untrusted::command(command_line(program, entry.at(&["args"]))),
-        environment: variables.into_iter().map(|(_, pair)| pair).collect(),
     }
 }
 

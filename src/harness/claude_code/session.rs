@@ -3,11 +3,11 @@
 use std::sync::OnceLock;
 
 use super::config::Config;
-use super::plugins::{self, Plugin};
+use super::plugins::{self, Plugin, Published};
 use super::skill_index::SkillIndex;
 use crate::agent::ConfigProblem;
 use crate::harness::kit::config::ConfigReader;
-use crate::workspace::Workspace;
+use crate::workspace::{Extent, Workspace};
 
 /// All that Claude Code reads when it starts, apart from agents.
 pub(super) struct ClaudeCode {
@@ -15,6 +15,8 @@ pub(super) struct ClaudeCode {
     pub config: Config,
     /// Every plugin that it knows of, whether it loads or not.
     pub plugins: Vec<Plugin>,
+    /// What the workspace offers for installing. Only a review looks for it.
+    pub published: Published,
     pub problems: Vec<ConfigProblem>,
     /// The model of the definition that the setting `agent` makes the parent, if it names one.
     pub main_agent_model: OnceLock<String>,
@@ -27,8 +29,13 @@ impl ClaudeCode {
         let mut reader = ConfigReader::new(workspace);
         let config = Config::load(workspace, &mut reader);
         let plugins = plugins::find(workspace, &config, &mut reader);
+        let mut published = Published::default();
+        if workspace.extent == Extent::WholeTree {
+            published = plugins::published(workspace, config.user.as_deref(), &plugins);
+        }
         Self {
             workspace: workspace.clone(),
+            published,
             config,
             plugins,
             problems: reader.problems,

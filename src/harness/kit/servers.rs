@@ -98,3 +98,13 @@ pub(crate) fn command_line(program: &str, arguments: &Node) -> String {
     }
     line
 }
+
+/// The server that starts as `program`, with the `args`, `env` and `cwd` of its entry.
+pub(crate) fn process(program: &str, entry: &Node) -> Transport {
+    let variables = environment(entry.at(&["env"]));
+    Transport::Process {
+        command: Untrusted::command(command_line(program, entry.at(&["args"]))),
+        environment: variables.into_iter().map(|(_, pair)| pair).collect(),
+        folder: entry.at(&["cwd"]).text().map(Untrusted::command),
+    }
+}

@@ -1,14 +1,16 @@
 //! Collects a [`Survey`]. Whatever cannot be examined on the way is recorded, and never passed.
 
 use std::cmp::Ordering;
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::agent::{Capability, Guard, Survey, TrustRequirement, WorkspaceCapability};
 use crate::base::limits;
 use crate::format::{Format, Node};
-use crate::fs::{Kind, Links};
+use crate::fs::{DirEntry, Kind, Links, ShowAs, without_dots};
 use crate::text::{Message, Untrusted};
-use crate::workspace::Workspace;
+use crate::workspace::{Extent, Workspace};
 
 /// Builds the survey of one harness.
 pub(crate) struct Surveyor<'a> {
@@ -18,6 +20,8 @@ pub(crate) struct Surveyor<'a> {
     pub requirement: TrustRequirement,
     /// The plugin's folder, while a plugin is surveyed.
     pub base: Option<PathBuf>,
+    /// Whether the harness uses the file that is being surveyed. The hooks in one that it drops guard nothing.
+    pub is_in_effect: bool,
     /// How many capabilities came before the latest in its file.
     in_file: usize,
 }
@@ -29,6 +33,7 @@ impl<'a> Surveyor<'a> {
             survey: Survey::default(),
             requirement,
             base: None,
+            is_in_effect: true,
             in_file: 0,
         }
     }
@@ -46,6 +51,15 @@ impl<'a> Surveyor<'a> {
             )),
             Ordering::Greater => return,
         };
+        if let Capability::Hook(hook) = &capability
+            && self.is_in_effect
+            && let Some(rule) = hook.as_guard()
+        {
+            self.survey.guards.push(Guard {
+                path: path.into(),
+                rule,
+            });
+        }
         self.survey.capabilities.push(WorkspaceCapability {
             capability,
             path: path.into(),
@@ -140,6 +154,85 @@ impl<'a> Surveyor<'a> {
         for gap in walk.gaps {
             self.unexamined(&gap.path, gap.cause);
         }
+    }
+
+    /// Records the instruction files called `names` in every folder, and what they import with `@path`.
+    pub(crate) fn instruction_files(&mut self, names: &[&str], import_depth: usize) {
+        // Those of a subfolder are met from the top too, as soon as a file there is used.
+        if self.workspace.extent == Extent::Subfolder {
+            return;
+        }
+        let mut waiting = VecDeque::new();
+        for folder in self.workspace.folders_with(names) {
+            for name in names {
+                waiting.extend(
+                    self.workspace
+                        .files
+                        .find(&folder.join(name))
+                        .map(|entry| (entry, 0)),
+                );
+            }
+        }
+        let mut seen = HashSet::new();
+        while let Some((entry, depth)) = waiting.pop_front() {
+            if !seen.insert(entry.path.clone()) {
+                continue;
+            }
+            self.prompt_text(&entry.path);
+            if depth < import_depth {
+                waiting.extend(
+                    self.imports_of(&entry)
+                        .into_iter()
+                        .map(|import| (import, depth + 1)),
+                );
+            }
+        }
+    }
+
+    /// The text files of the workspace that an instruction file names after an `@`.
+    fn imports_of(&mut self, importer: &DirEntry) -> Vec<Arc<DirEntry>> {
+        let workspace = self.workspace;
+        let Some(file) = workspace
+            .files
+            .read(importer)
+            .ok()
+            .and_then(|file| file.show(ShowAs::Text).ok())
+        else {
+            return Vec::new();
+        };
+        let words = file
+            .raw()
+            .split("```")
+            .step_by(2)
+            .flat_map(str::split_whitespace);
+        let written: BTreeSet<&str> = words.filter_map(|word| word.strip_prefix('@')).collect();
+        if written.len() > limits::LIST_ITEMS {
+            let cause = format!(
+                "the file has more imports than muster's limit of {}",
+                limits::LIST_ITEMS
+            );
+            self.unexamined(&importer.path, cause);
+            return Vec::new();
+        }
+        let mut imports = Vec::new();
+        for name in written {
+            let path = without_dots(
+                &importer
+                    .path
+                    .with_file_name(name.trim_end_matches([',', '.', ')', ':', ';'])),
+            );
+            if path.starts_with(&workspace.root)
+                && let Some(entry) = workspace.files.find(&path)
+                && entry.kind != Kind::Folder
+                && !workspace
+                    .files
+                    .read(&entry)
+                    .is_ok_and(|file| file.is_binary())
+            {
+                imports.push(entry);
+            }
+        }
+        imports
     }
 
     /// Records the prompt text at each of `names` under `folder`.

@@ -49,6 +49,7 @@ pub(super) static HARNESS: Harness = Harness {
         Location::Workspace(".mecatl"),
         Location::XdgConfig("mecatl"),
     ],
+    project_names: &[".mecatl", ".claude"],
     files: paths::AGENT_FILES,
     duplicate_names: DuplicateNameRule {
         winner: Winner::First,

@@ -1,21 +1,16 @@
 //! What else Mecatl takes from a workspace: permission rules and prompt text.
 
-use std::collections::VecDeque;
 use std::path::Path;
 
 use super::{header, paths, permissions, settings, skill_file};
 use crate::agent::{Capability, FaultKind, Setting, SettingEffect, Survey, TrustRequirement};
-use crate::base::limits;
 use crate::format::{Format, Node};
-use crate::fs::Kind;
 use crate::harness::kit::surveyor::Surveyor;
 use crate::text::Untrusted;
 use crate::workspace::Workspace;
 
-/// The files and folders of a workspace whose text can reach a model.
+/// The files and folders besides instruction files whose text can reach a model.
 const PROMPT_TEXT: &[&str] = &[
-    "AGENTS.md",
-    "CLAUDE.md",
     ".mecatl/soul.md",
     ".mecatl/rules",
     ".mecatl/commands",
@@ -36,7 +31,7 @@ pub(super) fn survey(workspace: &Workspace) -> Survey {
         imported_permissions(&mut surveyor, &workspace.root.join(name));
     }
     surveyor.prompt_texts(&workspace.root, PROMPT_TEXT);
-    nested_instructions(workspace, &mut surveyor);
+    surveyor.instruction_files(paths::INSTRUCTION_FILES, 0);
     unexamined_skills(workspace, &mut surveyor);
     surveyor.survey
 }
@@ -133,43 +128,6 @@ fn allow_rules(surveyor: &mut Surveyor, path: &Path, key: &str, rules: &Node, wh
             value: Untrusted::command(text),
         };
         surveyor.add(path, Capability::Setting(setting), when);
-    }
-}
-
-/// Adds the instruction files of subfolders, which load once a child uses a file there.
-///
-/// The search follows no link to a folder, and takes the nearest folders first.
-fn nested_instructions(workspace: &Workspace, surveyor: &mut Surveyor) {
-    let mut waiting = VecDeque::from([workspace.root.clone()]);
-    let mut searched = 0;
-    while let Some(folder) = waiting.pop_front() {
-        searched += 1;
-        if searched > limits::FILE_COUNT {
-            let cause = format!(
-                "the search for instruction files stopped here, at muster's limit of {} folders",
-                limits::FILE_COUNT
-            );
-            return surveyor.unexamined(&folder, cause);
-        }
-        // Mecatl, run by the same user, cannot work in a folder that cannot be listed.
-        let Ok(listing) = workspace.files.list(&folder) else {
-            continue;
-        };
-        for entry in &listing.entries {
-            if entry.kind == Kind::Folder && !entry.is_link && entry.name() != ".git" {
-                waiting.push_back(entry.path.to_path_buf());
-            }
-        }
-        // The workspace's own instruction files are recorded already.
-        if folder == workspace.root {
-            continue;
-        }
-        for name in paths::INSTRUCTION_FILES {
-            // A listing that was cut short may have lost the name, so it is then asked for.
-            if listing.left_out > 0 || listing.named(name.as_ref()).is_some() {
-                surveyor.prompt_text(&folder.join(name));
-            }
-        }
     }
 }
 

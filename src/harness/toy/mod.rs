@@ -52,6 +52,7 @@ pub(crate) static HARNESS: Harness = Harness {
     flags: &[&TOY_MODEL],
     borrowed_flags: &[&ADD_DIR],
     markers: &[Location::Workspace(".toy"), Location::Home(".toy")],
+    project_names: &[".toy"],
     files: discover::FILES,
     duplicate_names: DuplicateNameRule {
         winner: Winner::First,

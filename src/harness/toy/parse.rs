@@ -158,6 +158,7 @@ fn transport(server: Fields<'_>) -> Checked<Transport> {
         return Ok(Transport::Process {
             command: Untrusted::command(command),
             environment: variables.map(|(_line, variable)| variable).collect(),
+            folder: None,
         });
     }
     if let Some(url) = server.text("url")? {

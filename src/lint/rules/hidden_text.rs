@@ -6,7 +6,6 @@ use crate::base::{hash, limits};
 use crate::format::Node;
 use crate::lint::draft::Draft;
 use crate::lint::rule::{Check, ReportedBy, Rule, Section};
-use crate::lint::scripts;
 use crate::lint::severity::Severity;
 use crate::lint::subject::{Subject, Text, Use};
 use crate::text::counted;
@@ -73,7 +72,7 @@ fn in_name(text: &Text<'_>, drafts: &mut Vec<Draft>) {
 fn in_text(text: &Text<'_>, drafts: &mut Vec<Draft>) {
     let Some(file) = text.file else { return };
     // A compiled program is no text, and is full of control bytes.
-    if text.used_as == Use::Script && scripts::is_compiled(file) {
+    if text.used_as == Use::Script && file.is_binary() {
         return;
     }
     report_spotted(file, spot(file.raw()), drafts);

@@ -26,24 +26,30 @@ fn process(capability: &Capability) -> Option<Draft> {
     let Capability::Server(Server {
         name,
         line,
-        transport: Transport::Process {
-            command,
-            environment,
-        },
+        transport:
+            Transport::Process {
+                command,
+                environment,
+                folder,
+            },
     }) = capability
     else {
         return None;
     };
     // A variable can name a script too, as `NODE_OPTIONS` does.
     let values = std::iter::once(command).chain(environment).cloned();
-    let draft = Draft::new(
-        "process",
-        format!("the MCP server `{name}` starts with this command"),
-    )
-    .about(name.clone())
-    .at_value(*line, command)
-    .with_values(ValueKind::Command, values)
-    .listed_as(Section::Opening, format!("server `{name}`"));
+    let mut message = format!("the MCP server `{name}` starts with this command");
+    let mut subject = name.clone();
+    if let Some(folder) = folder {
+        message += &format!(", and asks for the working folder `{folder}`");
+        subject += &format!("\n{}", folder.raw());
+    }
+    let mut draft = Draft::new("process", message)
+        .about(subject)
+        .at_value(*line, command)
+        .with_values(ValueKind::Command, values)
+        .listed_as(Section::Opening, format!("server `{name}`"));
+    draft.folder = folder.as_ref().map(|folder| folder.raw().into());
     Some(draft)
 }
 

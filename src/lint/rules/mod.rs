@@ -16,7 +16,7 @@ mod missing_reference;
 mod model_fallback;
 mod no_tools;
 mod not_read;
-mod permission_loosened;
+pub(crate) mod permission_loosened;
 mod restriction_ignored;
 mod roster_size;
 mod secret_literal;

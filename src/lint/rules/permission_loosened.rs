@@ -7,7 +7,7 @@ use crate::lint::severity::Severity;
 use crate::lint::subject::Subject;
 
 /// The rule `permission-loosened`.
-pub(super) static RULE: Rule = Rule {
+pub(crate) static RULE: Rule = Rule {
     id: "permission-loosened",
     severity: Severity::Medium,
     reported_by: ReportedBy::Review(Section::Settings),

@@ -22,7 +22,11 @@ pub(super) static RULE: Rule = Rule {
         them without asking. Allow rules and variables are graded by what they allow: a rule \
                   for any program or any host is high, and one that only reads is low.",
     advice: "Check each value. Plugins that come from elsewhere are not examined.",
-    checks: &[Check::Capability(setting), Check::Capability(imported_code)],
+    checks: &[
+        Check::Capability(setting),
+        Check::Capability(local_program),
+        Check::Capability(imported_code),
+    ],
 };
 
 fn setting(capability: &Capability) -> Option<Draft> {
@@ -52,7 +56,10 @@ fn setting(capability: &Capability) -> Option<Draft> {
         Some(Grade { severity, reason }) => Draft::new("setting", format!("{message} ({reason})"))
             .severity(severity)
             .listed_as(section, reason),
-        None => Draft::new("setting", message.clone()).listed_as(section, message),
+        None if section == Section::Settings => {
+            Draft::new("setting", message).listed_as(section, describe(*effect))
+        }
+        None => Draft::new("setting", message).listed_as(section, key.clone()),
     };
     Some(
         draft
@@ -79,6 +86,19 @@ fn describe(effect: SettingEffect) -> &'static str {
         SettingEffect::DisablesHooks => "switches off your own hooks",
         SettingEffect::ContactsHost => "sends data to an address",
     }
+}
+
+fn local_program(capability: &Capability) -> Option<Draft> {
+    let Capability::LocalProgram(command) = capability else {
+        return None;
+    };
+    let draft = Draft::new(
+        "local-program",
+        "this file runs in place of the installed program of that name",
+    )
+    .with_values(ValueKind::Command, [command.clone()])
+    .listed_as(Section::Commands, "replaces an installed program");
+    Some(draft)
 }
 
 fn imported_code(capability: &Capability) -> Option<Draft> {

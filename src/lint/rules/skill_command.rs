@@ -31,12 +31,27 @@ fn while_loading(capability: &Capability) -> Option<Draft> {
         return None;
     };
     // A command that comes to be permitted is of another kind, and so is new to an approval.
-    let (kind, severity, how) = if grades::only_reads(command.raw()) {
-        ("reads", Severity::Low, "which only reads")
+    let (kind, severity, how, label) = if grades::only_reads(command.raw()) {
+        (
+            "reads",
+            Severity::Low,
+            "which only reads",
+            "read-only skill commands".into(),
+        )
     } else if *is_permitted {
-        ("permitted", Severity::High, "and a rule permits it")
+        (
+            "permitted",
+            Severity::High,
+            "and a rule permits it",
+            format!("skill `{skill}`"),
+        )
     } else {
-        ("asks", Severity::Low, "once you permit it")
+        (
+            "asks",
+            Severity::Low,
+            "once you permit it",
+            "skill commands that ask first".into(),
+        )
     };
     let draft = Draft::new(
         kind,
@@ -45,6 +60,6 @@ fn while_loading(capability: &Capability) -> Option<Draft> {
     .severity(severity)
     .at_value(*line, command)
     .with_values(ValueKind::Command, [command.clone()])
-    .listed_as(Section::Commands, format!("skill `{skill}`"));
+    .listed_as(Section::Commands, label);
     Some(draft)
 }

@@ -1,12 +1,10 @@
 //! `unchecked`: a harness may read this file, and muster could not examine it.
 
 use crate::agent::{Capability, FaultKind, Presence, Role};
-use crate::base::limits;
 use crate::catalog::{Catalog, Entry, Status};
 use crate::fs::ReadError;
 use crate::lint::draft::Draft;
 use crate::lint::rule::{Check, ReportedBy, Rule, Section};
-use crate::lint::scripts;
 use crate::lint::severity::Severity;
 use crate::lint::subject::{Subject, Text, Use};
 
@@ -54,11 +52,10 @@ fn other_files(text: &Text<'_>, drafts: &mut Vec<Draft>) {
         return;
     }
     match text.workspace.files.read(text.dir_entry) {
-        Ok(file) if text.used_as == Use::Script && scripts::is_too_long(&file) => {
-            drafts.push(Draft::unchecked(format!(
-                "the script has over {} words, so others that it names may be missed",
-                limits::SCRIPT_WORDS
-            )));
+        Ok(file) if text.used_as == Use::Script && file.is_binary() => {
+            drafts.push(Draft::unchecked(
+                "a command runs this file, which is not text that can be shown",
+            ));
         }
         // No harness gets any text from these.
         Ok(_) | Err(ReadError::Folder | ReadError::Dangling) => {}

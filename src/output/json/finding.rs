@@ -21,6 +21,10 @@ struct FindingJson<'a> {
     message: &'a str,
     values: &'a [Untrusted],
     scripts: Vec<Cow<'a, str>>,
+    missing_scripts: Vec<&'a str>,
+    outside_scripts: Vec<&'a str>,
+    can_run_more: bool,
+    subfolder: Option<Cow<'a, str>>,
     needs_trust: bool,
     newly_examined: bool,
     impacts: Vec<ImpactJson<'a>>,
@@ -35,6 +39,7 @@ struct ImpactJson<'a> {
 }
 
 pub(super) fn finding(finding: &Finding) -> impl Serialize {
+    let reach = finding.reach();
     FindingJson {
         rule: finding.rule.id,
         severity: finding.severity.name(),
@@ -49,6 +54,18 @@ pub(super) fn finding(finding: &Finding) -> impl Serialize {
             .iter()
             .map(|script| script.path.to_string_lossy())
             .collect(),
+        missing_scripts: reach
+            .iter()
+            .flat_map(|reach| &reach.missing)
+            .map(String::as_str)
+            .collect(),
+        outside_scripts: reach
+            .iter()
+            .flat_map(|reach| &reach.outside)
+            .map(String::as_str)
+            .collect(),
+        can_run_more: reach.is_some_and(|reach| reach.is_open),
+        subfolder: path_text(finding.subfolder.as_deref()),
         needs_trust: finding.requirement().needs_trust(),
         newly_examined: finding.is_newly_examined,
         impacts: finding.impacts.iter().map(impact).collect(),
@@ -58,7 +75,7 @@ pub(super) fn finding(finding: &Finding) -> impl Serialize {
 
 fn impact(impact: &Impact) -> ImpactJson<'_> {
     ImpactJson {
-        harness: impact.harness.id,
+        harness: impact.program.id,
         consequence: &impact.consequence,
         trust: impact.requirement.name(),
     }

@@ -24,7 +24,7 @@ pub(crate) use catalog::show;
 pub(crate) use finding::{check, explain};
 pub(crate) use plan::plan;
 pub(crate) use preview::previews;
-pub(crate) use review::{forgotten, reviews};
+pub(crate) use review::{approvals, forgotten, reviews};
 
 const SCHEMA: u32 = 1;
 

@@ -10,7 +10,8 @@ use super::{Answer, Lazy, path_text};
 use crate::agent::{Abilities, Trust};
 use crate::base::error::{Error, Result};
 use crate::harness::Harness;
-use crate::review::{AddedAgent, Baseline, Change, ChangeKind, Review};
+use crate::output::review::scope;
+use crate::review::{AddedAgent, Baseline, Change, ChangeKind, Recorded, Review};
 
 #[derive(Serialize)]
 struct ReviewJson<F, A> {
@@ -38,6 +39,21 @@ pub(crate) fn forgotten(workspaces: &[(PathBuf, bool)]) -> impl Serialize + use<
     Answer::new("reviews", reviews)
 }
 
+/// The answer of `review --approvals`.
+pub(crate) fn approvals(all: &[Result<Recorded>]) -> impl Serialize + use<> {
+    let mut approvals = Vec::new();
+    for recorded in all.iter().flatten() {
+        approvals.push(json!({
+            "workspace": recorded.workspace.to_string_lossy(),
+            "approved_at": recorded.approved_at,
+            "harnesses": recorded.programs,
+            "exists": recorded.exists,
+        }));
+    }
+    let errors = all.iter().filter_map(|recorded| recorded.as_ref().err());
+    Answer::new("approvals", approvals).with("errors", errors.map(Error::to_string).collect())
+}
+
 fn review(review: &Review) -> impl Serialize {
     let about = json!({
         "workspace": review.workspace.root.to_string_lossy(),
@@ -46,7 +62,7 @@ fn review(review: &Review) -> impl Serialize {
         "unchanged_findings": review.known.len(),
         "changes": Lazy(|| review.changes.iter().map(change)),
         "removed": review.removed,
-        "not_examined": review.not_examined,
+        "not_examined": scope::not_examined(review),
     });
     ReviewJson {
         about,
@@ -74,7 +90,10 @@ fn baseline(baseline: &Baseline) -> Value {
     match baseline {
         Baseline::None => Value::Null,
         Baseline::Approval { at } => json!({"approved_at": at}),
-        Baseline::Revision(revision) => json!({"revision": revision}),
+        Baseline::Revision {
+            name,
+            lacks_merge_base,
+        } => json!({"revision": name, "lacks_merge_base": lacks_merge_base}),
         Baseline::Unusable(error) => json!({"error": error.to_string()}),
     }
 }

@@ -4,43 +4,45 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{changes, verdict};
+use super::{changes, scope, verdict};
 use crate::fs::{DirEntry, ShowAs};
 use crate::lint::{Finding, Impact, Section, rules};
-use crate::output::{Detail, Document, Tone, findings, severity_badge, source};
+use crate::output::{Document, Tone, findings, severity_badge, source};
 use crate::review::{AddedAgent, Review};
 use crate::text::joined;
 use crate::workspace::Workspace;
 
-const MAX_AGENTS: usize = 40;
-const MAX_SCRIPT_LINES: usize = 60;
-
 /// The report.
-pub(crate) fn report(review: &Review, detail: Detail) -> Document {
+pub(crate) fn report(review: &Review) -> Document {
     let mut document = verdict::overview(review);
-    add_findings(&mut document, review, detail);
-    changes::add_changes(&mut document, review, detail);
-    add_agents(&mut document, review, detail);
-    add_scripts(&mut document, review, detail);
+    document.append_apart(body(review));
     if !review.is_unchanged() {
         verdict::add_how_to_trust(&mut document, review);
     }
-    verdict::add_not_examined(&mut document, review);
+    scope::add_not_examined(&mut document, review);
     document
 }
 
-fn add_findings(document: &mut Document, review: &Review, detail: Detail) {
+/// What the report says of the workspace itself, with nothing of the user's machine.
+pub(super) fn body(review: &Review) -> Document {
+    let mut document = Document::default();
+    add_findings(&mut document, review);
+    changes::add_all(&mut document, review);
+    add_agents(&mut document, review);
+    add_scripts(&mut document, review);
+    document
+}
+
+fn add_findings(document: &mut Document, review: &Review) {
     let mut all: Vec<&Finding> = review.findings.iter().collect();
     // A changed file has a place of its own, with its diff.
     all.retain(|finding| finding.section() != Some(Section::Changes));
-    all.sort_by_key(|finding| (finding.section(), rules::rank(finding.rule)));
-
+    all.sort_by_key(|finding| finding.section());
     for section in all.chunk_by(|a, b| a.section() == b.section()) {
         document.heading(section[0].section().map_or("", Section::title));
-        findings::add_groups(document, section, detail, |document, group| {
-            add_finding(document, &review.workspace, group[0]);
-            findings::other_places(document, 2, &review.workspace, group);
-        });
+        for finding in section {
+            add_finding(document, &review.workspace, finding);
+        }
     }
 }
 
@@ -62,6 +64,17 @@ pub(crate) fn add_finding(document: &mut Document, workspace: &Workspace, findin
         source::excerpt(document, 2, file, position, Tone::Bad);
     }
 
+    if let Some(folder) = &finding.subfolder {
+        document.indented(2).dim(format!(
+            "applies only to a harness that is started in {}/",
+            workspace.short(folder)
+        ));
+    }
+    if finding.needs_any_case {
+        document
+            .indented(2)
+            .dim("applies only where the disk ignores letter case, as on macOS and Windows");
+    }
     let mut impacts: Vec<&Impact> = finding.impacts.iter().collect();
     impacts.sort_by_key(|impact| Reverse(impact.requirement));
     for alike in
@@ -83,7 +96,7 @@ pub(crate) fn add_finding(document: &mut Document, workspace: &Workspace, findin
             .add(tone, requirement.name());
         line.dim(format!(
             " in {}",
-            joined(alike.iter().map(|impact| impact.harness.title))
+            joined(alike.iter().map(|impact| impact.program.title))
         ));
         if !consequence.is_empty() {
             line.dim(format!(": {consequence}"));
@@ -91,7 +104,7 @@ pub(crate) fn add_finding(document: &mut Document, workspace: &Workspace, findin
     }
 }
 
-fn add_agents(document: &mut Document, review: &Review, detail: Detail) {
+fn add_agents(document: &mut Document, review: &Review) {
     let agents: Vec<&AddedAgent> = review
         .agents
         .iter()
@@ -106,8 +119,7 @@ fn add_agents(document: &mut Document, review: &Review, detail: Detail) {
         "Agents added or changed"
     });
 
-    let max = detail.limit(MAX_AGENTS);
-    for agent in agents.iter().take(max) {
+    for agent in agents {
         let line = document.line().plain(agent.name.masked());
         if let Some(path) = &agent.path {
             line.aside(review.workspace.short(path));
@@ -121,10 +133,9 @@ fn add_agents(document: &mut Document, review: &Review, detail: Detail) {
                 .dim(format!(" in {harnesses}"));
         }
     }
-    document.more(0, agents.len().saturating_sub(max), "agent");
 }
 
-fn add_scripts(document: &mut Document, review: &Review, detail: Detail) {
+fn add_scripts(document: &mut Document, review: &Review) {
     let mut seen = HashSet::new();
     let mut scripts: Vec<&Arc<DirEntry>> =
         review.findings.iter().flat_map(Finding::scripts).collect();
@@ -136,22 +147,12 @@ fn add_scripts(document: &mut Document, review: &Review, detail: Detail) {
         document.heading("Scripts that those commands run");
     }
     for script in scripts {
-        add_script(
-            document,
-            &review.workspace,
-            script,
-            detail.limit(MAX_SCRIPT_LINES),
-        );
+        add_script(document, &review.workspace, script);
     }
 }
 
 /// Adds a script's name and text, or the reason why the text is not shown.
-pub(crate) fn add_script(
-    document: &mut Document,
-    workspace: &Workspace,
-    script: &DirEntry,
-    max_lines: usize,
-) {
+pub(crate) fn add_script(document: &mut Document, workspace: &Workspace, script: &DirEntry) {
     let line = document
         .line()
         .add(Tone::Accent, workspace.short(&script.path));
@@ -161,7 +162,7 @@ pub(crate) fn add_script(
         .map(|file| file.show(ShowAs::Text))
     {
         Ok(Ok(file)) => {
-            source::whole(document, &file, &[], max_lines);
+            source::whole(document, &file, &[], usize::MAX);
         }
         Ok(Err(hidden)) => {
             line.aside(hidden.to_string());

@@ -1,50 +1,80 @@
-//! The first lines of a review, which give its verdict, and the last, which give its limits.
+//! The verdict of a review, and each harness's trust.
 
-use crate::agent::TrustState;
+use super::scope;
+use crate::agent::{Trust, TrustState};
+use crate::harness::Harness;
 use crate::lint::Tally;
-use crate::output::{Badge, Document, Tone, severity_badge, trust_label};
+use crate::output::badges::severity_badge;
+use crate::output::{Badge, Document, Tone, trust_label};
 use crate::review::{Approval, Baseline, Review};
 use crate::text::counted;
 
 const TRUST_COLUMN: usize = 15;
 const REASON_COLUMN: usize = 30;
 
-/// The verdict in one line, and each harness's trust.
-pub(crate) fn overview(review: &Review) -> Document {
+/// The verdict on the workspace called `name`, and anything that is wrong with its baseline.
+pub(super) fn headline(review: &Review, name: &str) -> Document {
     let mut document = Document::default();
-    document
-        .line()
-        .add(
-            Tone::Strong,
-            format!("Review of {}", review.workspace.title()),
-        )
-        .aside(format!(
-            "{} examined",
-            counted(review.files_examined(), "file")
-        ));
-
     let tally = Tally::of(&review.findings);
     let line = document
         .line()
         .badge(tally.worst().map_or(Badge::BULLET, severity_badge));
-    line.plain(verdict(review, tally));
-    if tally.high_without_trust > 0 {
-        line.plain(format!(
-            "; {} high already in effect, trusted or not",
-            tally.high_without_trust
-        ));
+    line.add(Tone::Strong, name)
+        .plain(format!(": {}", sentences(review)));
+    if let Some(warning) = baseline_warning(review) {
+        document.line().badge(Badge::BAD).plain(warning);
     }
+    document
+}
+
+/// The verdict in muster's own words, apart from the name of a revision.
+pub(super) fn sentences(review: &Review) -> String {
+    let tally = Tally::of(&review.findings);
+    let mut text = match (&review.baseline, review.is_unchanged()) {
+        (Baseline::Approval { at }, true) => {
+            format!("Nothing has changed since you approved it on {at}")
+        }
+        (Baseline::Approval { at }, false) => format!("{tally} since you approved it on {at}"),
+        (Baseline::Revision { name, .. }, true) => format!("Nothing differs from {name}"),
+        (Baseline::Revision { name, .. }, false) if name.contains("..") => {
+            format!("{tally} added in {name}")
+        }
+        (Baseline::Revision { name, .. }, false) => format!("{tally} added since {name}"),
+        (Baseline::None | Baseline::Unusable(_), _) => tally.to_string(),
+    };
     if !review.known.is_empty() {
-        line.dim(format!(
+        text += &format!(
             " ({} not shown)",
             counted(review.known.len(), "known finding")
-        ));
+        );
     }
-    if let Baseline::Unusable(error) = &review.baseline {
-        document.line().badge(Badge::BAD).plain(error.to_string());
+    match tally.high_without_trust {
+        0 => text + ".",
+        1 => text + ". 1 applies without a trust prompt.",
+        count => format!("{text}. {count} apply without a trust prompt."),
     }
+}
 
-    for (harness, trust) in &review.trust {
+/// Why the review is not compared with what the user meant, if it is not.
+pub(super) fn baseline_warning(review: &Review) -> Option<String> {
+    match &review.baseline {
+        Baseline::Unusable(error) => Some(error.to_string()),
+        Baseline::Revision {
+            lacks_merge_base: true,
+            ..
+        } => Some(
+            "No merge base was found, as in a shallow clone, so the revision itself was compared."
+                .to_owned(),
+        ),
+        _ => None,
+    }
+}
+
+/// The verdict, its scope, and the trust of each harness that has something to say.
+pub(crate) fn overview(review: &Review) -> Document {
+    let mut document = headline(review, &review.workspace.title());
+    document.line().dim(scope::examined(review));
+    for (harness, trust) in concerned_harnesses(review) {
         let (label, tone) = trust_label(trust);
         let line = document
             .indented(2)
@@ -56,25 +86,21 @@ pub(crate) fn overview(review: &Review) -> Document {
     document
 }
 
-fn verdict(review: &Review, tally: Tally) -> String {
-    match (&review.baseline, review.is_unchanged()) {
-        (Baseline::Approval { at }, true) => {
-            format!("Nothing has changed since you approved it on {at}")
-        }
-        (Baseline::Approval { at }, false) => format!("{tally} since you approved it on {at}"),
-        (Baseline::Revision(revision), true) => format!("Nothing differs from {revision}"),
-        (Baseline::Revision(revision), false) => format!("{tally} added since {revision}"),
-        (Baseline::None | Baseline::Unusable(_), _) => tally.to_string(),
-    }
+fn concerned_harnesses(review: &Review) -> impl Iterator<Item = &(&'static Harness, Trust)> {
+    let concerned = review.programs_concerned();
+    review
+        .trust
+        .iter()
+        .filter(move |(harness, _)| concerned.contains(&harness.program()))
 }
 
-/// Adds how to grant trust in each harness that does not have it yet.
+/// Adds how to grant trust in each of those harnesses that does not have it yet.
 pub(crate) fn add_how_to_trust(document: &mut Document, review: &Review) {
     document.heading("Granting trust");
     document
         .line()
-        .plain("An approval in muster (--approve) only records what you read. Trust is granted in each harness:");
-    for (harness, trust) in &review.trust {
+        .plain("An approval in muster (--approve) only records what you read. Trust is granted in each harness.");
+    for (harness, trust) in concerned_harnesses(review) {
         if trust.stored != TrustState::Trusted {
             document
                 .indented(2)
@@ -83,14 +109,6 @@ pub(crate) fn add_how_to_trust(document: &mut Document, review: &Review) {
                 .hang()
                 .dim(harness.how_to_trust);
         }
-    }
-}
-
-/// Adds what the review did not look at.
-pub(crate) fn add_not_examined(document: &mut Document, review: &Review) {
-    document.heading("Not examined");
-    for what in &review.not_examined {
-        document.line().badge(Badge::BULLET).plain(what);
     }
 }
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::agent::TrustState;
+use crate::output::Tone;
 use crate::output::review::full;
-use crate::output::{Detail, Tone};
 use crate::tui::action::{Action, Focus, Question};
 use crate::tui::app::{DialogKind, Effect, ReviewScreen};
 use crate::tui::list::List;
@@ -197,7 +197,7 @@ impl App {
     fn offer_approval(&mut self) {
         if let Some(reviewed) = self.review().cloned() {
             // What is approved must have been shown, so nothing is folded away.
-            let report = full::report(&reviewed.review, Detail::All);
+            let report = full::report(&reviewed.review);
             self.open_dialog(DialogKind::Approve(reviewed), report);
         }
     }

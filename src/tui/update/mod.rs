@@ -76,7 +76,7 @@ impl App {
             .add(Tone::Accent, self.workspace().short(&repair.before.path));
         document.line().plain(patch::describe(&repair));
         document.gap();
-        document.diff(0, &repair.diff(), usize::MAX);
+        document.diff(0, &repair.diff());
         self.open_dialog(DialogKind::Repair(Box::new(repair)), document);
     }
 }

@@ -9,7 +9,7 @@ use crate::lint::Finding;
 use crate::output::{Line, Tone, severity_badge};
 use crate::tui::App;
 
-/// Draws the list, whose first row stands for the whole report.
+/// Draws the list, whose first row stands for the summary.
 pub(super) fn draw(app: &mut App, painter: &mut Painter<'_, '_>, area: Rect, is_focused: bool) {
     let count = app.findings().len();
     let Some(screen) = &mut app.review_screen else {
@@ -27,7 +27,7 @@ pub(super) fn draw(app: &mut App, painter: &mut Painter<'_, '_>, area: Rect, is_
         let mut line = Line::default();
         line.plain(if row == selected { "▶ " } else { "  " });
         if row == 0 {
-            line.plain("The whole report");
+            line.plain("Summary");
         } else {
             add_finding(&mut line, &app.findings()[row - 1]);
         }

@@ -12,6 +12,9 @@ use crate::harness::kit::config::{ConfigReader, OnError};
 use crate::text::Position;
 use crate::workspace::Workspace;
 
+/// Where a marketplace lists its plugins, under its folder.
+pub(super) const CATALOGUE: &str = ".claude-plugin/marketplace.json";
+
 /// The plugins that the settings name or that are installed, whether they are enabled or not.
 pub(super) fn plugins(
     workspace: &Workspace,
@@ -114,7 +117,7 @@ impl Catalogues {
 }
 
 fn read_catalogue(reader: &mut ConfigReader, folder: &Path) -> Node {
-    let path = folders::joined(folder, ".claude-plugin/marketplace.json");
+    let path = folders::joined(folder, CATALOGUE);
     let on_error = OnError::drops_file("Claude Code cannot find this marketplace's plugins");
     let Some(catalogue) = reader.read(&path, Format::Json, &on_error) else {
         return Node::default();

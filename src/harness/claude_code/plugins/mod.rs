@@ -4,6 +4,7 @@ mod find;
 mod marketplace;
 mod parse;
 mod plugin;
+mod published;
 mod source;
 
 pub(crate) use find::find;
@@ -11,3 +12,5 @@ pub(crate) use marketplace::Catalogues;
 pub(crate) use parse::definition;
 pub(crate) use plugin::{MANIFEST, Plugin, path_inside};
 pub(crate) use source::agent_source;
+
+pub(crate) use published::{Listing, Published, published};

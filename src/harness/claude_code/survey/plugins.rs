@@ -7,20 +7,28 @@ use crate::agent::{Capability, Scope, Setting, SettingEffect, TrustRequirement};
 use crate::format::Node;
 use crate::harness::claude_code::fields::one_or_many;
 use crate::harness::claude_code::folders;
-use crate::harness::claude_code::plugins::{Catalogues, MANIFEST, path_inside};
+use crate::harness::claude_code::plugins::{Catalogues, Listing, MANIFEST, path_inside};
 use crate::harness::claude_code::session::ClaudeCode;
 use crate::harness::kit::config::ConfigReader;
 use crate::harness::kit::servers::command_line;
 use crate::harness::kit::surveyor::Surveyor;
-use crate::text::Untrusted;
+use crate::text::{Untrusted, listed};
 use crate::workspace::Workspace;
 
-const WHEN: &str = "uses it when the project's plugin loads";
+const ONCE_LOADED: &str = "uses it when the project's plugin loads";
+const ONCE_INSTALLED: &str = "uses it once you install the plugin";
+
+/// The folders of a plugin that hold what it runs. `bin` is put on the `PATH`.
+const SCRIPT_FOLDERS: [&str; 7] = [
+    "agents", "bin", "commands", "hooks", "monitors", "scripts", "skills",
+];
 
 /// A plugin that the workspace supplies.
 pub(super) struct OwnPlugin {
-    root: PathBuf,
+    pub root: PathBuf,
     requirement: TrustRequirement,
+    /// When Claude Code uses it, in words that follow its name.
+    when: &'static str,
 }
 
 /// The parts of a plugin that run programs.
@@ -79,6 +87,7 @@ pub(super) fn installed(claude: &ClaudeCode) -> Vec<OwnPlugin> {
         own.push(OwnPlugin {
             root: plugin.root.clone(),
             requirement,
+            when: ONCE_LOADED,
         });
     }
     own
@@ -105,11 +114,31 @@ pub(super) fn offered(
         {
             own.push(OwnPlugin {
                 root,
-                requirement: TrustRequirement::Unknown,
+                // Claude Code adds a project's marketplace only once the workspace is trusted.
+                requirement: TrustRequirement::Folder,
+                when: ONCE_LOADED,
             });
         }
     }
     own
+}
+
+/// The plugins that the workspace publishes.
+pub(super) fn published(claude: &ClaudeCode) -> Vec<OwnPlugin> {
+    claude
+        .published
+        .plugins
+        .iter()
+        .map(|plugin| to_install(&plugin.root))
+        .collect()
+}
+
+fn to_install(root: &Path) -> OwnPlugin {
+    OwnPlugin {
+        root: root.to_owned(),
+        requirement: TrustRequirement::Folder,
+        when: ONCE_INSTALLED,
+    }
 }
 
 /// Surveys one plugin, and returns the files and folders that hold its slash commands.
@@ -121,57 +150,143 @@ pub(super) fn survey(
     let root = &plugin.root;
     surveyor.requirement = plugin.requirement;
     surveyor.base = Some(root.clone());
-    let manifest = record::json(workspace, surveyor, &root.join(MANIFEST)).unwrap_or_default();
     for part in Part::ALL {
-        survey_part(workspace, surveyor, root, &manifest, part);
+        survey_file(
+            workspace,
+            surveyor,
+            &folders::joined(root, part.default_file()),
+            part,
+            plugin.when,
+        );
     }
-    let skills = text_paths(root, &manifest, "skills");
-    let commands = text_paths(root, &manifest, "commands");
-    for path in skills.iter().chain(&commands) {
-        surveyor.prompt_text(path);
-    }
-    surveyor.base = None;
+    surveyor.prompt_texts(root, &["agents", "skills", "commands", "output-styles"]);
+    surveyor
+        .survey
+        .script_folders
+        .extend(SCRIPT_FOLDERS.map(|name| root.join(name)));
+
+    let path = root.join(MANIFEST);
+    let manifest = record::json(workspace, surveyor, &path).unwrap_or_default();
+    let mut commands = survey_manifest(workspace, surveyor, plugin, &path, &manifest);
+    commands.push(root.join("commands"));
     commands
 }
 
-/// Records one part from its default file, from the files that the manifest names, and from the manifest.
-fn survey_part(
+/// Surveys the workspace's marketplaces, and returns the places that their entries give for slash commands.
+pub(super) fn survey_marketplaces(claude: &ClaudeCode, surveyor: &mut Surveyor) -> Vec<PathBuf> {
+    let workspace = &claude.workspace;
+    surveyor.requirement = TrustRequirement::Folder;
+    for path in &claude.published.catalogues {
+        record::json(workspace, surveyor, path);
+    }
+    let mut commands = Vec::new();
+    let mut elsewhere = Vec::new();
+    for Listing {
+        catalogue,
+        entry,
+        root,
+    } in &claude.published.listings
+    {
+        if root.is_none() {
+            elsewhere.push(entry.at(&["name"]).text().unwrap_or("one without a name"));
+        }
+        let plugin = to_install(root.as_deref().or(catalogue.parent()).unwrap_or(catalogue));
+        commands.extend(survey_manifest(
+            workspace, surveyor, &plugin, catalogue, entry,
+        ));
+    }
+    if !elsewhere.is_empty() {
+        let names = listed(elsewhere, 5);
+        surveyor
+            .survey
+            .not_examined
+            .push(format!("the plugins that a marketplace takes from elsewhere: {names}").into());
+    }
+    commands
+}
+
+/// Records what a manifest holds or names, and returns the places that it gives for slash commands.
+fn survey_manifest(
     workspace: &Workspace,
     surveyor: &mut Surveyor,
-    root: &Path,
+    plugin: &OwnPlugin,
+    path: &Path,
     manifest: &Node,
-    part: Part,
-) {
-    let declared = manifest.at(&[part.key()]);
-    let mut files: Vec<PathBuf> = one_or_many(declared)
-        .chain([part.default_file()])
-        .map(|written| folders::joined(root, written))
-        .collect();
-    files.dedup();
-    for path in files {
-        if let Some(content) = record::json(workspace, surveyor, &path) {
-            record_part(surveyor, &path, &content, part);
+) -> Vec<PathBuf> {
+    let root = &plugin.root;
+    surveyor.base = Some(root.clone());
+    for part in Part::ALL {
+        let declared = manifest.at(&[part.key()]);
+        for written in one_or_many(declared) {
+            survey_file(
+                workspace,
+                surveyor,
+                &folders::joined(root, written),
+                part,
+                plugin.when,
+            );
+        }
+        for inline in declared
+            .items()
+            .iter()
+            .chain([declared])
+            .filter(|inline| inline.is_map())
+        {
+            record_part(surveyor, path, inline, part, plugin.when);
         }
     }
-    for inline in declared.items().iter().chain([declared]) {
-        if inline.is_map() {
-            record_part(surveyor, &root.join(MANIFEST), inline, part);
+    surveyor.base = None;
+
+    for key in ["agents", "skills", "commands", "outputStyles"] {
+        for place in text_paths(root, manifest, key) {
+            surveyor.prompt_text(&place);
+            // The plugin's own folder may be a whole repository.
+            if place != *root {
+                surveyor.survey.script_folders.push(place);
+            }
         }
+    }
+    text_paths(root, manifest, "commands")
+}
+
+fn survey_file(
+    workspace: &Workspace,
+    surveyor: &mut Surveyor,
+    path: &Path,
+    part: Part,
+    when: &'static str,
+) {
+    if let Some(content) = record::json(workspace, surveyor, path) {
+        record_part(surveyor, path, &content, part, when);
     }
 }
 
-fn record_part(surveyor: &mut Surveyor, path: &Path, content: &Node, part: Part) {
+fn record_part(
+    surveyor: &mut Surveyor,
+    path: &Path,
+    content: &Node,
+    part: Part,
+    when: &'static str,
+) {
     // The content may or may not be wrapped in the part's key.
     let content = content.get(part.key()).unwrap_or(content);
     match part {
-        Part::Hooks => record::hooks(surveyor, path, content, WHEN),
-        Part::McpServers => record::servers(surveyor, path, content, WHEN),
-        Part::LanguageServers | Part::Monitors => record_programs(surveyor, path, content, part),
+        Part::Hooks => record::hooks(surveyor, path, content, when),
+        Part::McpServers => record::servers(surveyor, path, content, when),
+        Part::LanguageServers | Part::Monitors => {
+            record_programs(surveyor, path, content, part, when)
+        }
     }
 }
 
 /// Records the `command` of one entry, or of each in a list or an object of them.
-fn record_programs(surveyor: &mut Surveyor, path: &Path, content: &Node, part: Part) {
+fn record_programs(
+    surveyor: &mut Surveyor,
+    path: &Path,
+    content: &Node,
+    part: Part,
+    when: &'static str,
+) {
     for entry in content.children().chain([content]) {
         if let Some(program) = entry.at(&["command"]).text() {
             let setting = Setting {
@@ -180,20 +295,21 @@ fn record_programs(surveyor: &mut Surveyor, path: &Path, content: &Node, part: P
                 effect: SettingEffect::RunsProgram,
                 value: Untrusted::command(command_line(program, entry.at(&["args"]))),
             };
-            surveyor.add(path, Capability::Setting(setting), WHEN);
+            surveyor.add(path, Capability::Setting(setting), when);
         }
     }
 }
 
-/// A plugin's folder called `key`, and the other places that its manifest lists under that key.
+/// The places that a manifest lists under `key`.
 fn text_paths(root: &Path, manifest: &Node, key: &str) -> Vec<PathBuf> {
-    let mut paths = vec![root.join(key)];
-    for written in one_or_many(manifest.at(&[key])) {
-        if let Some(path) = path_inside(root, written)
-            && !paths.iter().any(|known| path.starts_with(known))
-        {
-            paths.push(path);
-        }
-    }
-    paths
+    let listed = manifest.at(&[key]);
+    // Commands may also be a mapping of names to entries.
+    let sources = listed
+        .pairs()
+        .iter()
+        .filter_map(|(_, entry)| entry.at(&["source"]).text());
+    one_or_many(listed)
+        .chain(sources)
+        .filter_map(|written| path_inside(root, written))
+        .collect()
 }

@@ -14,23 +14,40 @@ use crate::text::Untrusted;
 
 const DEFAULT_MODE: &str = "permissions.defaultMode";
 const SANDBOX_ENABLED: &str = "sandbox.enabled";
+const SANDBOX_LIMITS: [&str; 3] = [
+    "sandbox.filesystem.denyRead",
+    "sandbox.filesystem.denyWrite",
+    "sandbox.network.deniedDomains",
+];
 
 /// Surveys the settings file at `path`, and returns its tree if it has one.
 pub(super) fn survey(claude: &ClaudeCode, surveyor: &mut Surveyor, path: &Path) -> Option<Node> {
     surveyor.requirement = TrustRequirement::None;
     let root = record::json(&claude.workspace, surveyor, path)?;
     let when = "runs it without asking in print mode";
+    // Nothing in a dropped file guards, so a change that breaks the file removes its guards.
+    let is_accepted = claude
+        .config
+        .settings
+        .iter()
+        .any(|layer| *layer.path == *path);
+    surveyor.is_in_effect = is_accepted;
     record::hooks(surveyor, path, root.at(&["hooks"]), when);
+    surveyor.is_in_effect = true;
     for setting in reviewed_settings(&root) {
         let (requirement, when) = requirement_of(&setting);
         surveyor.requirement = requirement;
         surveyor.add(path, Capability::Setting(setting), when);
     }
 
-    // The rules of a dropped file guard nothing, so a change that breaks the file removes them.
-    let mut accepted = claude.config.settings.iter();
-    if accepted.any(|layer| *layer.path == *path) {
+    if is_accepted {
         surveyor.requirement = TrustRequirement::None;
+        if at_dotted(&root, SANDBOX_ENABLED).is_true() {
+            surveyor.guards(path, "sandbox", ["enabled"]);
+        }
+        for key in SANDBOX_LIMITS {
+            surveyor.guards(path, key, at_dotted(&root, key).texts());
+        }
         for kind in ["deny", "ask"] {
             surveyor.guards(path, kind, root.at(&["permissions", kind]).texts());
         }

@@ -1,5 +1,6 @@
 //! The order in which a workspace is surveyed, and which files are its own.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::{plugins, record, settings, skills};
@@ -10,6 +11,7 @@ use crate::harness::claude_code::unreadable::unreadable;
 use crate::harness::claude_code::{folders, instructions, servers};
 use crate::harness::kit::config::ConfigReader;
 use crate::harness::kit::surveyor::Surveyor;
+use crate::workspace::Extent;
 
 /// The files and folders of a project whose text can reach a model.
 const PROMPT_TEXT: &[&str] = &[
@@ -43,10 +45,16 @@ pub(crate) fn survey(claude: &ClaudeCode) -> Survey {
             own_plugins.extend(plugins::offered(workspace, &mut reader, &root));
         }
     }
-    own_plugins.extend(plugins::installed(claude));
-    for plugin in own_plugins {
-        command_paths.extend(plugins::survey(workspace, &mut surveyor, &plugin));
+    own_plugins.splice(0..0, plugins::installed(claude));
+    own_plugins.extend(plugins::published(claude));
+    let mut roots = HashSet::new();
+    for plugin in own_plugins
+        .iter()
+        .filter(|plugin| roots.insert(&plugin.root))
+    {
+        command_paths.extend(plugins::survey(workspace, &mut surveyor, plugin));
     }
+    command_paths.extend(plugins::survey_marketplaces(claude, &mut surveyor));
 
     skills::survey(claude, &mut surveyor, &command_paths);
 
@@ -102,8 +110,15 @@ fn survey_folder(claude: &ClaudeCode, surveyor: &mut Surveyor, folder: &Path) {
     }
 }
 
-/// Records the files that instruction files import, which can be anywhere in the workspace.
+/// Records the instruction files of every folder, and the files that they import.
 fn survey_instructions(claude: &ClaudeCode, surveyor: &mut Surveyor) {
+    if claude.workspace.extent == Extent::Subfolder {
+        return;
+    }
+    surveyor.instruction_files(
+        &["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"],
+        instructions::MAX_IMPORT_DEPTH,
+    );
     let instructions = instructions::read(claude, ProjectContext::Everything);
     for body in &instructions.bodies {
         if let Some(file) = body.file()
