@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 
 use muster::testing::{Disk, Environment, Os, Workspace};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_muster");
 
@@ -84,6 +84,26 @@ impl Sandbox {
     /// Writes `.claude/agents/NAME.md`.
     pub(crate) fn agent(&self, name: &str, fields: &str) -> &Self {
         self.write(format!(".claude/agents/{name}.md"), agent(name, fields))
+    }
+
+    /// Writes project settings with one hook.
+    pub(crate) fn hook(&self, event: &str, command: &str) -> &Self {
+        let settings =
+            json!({"hooks": {event: [{"hooks": [{"type": "command", "command": command}]}]}});
+        self.write(".claude/settings.json", settings.to_string())
+    }
+
+    pub(crate) fn remove(&self, name: &str) -> &Self {
+        fs::remove_file(self.path(name)).unwrap();
+        self
+    }
+
+    /// Commits all that is in the workspace, which becomes a repository if it is none.
+    pub(crate) fn commit(&self) -> &Self {
+        for line in ["init", "add --all", "commit --allow-empty --message change"] {
+            self.git(line);
+        }
+        self
     }
 
     pub(crate) fn link(&self, name: &str, target: impl AsRef<Path>) -> &Self {
