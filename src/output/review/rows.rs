@@ -111,8 +111,9 @@ fn grouped<'a>(findings: &[&'a Finding]) -> Vec<Vec<&'a Finding>> {
         let message = values
             .is_empty()
             .then_some((&finding.message, &finding.path));
+        let key = (finding.section() == Some(Section::Settings)).then_some(&finding.subject);
         let at = *by_content
-            .entry((values, scripts, message))
+            .entry((values, scripts, message, key))
             .or_insert(groups.len());
         if at == groups.len() {
             groups.push(Vec::new());

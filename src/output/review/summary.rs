@@ -153,7 +153,7 @@ fn scripts_run(review: &Review, findings: &[&Finding]) -> Option<String> {
     (!clauses.is_empty()).then(|| format!("These {}.", and_list(clauses)))
 }
 
-/// `Adds 19 agents, of which 12 can run commands and 9 can write files.`
+/// `Adds 19 agents: 12 can run commands and 9 can write files.`
 pub(super) fn agents_added(review: &Review) -> Option<String> {
     let mut all = Vec::new();
     for agent in review.agents.iter().filter(|agent| !agent.is_known) {
@@ -177,20 +177,28 @@ pub(super) fn agents_added(review: &Review) -> Option<String> {
     if all.is_empty() {
         return None;
     }
-    let can = |ability| {
-        all.iter()
+    let mut clauses = Vec::new();
+    for (ability, words) in [
+        (Abilities::RUN, "can run commands"),
+        (Abilities::WRITE, "can write files"),
+    ] {
+        match all
+            .iter()
             .filter(|abilities| abilities.contains(ability))
             .count()
+        {
+            0 => clauses.push(format!("none {words}")),
+            count => clauses.push(format!("{count} {words}")),
+        }
+    }
+    let verb = if review.has_baseline() {
+        "Adds or changes"
+    } else {
+        "Adds"
     };
     Some(format!(
-        "{} {}, of which {} can run commands and {} can write files.",
-        if review.has_baseline() {
-            "Adds or changes"
-        } else {
-            "Adds"
-        },
+        "{verb} {}: {}.",
         counted(all.len(), "agent"),
-        can(Abilities::RUN),
-        can(Abilities::WRITE),
+        and_list(clauses)
     ))
 }
