@@ -42,4 +42,13 @@ pub mod testing {
     pub use crate::text::secret::{TextKind, mask};
     pub use crate::tui::{App, Effect, Job, Message, Screen, Start, key_reference};
     pub use crate::workspace::{Flags, Workspace};
+
+    /// The number of scripts that a command reaches.
+    pub fn scripts_reached(workspace: &Workspace, command: &str) -> usize {
+        let commands = [crate::text::Untrusted::command(command)];
+        crate::reach::Tracer::new(workspace)
+            .trace(&commands, &[])
+            .scripts
+            .len()
+    }
 }
