@@ -16,6 +16,6 @@ pub(crate) use english::Message;
 pub(crate) use english::{and_list, capitalised, counted, joined, listed};
 pub(crate) use position::{Position, count_lines, line_around, line_offset, range_in};
 pub use safe::SafeText;
-pub(crate) use scan::{delimited_len, indent, is_js_space, js_trim, without_bom};
+pub(crate) use scan::{delimited_len, find_folded, indent, is_js_space, js_trim, without_bom};
 pub(crate) use suggest::{did_you_mean, loose_key, nearest};
 pub(crate) use untrusted::{Secret, Untrusted};

@@ -53,6 +53,17 @@ pub(crate) fn delimited_len(text: &str) -> Option<usize> {
     None
 }
 
+/// The offsets at which `needle` stands in `text`, whatever the case of its ASCII letters.
+pub(crate) fn find_folded<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let (text, needle) = (text.as_bytes(), needle.as_bytes());
+    let first = needle.first().copied().unwrap_or_default();
+    let starts = memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), text);
+    starts.filter(move |&at| {
+        text.get(at..at + needle.len())
+            .is_some_and(|there| there.eq_ignore_ascii_case(needle))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
