@@ -14,6 +14,7 @@ mod fs;
 mod harness;
 mod lint;
 mod output;
+mod query;
 mod reach;
 mod review;
 mod session;
@@ -37,6 +38,8 @@ pub mod testing {
     pub use crate::harness::{ALL as HARNESSES, Harness};
     pub use crate::lint::rules::ALL as RULES;
     pub use crate::output::json::list as list_as_json;
+    pub use crate::output::listing::Listing;
+    pub use crate::query::Query;
     pub use crate::session::Session;
     pub use crate::text::SafeText;
     pub use crate::text::secret::{TextKind, mask};

@@ -1,5 +1,6 @@
 //! muster's own arguments. The comments on them are their help.
 
+use crate::query::SortBy;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
@@ -7,6 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 const AFTER_HELP: &str = "\
 Examples:
   muster --demo                       look around an example
+  muster list can:write --sort model  which agents can write, and on what
   muster show reviewer --harness all  one agent in every harness
   muster review --against main        what this branch switches on
 
@@ -25,8 +27,8 @@ pub(super) struct Arguments {
 
 #[derive(Subcommand)]
 pub(super) enum Action {
-    /// List sources in precedence order, and every file's status
-    List,
+    /// List sources in precedence order, and every file's status, abilities, model and size
+    List(ListArguments),
     /// Show one resolved definition, its rivals and its tools, or why it is missing
     Show {
         /// An agent's name, or a file
@@ -103,6 +105,16 @@ pub enum Format {
     Json,
     Sarif,
     Markdown,
+}
+
+#[derive(Args, Default)]
+pub(super) struct ListArguments {
+    /// Words that match a name, and any of can:write model:opus tool:Bash status:invalid source:project text:deploy; a leading - leaves those out
+    #[arg(allow_hyphen_values = true, num_args = 1, action = clap::ArgAction::Append)]
+    pub query: Vec<String>,
+    /// Order by a column instead of by source
+    #[arg(long, value_name = "COLUMN")]
+    pub sort: Option<SortBy>,
 }
 
 #[derive(Args)]

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::arguments::{Format, PreviewArguments};
+use super::arguments::{Format, ListArguments, PreviewArguments};
 use super::invocation::Answer;
 use super::printer::{Printer, keep_until_exit};
 use crate::agent::Call;
@@ -11,19 +11,34 @@ use crate::analysis::preview::Preview;
 use crate::base::environment::Environment;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::output::{self, Document, json, listing, title};
+use crate::output::listing::{self, Listing};
+use crate::output::{self, Document, json, title};
+use crate::query::Query;
 use crate::session::{Lookup, Session};
 
 /// `muster list`.
-pub(super) fn list(session: &Session, printer: &mut Printer<'_>) -> Result<Answer> {
+pub(super) fn list(
+    session: &Session,
+    arguments: &ListArguments,
+    printer: &mut Printer<'_>,
+) -> Result<Answer> {
+    if let Some(flag) = arguments.query.iter().find(|word| word.starts_with("--")) {
+        return Err(Error::new(format!("unexpected argument '{flag}' found")));
+    }
+    let query = Query::parse(&arguments.query.join(" "));
+    query.check()?;
     let catalogs = keep_until_exit(session.catalogs()?);
+    let listings = catalogs
+        .iter()
+        .map(|catalog| Listing::of(catalog, &query, arguments.sort));
+    let listings = keep_until_exit(listings.collect::<Vec<_>>());
     if printer.format == Format::Json {
-        printer.json(&json::list(&session.workspace, &catalogs))?;
+        printer.json(&json::list(&session.workspace, &listings))?;
         return Ok(Answer::Yes);
     }
     let mut document = keep_until_exit(Document::default());
-    for catalog in catalogs.iter() {
-        document.append_apart(listing::listing(catalog));
+    for one in listings.iter() {
+        document.append_apart(listing::listing(one));
     }
     printer.document(&document)?;
     Ok(Answer::Yes)
@@ -35,7 +50,7 @@ pub(super) fn show(session: &Session, wanted: &Path, printer: &mut Printer<'_>) 
     if printer.format == Format::Json {
         printer.json(&json::show(&session.workspace, &lookups))?;
     } else {
-        printer.document(&output::show::show(&lookups))?;
+        printer.document(&output::show::show(&lookups, printer.terminal.width))?;
     }
     Ok(Answer::yes_if(lookups.iter().all(Lookup::is_active)))
 }

@@ -13,6 +13,7 @@ mod review;
 
 pub(crate) use printer::Streams;
 
+use self::arguments::ListArguments;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -84,7 +85,7 @@ fn dispatch(invocation: &Invocation, printer: &mut Printer<'_>) -> Result<Answer
         return open(invocation, printer);
     };
     match action {
-        Action::List => browse::list(&invocation.session()?, printer),
+        Action::List(arguments) => browse::list(&invocation.session()?, arguments, printer),
         Action::Show { name } => browse::show(&invocation.session()?, name, printer),
         Action::Preview(arguments) => browse::preview(&invocation.session()?, arguments, printer),
         Action::Check(arguments) => check::run(&invocation.session()?, arguments, printer),
@@ -105,7 +106,7 @@ fn open(invocation: &Invocation, printer: &mut Printer<'_>) -> Result<Answer> {
     let wants_inspector =
         invocation.general.format.is_none() && printer.is_interactive && io::stdin().is_terminal();
     if !wants_inspector {
-        return browse::list(&session, printer);
+        return browse::list(&session, &ListArguments::default(), printer);
     }
     tui::run(tui::Start {
         session,

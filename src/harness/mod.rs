@@ -21,6 +21,3 @@ pub(crate) use table::{CallField, JsonType, Table};
 
 /// The harnesses that muster predicts. The first is assumed where none shows signs of use.
 pub static ALL: &[&Harness] = &[&claude_code::HARNESS, &mecatl::HARNESS, &agent_v::HARNESS];
-
-/// The demo opens on the harness in which a file can be shadowed, untrusted or invalid.
-pub(crate) static FOR_DEMO: &Harness = &mecatl::HARNESS;

@@ -73,6 +73,17 @@ impl Section {
             Self::Limits => "Limits that do not hold",
         }
     }
+
+    /// Its heading in a narrow pane.
+    pub fn short_title(self) -> &'static str {
+        match self {
+            Self::Opening => "Runs on opening",
+            Self::Commands => "Runs during work",
+            Self::Allowed => "Skips the prompt for",
+            Self::ReplacedAgents => "Replaces or imitates",
+            _ => self.title(),
+        }
+    }
 }
 
 impl PartialEq for Rule {

@@ -1,7 +1,7 @@
 //! The symbols that stand for statuses, severities and outcomes. Colour is never the only sign.
 
 use super::Tone;
-use crate::agent::{Outcome, Trust, TrustState};
+use crate::agent::{Abilities, Outcome, Trust, TrustState};
 use crate::catalog::Status;
 use crate::lint::Severity;
 
@@ -69,4 +69,12 @@ pub(crate) fn trust_label(trust: &Trust) -> (String, Tone) {
     } else {
         (label.to_owned(), tone)
     }
+}
+
+/// A letter for each thing that a child can do, and a dot for each that it cannot: `rw····`.
+pub(crate) fn ability_letters(can: Abilities) -> String {
+    let letters = Abilities::all().iter().zip("rwxndm".chars());
+    letters
+        .map(|(ability, letter)| if can.contains(ability) { letter } else { '·' })
+        .collect()
 }

@@ -3,7 +3,6 @@
 use super::source::{self, Note};
 use super::{
     Badge, Document, Tone, findings, outcome_badge, parts, prompt, severity_badge, status_badge,
-    title,
 };
 use crate::agent::{Outcome, RemarkKind};
 use crate::analysis::inspect::{Field, Inspection, Mark};
@@ -16,17 +15,6 @@ const MAX_RIVALS: usize = 5;
 const MAX_VALUE_LINES: usize = 7;
 /// A longer key does not widen the column of keys.
 const WIDEST_KEY: usize = 16;
-
-/// The view of a definition in the inspector.
-pub(crate) fn resolved(page: &Page<'_>) -> Document {
-    let Inspection { catalog, entry, .. } = page.inspection;
-    let mut document = title::config_problems(catalog);
-    document.append(warnings(page));
-    document.append_apart(origin(catalog, entry));
-    document.append(fields(&page.inspection));
-    document.append_apart(body(page));
-    document
-}
 
 /// Why the entry is not active, what it shadows, its findings and its quirks.
 pub(crate) fn warnings(page: &Page<'_>) -> Document {
@@ -72,7 +60,8 @@ pub(crate) fn warnings(page: &Page<'_>) -> Document {
     document
 }
 
-fn add_status(document: &mut Document, catalog: &Catalog, entry: &Entry) {
+/// Adds why an entry is not active, and what to do about it.
+pub(super) fn add_status(document: &mut Document, catalog: &Catalog, entry: &Entry) {
     if entry.status == Status::Active {
         return;
     }

@@ -1,5 +1,6 @@
 //! One styled line. Every character enters through [`SafeText`], so whatever draws a line is safe.
 
+use super::document::Document;
 use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
@@ -78,6 +79,8 @@ pub struct Line {
     pub kind: LineKind,
     /// Whether it differs from what was on the screen before.
     pub is_changed: bool,
+    /// More about it, which the inspector shows on request.
+    pub detail: Option<Box<Document>>,
 }
 
 impl Line {

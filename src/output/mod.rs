@@ -19,14 +19,18 @@ mod prompt;
 pub(crate) mod review;
 pub(crate) mod rules;
 pub(crate) mod sarif;
+pub(crate) mod sheet;
 pub(crate) mod show;
 pub(crate) mod source;
+pub(crate) mod table;
 mod terminal;
 pub(crate) mod title;
 pub(crate) mod tools;
 mod wrap;
 
-pub(crate) use badges::{Badge, outcome_badge, severity_badge, status_badge, trust_label};
+pub(crate) use badges::{
+    Badge, ability_letters, outcome_badge, severity_badge, status_badge, trust_label,
+};
 pub(crate) use document::{Detail, Document};
 pub(crate) use line::{Line, LineKind, Tone};
 pub(crate) use terminal::Terminal;

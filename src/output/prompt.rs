@@ -7,10 +7,10 @@ use crate::analysis::roster::Roster;
 use crate::text::counted;
 use crate::workspace::Workspace;
 
-/// `120 bytes · ~30 tokens (estimate)`.
+/// `120 bytes · ~30 tokens`.
 pub(super) fn size(bytes: usize) -> String {
     format!(
-        "{} · ~{} (estimate)",
+        "{} · ~{}",
         counted(bytes, "byte"),
         counted(estimate_tokens(bytes), "token")
     )

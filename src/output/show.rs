@@ -8,10 +8,10 @@ use crate::catalog::Status;
 use crate::session::{Lookup, Page};
 
 /// The whole answer, starting with a comparison if there are several harnesses.
-pub(crate) fn show(lookups: &[Lookup]) -> Document {
+pub(crate) fn show(lookups: &[Lookup], width: Option<usize>) -> Document {
     let mut document = Document::default();
     if let Some((catalogs, entry)) = comparison::to_compare(lookups) {
-        document.append(comparison::across(&catalogs, entry));
+        document.append(comparison::across(&catalogs, entry, width));
     }
 
     let mut bodies_shown = HashSet::new();
@@ -45,7 +45,7 @@ fn add_page(document: &mut Document, page: &Page<'_>, bodies_shown: &mut HashSet
         document.heading("Tools");
         document.append(tools::mapping(child));
     }
-    document.append_apart(comparison::against_winner(catalog, entry));
+    document.append_apart(comparison::against_winner(catalog, entry, None));
 
     // Several harnesses often give a child the same instructions.
     let body = definition::body(page);

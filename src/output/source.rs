@@ -88,6 +88,41 @@ fn offset_of_char(text: &str, index: usize) -> usize {
         .map_or(text.len(), |(offset, _)| offset)
 }
 
+/// Adds one line of a file with some lines around it. A long line is cut, since it is only context.
+pub(crate) fn around(
+    document: &mut Document,
+    file: &ShownFile,
+    line: usize,
+    before: usize,
+    after: usize,
+) {
+    const LONGEST_LINE: usize = 400;
+    let first = line.saturating_sub(before).max(1);
+    let digits = (line + after).to_string().len();
+    let language = file
+        .path
+        .extension()
+        .map_or("sh".into(), OsStr::to_string_lossy);
+    let mut opens = Some(&*language);
+    let lines = without_bom(&file.masked()[file.line_start(first)..]).lines();
+    for (text, number) in lines.zip(first..=line + after) {
+        let (bar, tone) = if number == line {
+            ("▶", Tone::Warn)
+        } else {
+            ("│", Tone::Dim)
+        };
+        let start = &text[..text.floor_char_boundary(LONGEST_LINE)];
+        let row = document
+            .line()
+            .add(tone, format!("{number:digits$} {bar} "))
+            .hang()
+            .code(start, opens.take());
+        if start.len() < text.len() {
+            row.dim("…");
+        }
+    }
+}
+
 /// Adds a whole file, with each note under its line. Returns the document line of the first note.
 pub(crate) fn whole(
     document: &mut Document,

@@ -26,11 +26,7 @@ pub(crate) fn title(document: &mut Document, catalog: &Catalog) {
 pub(crate) fn config_problems(catalog: &Catalog) -> Document {
     let mut document = Document::default();
     for problem in catalog.config_problems() {
-        let badge = match problem.effect {
-            ConfigEffect::DropsFile | ConfigEffect::StopsHarness => Badge::BAD,
-            ConfigEffect::DropsValue => severity_badge(Severity::Medium),
-            ConfigEffect::Unknown => status_badge(Status::Unchecked),
-        };
+        let badge = problem_badge(problem.effect);
         let mut place = catalog.workspace.short(&problem.path);
         if let Some(position) = problem.position {
             place += &format!(":{}", position.line);
@@ -48,4 +44,13 @@ pub(crate) fn config_problems(catalog: &Catalog) -> Document {
         }
     }
     document
+}
+
+/// The badge of a configuration problem.
+pub(super) fn problem_badge(effect: ConfigEffect) -> Badge {
+    match effect {
+        ConfigEffect::DropsFile | ConfigEffect::StopsHarness => Badge::BAD,
+        ConfigEffect::DropsValue => severity_badge(Severity::Medium),
+        ConfigEffect::Unknown => status_badge(Status::Unchecked),
+    }
 }

@@ -48,12 +48,8 @@ fn label(tool: &Tool<'_>) -> String {
 }
 
 fn add_row(document: &mut Document, tool: &Tool<'_>, column: usize) {
-    let badge = match (tool.origin, tool.verdict.outcome) {
-        (ToolOrigin::Implied, Outcome::Applies) => Badge::new("+", Tone::Good),
-        (_, outcome) => outcome_badge(outcome),
-    };
     let is_granted = tool.verdict.takes_effect();
-    let line = document.line().badge(badge);
+    let line = document.line().badge(badge(tool));
     line.add(
         if is_granted { Tone::Plain } else { Tone::Dim },
         label(tool),
@@ -82,7 +78,16 @@ fn add_row(document: &mut Document, tool: &Tool<'_>, column: usize) {
     }
 }
 
-fn condition(access: &Access) -> String {
+/// The badge of a tool's row.
+pub(super) fn badge(tool: &Tool<'_>) -> Badge {
+    match (tool.origin, tool.verdict.outcome) {
+        (ToolOrigin::Implied, Outcome::Applies) => Badge::new("+", Tone::Good),
+        (_, outcome) => outcome_badge(outcome),
+    }
+}
+
+/// What a call of a granted tool depends on, if anything.
+pub(super) fn condition(access: &Access) -> String {
     match access {
         Access::Allowed => String::new(),
         Access::Asks => "asks first".to_owned(),
@@ -90,7 +95,8 @@ fn condition(access: &Access) -> String {
     }
 }
 
-fn reason(tool: &Tool<'_>) -> String {
+/// Why a tool fares as it does.
+pub(super) fn reason(tool: &Tool<'_>) -> String {
     match tool.origin {
         ToolOrigin::Disallowed(_) => format!("removes nothing: {}", tool.verdict.explained()),
         _ => tool.verdict.explained().into_owned(),

@@ -65,6 +65,15 @@ impl LoadedHarness {
             .get_or_init(|| CatalogWide::of(&self.catalog));
     }
 
+    /// What `check` reports for this harness.
+    pub fn faults(&self) -> Vec<Finding> {
+        lint::check(
+            &self.catalog.workspace,
+            std::slice::from_ref(&self.catalog),
+            None,
+        )
+    }
+
     /// What the parent is told of all the agents.
     pub fn roster(&self) -> &Roster {
         self.roster.get_or_init(|| Roster::of(&self.catalog))

@@ -4,8 +4,6 @@ mod choose;
 mod loaded;
 mod page;
 
-use crate::harness::editors;
-use crate::review::Coverage;
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -18,9 +16,9 @@ use crate::base::error::Result;
 use crate::catalog::{Catalog, Entry, Status};
 use crate::fix::{self, Plan};
 use crate::fs::{DirEntry, Kind};
-use crate::harness::{self, Harness};
+use crate::harness::{Harness, editors};
 use crate::lint::{self, Finding};
-use crate::review::{self, Review};
+use crate::review::{self, Coverage, Review};
 use crate::workspace::Workspace;
 
 pub(crate) use crate::review::{all_recorded as approvals, forget_folder};
@@ -120,9 +118,6 @@ impl Session {
 
     /// The harness that the inspector opens on.
     pub fn first_harness(&self) -> &'static Harness {
-        if self.workspace.is_demo && self.named.is_empty() {
-            return harness::FOR_DEMO;
-        }
         self.harnesses()[0]
     }
 

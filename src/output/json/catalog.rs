@@ -8,13 +8,16 @@ use serde_json::{Value, json};
 use super::finding::finding;
 use super::verdict::tool_mapping;
 use super::{Answer, Lazy, path_text};
-use crate::agent::{Child, ConfigEffect, ConfigProblem, Presence};
+use crate::agent::{Abilities, Child, ConfigEffect, ConfigProblem, Presence};
 use crate::analysis::compare::{self, Cell, Row};
 use crate::analysis::inspect::{Field, Inspection};
-use crate::catalog::{Catalog, Entry};
-use crate::output::{comparison, listing};
+use crate::catalog::{Catalog, Entry, Status};
+use crate::output::comparison;
+use crate::output::listing::{self, Listing};
+use crate::query::Listed;
 use crate::session::{Lookup, Page};
 use crate::text::Untrusted;
+use crate::text::secret::{self, TextKind};
 use crate::workspace::Workspace;
 
 /// This is a struct, and not a `Value`, because a catalog may hold many thousands.
@@ -31,6 +34,17 @@ struct DefinitionJson<'a> {
     source: usize,
     line: Option<usize>,
     column: Option<usize>,
+    #[serde(flatten)]
+    child: Option<ChildJson<'a>>,
+}
+
+/// What an ordinary call gives.
+#[derive(Serialize)]
+struct ChildJson<'a> {
+    model: Cow<'a, str>,
+    tools: Vec<Cow<'a, str>>,
+    can: Abilities,
+    tokens: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -47,12 +61,13 @@ struct HarnessJson<'a, D> {
 }
 
 /// The answer of `list`.
-pub fn list<'a>(workspace: &Workspace, catalogs: &'a [Catalog]) -> impl Serialize + use<'a> {
-    Answer::new("harnesses", Lazy(|| catalogs.iter().map(harness)))
+pub fn list<'a>(workspace: &Workspace, listings: &'a [Listing<'a>]) -> impl Serialize + use<'a> {
+    Answer::new("harnesses", Lazy(|| listings.iter().map(harness)))
         .with("workspace", workspace.root.to_string_lossy().into())
 }
 
-fn harness(catalog: &Catalog) -> impl Serialize {
+fn harness<'a>(listing: &'a Listing<'a>) -> impl Serialize {
+    let catalog = listing.catalog;
     let trust = catalog.behaviour.trust();
     HarnessJson {
         harness: catalog.harness.id,
@@ -73,10 +88,10 @@ fn harness(catalog: &Catalog) -> impl Serialize {
             .map(|index| source(catalog, index))
             .collect(),
         definitions: Lazy(|| {
-            catalog
+            listing
                 .entries
                 .iter()
-                .map(|entry| definition(catalog, entry))
+                .map(|listed| with_child(catalog, listed))
         }),
     }
 }
@@ -113,6 +128,28 @@ fn definition<'a>(catalog: &'a Catalog, entry: &'a Entry) -> DefinitionJson<'a> 
         source: entry.source,
         line: position.map(|position| position.line),
         column: position.map(|position| position.column),
+        child: None,
+    }
+}
+
+fn with_child<'a>(catalog: &'a Catalog, listed: &'a Listed) -> DefinitionJson<'a> {
+    let child = listed
+        .facts
+        .child
+        .as_ref()
+        .filter(|_| listed.entry.status == Status::Active);
+    DefinitionJson {
+        child: child.map(|child| ChildJson {
+            model: secret::mask(&child.model, TextKind::Command),
+            tools: child
+                .tools()
+                .into_iter()
+                .map(|name| secret::mask(name, TextKind::Command))
+                .collect(),
+            can: child.can,
+            tokens: child.tokens,
+        }),
+        ..definition(catalog, listed.entry)
     }
 }
 

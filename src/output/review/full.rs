@@ -47,7 +47,7 @@ fn add_findings(document: &mut Document, review: &Review) {
 }
 
 /// Adds one finding: what it is, where it stands, and whether it waits for trust.
-pub(crate) fn add_finding(document: &mut Document, workspace: &Workspace, finding: &Finding) {
+fn add_finding(document: &mut Document, workspace: &Workspace, finding: &Finding) {
     let line = document
         .line()
         .badge(severity_badge(finding.severity))
@@ -57,6 +57,11 @@ pub(crate) fn add_finding(document: &mut Document, workspace: &Workspace, findin
     if finding.is_newly_examined {
         line.aside("newly examined");
     }
+    add_particulars(document, workspace, finding);
+}
+
+/// Adds what a finding rests on, and what each harness does with it.
+pub(crate) fn add_particulars(document: &mut Document, workspace: &Workspace, finding: &Finding) {
     findings::evidence(document, 2, workspace, finding);
     if *finding.rule == rules::hidden_text::RULE
         && let (Some(file), Some(position)) = (&finding.file, finding.position)

@@ -71,7 +71,7 @@ pub(super) fn baseline_warning(review: &Review) -> Option<String> {
 }
 
 /// The verdict, its scope, and the trust of each harness that has something to say.
-pub(crate) fn overview(review: &Review) -> Document {
+pub(super) fn overview(review: &Review) -> Document {
     let mut document = headline(review, &review.workspace.title());
     document.line().dim(scope::examined(review));
     for (harness, trust) in concerned_harnesses(review) {

@@ -1,0 +1,159 @@
+//! What stands above a definition's fields: its status, its rivals, and the findings that belong to no field.
+
+use crate::agent::{ConfigEffect, RemarkKind};
+use crate::analysis::inspect::Inspection;
+use crate::catalog::{Catalog, Entry, Status};
+use crate::lint::{Finding, rules};
+use crate::output::table::{self, Cell};
+use crate::output::{Badge, Document, Tone, definition, severity_badge, status_badge, title};
+use crate::session::Page;
+use crate::text::counted;
+
+/// More findings than this are counted, so that the instructions stay in view.
+const MAX_FINDINGS: usize = 3;
+
+/// Adds one line for each thing, apart from the reason why the entry is not active, which is given whole.
+pub(super) fn add(document: &mut Document, page: &Page<'_>, findings: &[&Finding], width: usize) {
+    let Inspection { catalog, entry, .. } = page.inspection;
+    add_config_problems(document, catalog, width);
+    definition::add_status(document, catalog, entry);
+    add_rivals(document, page, findings, width);
+
+    let mut findings = findings.to_vec();
+    findings.retain(|finding| {
+        *finding.rule != rules::displaces_agent::RULE && !finding.rule.is_shown_in_place
+    });
+    let shown = if findings.len() > MAX_FINDINGS + 1 {
+        MAX_FINDINGS
+    } else {
+        findings.len()
+    };
+    for finding in &findings[..shown] {
+        let mut detail = Document::default();
+        super::explain(&mut detail, &catalog.workspace, finding);
+        // A message that ends in "this command" needs the command to make sense.
+        let text = match finding.values().first() {
+            Some(value) if !finding.label().is_empty() => {
+                format!("{}: {}", finding.label(), value.masked())
+            }
+            _ => finding.message.to_string(),
+        };
+        add_line(
+            document,
+            severity_badge(finding.severity),
+            &text,
+            width,
+            detail,
+        );
+    }
+    if let rest @ [worst, ..] = &findings[shown..] {
+        let mut detail = Document::default();
+        for finding in rest {
+            super::explain(&mut detail, &catalog.workspace, finding);
+        }
+        add_line(
+            document,
+            severity_badge(worst.severity),
+            &counted(rest.len(), "more finding"),
+            width,
+            detail,
+        );
+    }
+
+    let remarks = entry
+        .definition()
+        .map_or(&[][..], |definition| &definition.remarks);
+    for remark in remarks
+        .iter()
+        .filter(|remark| remark.kind == RemarkKind::Note)
+    {
+        let mut detail = Document::default();
+        detail.line().plain(format!(
+            "Line {}: {}. {} {}.",
+            remark.line, remark.cause, catalog.harness.title, remark.consequence
+        ));
+        add_line(document, Badge::BULLET, &remark.cause, width, detail);
+    }
+}
+
+fn add_line(document: &mut Document, badge: Badge, text: &str, width: usize, detail: Document) {
+    let line = document.line();
+    Cell::of(badge.tone, badge.symbol)
+        .and(Tone::Plain, format!(" {text}"))
+        .add_to(line, width);
+    line.detail = Some(Box::new(detail));
+}
+
+/// Every prediction rests on the settings, so what is wrong with them stands above each definition.
+fn add_config_problems(document: &mut Document, catalog: &Catalog, width: usize) {
+    let problems = catalog.config_problems();
+    let worst = problems.iter().min_by_key(|problem| match problem.effect {
+        ConfigEffect::StopsHarness => 0,
+        ConfigEffect::DropsFile => 1,
+        ConfigEffect::Unknown => 2,
+        ConfigEffect::DropsValue => 3,
+    });
+    let Some(worst) = worst else { return };
+    let what = match worst.effect {
+        ConfigEffect::StopsHarness => "stops the harness",
+        ConfigEffect::DropsFile => "is dropped whole",
+        ConfigEffect::Unknown => "was not examined",
+        ConfigEffect::DropsValue => "loses a value",
+    };
+    let others = if problems.len() > 1 {
+        format!(" (+{})", problems.len() - 1)
+    } else {
+        String::new()
+    };
+    let path = table::end_of(
+        &catalog.workspace.short(&worst.path),
+        width.saturating_sub(what.len() + others.len() + 3),
+    );
+    let badge = title::problem_badge(worst.effect);
+    add_line(
+        document,
+        badge,
+        &format!("{path} {what}{others}"),
+        width,
+        title::config_problems(catalog),
+    );
+}
+
+fn add_rivals(document: &mut Document, page: &Page<'_>, findings: &[&Finding], width: usize) {
+    let Inspection { catalog, entry, .. } = page.inspection;
+    let losers: Vec<&Entry> = catalog.losers(entry).collect();
+    let Some(first) = losers.first() else { return };
+
+    let mut detail = Document::default();
+    for loser in &losers {
+        detail
+            .line()
+            .badge(status_badge(Status::Shadowed))
+            .plain(catalog.place(loser))
+            .aside(catalog.precedence(entry, loser));
+    }
+    let mut badge = status_badge(Status::Shadowed);
+    for finding in findings
+        .iter()
+        .filter(|finding| *finding.rule == rules::displaces_agent::RULE)
+    {
+        super::explain(&mut detail, &catalog.workspace, finding);
+        badge = severity_badge(finding.severity);
+    }
+    let others = if losers.len() > 1 {
+        format!(" and {} more", losers.len() - 1)
+    } else {
+        String::new()
+    };
+    let place = table::end_of(
+        &catalog.place(first),
+        width.saturating_sub("↷ Shadows ".len() + others.len()),
+    );
+    add_line(
+        document,
+        badge,
+        &format!("Shadows {place}{others}"),
+        width,
+        detail,
+    );
+}
