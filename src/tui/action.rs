@@ -15,6 +15,13 @@ pub(super) enum Action {
     /// Shows the harness that has this index in the registry.
     Harness(usize),
     NextHarness,
+    PickHarness,
+    Overview,
+    NextOrder,
+    Fold,
+    UnfoldAll,
+    /// Goes to a later match of the search, or to an earlier one for -1.
+    Match(isize),
     FlipTrust,
     Winner,
     Open,
@@ -57,6 +64,8 @@ impl View {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Question {
     Filter,
+    /// Text to find in the focused pane.
+    Search,
     Task,
     Model,
 }

@@ -9,8 +9,10 @@ use tui_input::Input;
 use super::Job;
 use super::action::{Action, Focus, Question, View};
 use super::data::{Browsable, Reviewed};
-use super::list::List;
+use super::filter::Filter;
+use super::overview::Overview;
 use super::pane::{Cause, Pane};
+use super::review_tree::{ReviewRow, ReviewTree};
 use super::ticket::Latest;
 use super::tree::Tree;
 use crate::agent::Call;
@@ -48,6 +50,10 @@ pub(super) struct Dialog {
 /// What a dialog is for.
 pub(super) enum DialogKind {
     Help,
+    /// More about one row.
+    Detail,
+    /// The list of harnesses.
+    Picker,
     /// It holds the review that it shows, so that exactly that one is approved.
     Approve(Arc<Reviewed>),
     Repair(Box<Repair>),
@@ -61,19 +67,13 @@ pub(super) struct Prompt {
     pub before: String,
 }
 
-/// The review screen's own state.
-pub(super) struct ReviewScreen {
-    /// Row 0 is the whole report, and each further row is a finding.
-    pub list: List,
-    pub shows_file: bool,
-}
-
 /// What the inspector keeps for each harness in the registry.
 #[derive(Default)]
 pub(super) struct Tab {
     /// `None` until it has been loaded.
     pub outcome: Option<Result<Arc<Browsable>>>,
     pub call: Call,
+    pub is_in_use: bool,
 }
 
 impl Tab {
@@ -96,19 +96,27 @@ pub struct App {
     pub(super) reviewed: Option<Result<Arc<Reviewed>>>,
     pub(super) loads: Latest,
     pub(super) highlights: Latest,
+    pub(super) searches: Latest,
     pub(super) is_loading: bool,
     /// A file that has changed, and has not been read again.
     pub(super) changed: Option<PathBuf>,
+    /// The file whose saving caused the load that is under way.
+    pub(super) saved: Option<PathBuf>,
     /// Whether the user has been told that changes to files will be missed.
     pub(super) is_blind: bool,
 
+    pub(super) filter: Filter,
     pub(super) tree: Tree,
-    pub(super) review_screen: Option<ReviewScreen>,
+    /// At most one of these two is open, in place of the source tree.
+    pub(super) review_tree: Option<ReviewTree>,
+    pub(super) overview: Option<Overview>,
     pub(super) view: View,
     pub(super) focus: Focus,
     pub(super) is_zoomed: bool,
     pub(super) main: Pane,
     pub(super) side: Pane,
+    /// The columns for text in those two, which their tables are laid out for.
+    pub(super) text_widths: (usize, usize),
     pub(super) prompt: Option<Prompt>,
     pub(super) dialog: Option<Dialog>,
     pub(super) notice: Option<(Tone, String)>,
@@ -128,7 +136,14 @@ impl App {
             session: session.with_every_harness(),
             colour,
             open_files: Box::new(open_files),
-            tabs: session.registry.iter().map(|_| Tab::default()).collect(),
+            tabs: session
+                .registry
+                .iter()
+                .map(|harness| Tab {
+                    is_in_use: harness.is_in_use(&session.workspace),
+                    ..Tab::default()
+                })
+                .collect(),
             current: session
                 .registry
                 .iter()
@@ -137,16 +152,21 @@ impl App {
             reviewed: None,
             loads: Latest::default(),
             highlights: Latest::default(),
+            searches: Latest::default(),
             is_loading: false,
             changed: None,
+            saved: None,
             is_blind: false,
+            filter: Filter::default(),
             tree: Tree::default(),
-            review_screen: None,
+            review_tree: None,
+            overview: None,
             view: View::Definition,
             focus: Focus::List,
             is_zoomed: false,
             main: Pane::default(),
             side: Pane::default(),
+            text_widths: (0, 0),
             prompt: None,
             dialog: None,
             notice: None,
@@ -218,8 +238,32 @@ impl App {
     }
 
     pub(super) fn selected_finding(&self) -> Option<&Finding> {
-        let row = self.review_screen.as_ref()?.list.selected;
-        self.findings().get(row.checked_sub(1)?)
+        match self.review_tree.as_ref()?.selected_row()? {
+            ReviewRow::Finding(index) => self.findings().get(index),
+            _ => None,
+        }
+    }
+
+    /// Changes the review's tree, if it is open. `change` is also given the findings.
+    pub(super) fn with_review_tree(&mut self, change: impl FnOnce(&mut ReviewTree, &[Finding])) {
+        let reviewed = self.review().cloned();
+        if let Some(tree) = &mut self.review_tree {
+            change(
+                tree,
+                reviewed
+                    .as_ref()
+                    .map_or(&[], |reviewed| &reviewed.review.findings),
+            );
+        }
+    }
+
+    /// The pane of text that has the focus, if one has.
+    pub(super) fn focused_pane(&mut self) -> Option<&mut Pane> {
+        match self.focus {
+            Focus::List => None,
+            Focus::Main => Some(&mut self.main),
+            Focus::Side => Some(&mut self.side),
+        }
     }
 
     /// The file to open in an editor, with the line of its fault or finding.
@@ -237,8 +281,8 @@ impl App {
         Some((path, position.map_or(1, |position| position.line)))
     }
 
-    /// Whether the source tree is on the screen, as opposed to the review.
+    /// Whether the source tree is on the screen, as opposed to the review or the overview.
     pub(super) fn is_browsing(&self) -> bool {
-        self.review_screen.is_none()
+        self.review_tree.is_none() && self.overview.is_none()
     }
 }

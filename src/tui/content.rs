@@ -1,19 +1,28 @@
-//! Fills the two document panes for what is selected, with the same renderers as the commands use.
+//! Fills the two document panes for what is selected.
 
 use super::action::View;
-use super::app::Tab;
+use super::app::App;
+use super::jobs::Job;
 use super::pane::{Cause, Pane};
-use super::{App, Job};
+use super::review_tree::ReviewRow;
+use super::tree::{Group, TreeRow};
 use crate::agent::Call;
 use crate::catalog::{Catalog, Entry, Status};
 use crate::lint::Finding;
+use crate::lint::Section;
 use crate::output::review::{changes, full, scope, summary, verdict};
-use crate::output::source::{self, Note};
 use crate::output::{
-    Document, Tone, comparison, definition, listing, preview, rules, status_badge, title, tools,
+    Document, Tone, comparison, definition, listing, preview, rules, severity_badge, sheet, source,
+    status_badge, title,
 };
 use crate::review::Review;
 use crate::session::{LoadedHarness, Page};
+use crate::text::counted;
+use crate::tui::content::source::Note;
+
+/// The lines of a file that are shown before and after a finding's own.
+const LINES_BEFORE: usize = 4;
+const LINES_AFTER: usize = 8;
 
 /// What the main pane and the side pane hold.
 #[derive(Default)]
@@ -26,6 +35,13 @@ struct Content {
 }
 
 impl Content {
+    fn of(main: Document) -> Self {
+        Self {
+            main,
+            ..Self::default()
+        }
+    }
+
     fn of_sentence(tone: Tone, text: impl AsRef<str>) -> Self {
         let mut content = Self::default();
         content.main.line().add(tone, text);
@@ -36,6 +52,9 @@ impl Content {
 impl App {
     /// Fills the panes again, and asks for their code to be highlighted.
     pub(super) fn refresh(&mut self, cause: Cause) {
+        if self.overview.is_some() {
+            return;
+        }
         let content = if self.is_browsing() {
             self.browse_content()
         } else {
@@ -44,7 +63,6 @@ impl App {
         self.main.show(content.main, cause, content.anchor);
         self.side.show(content.side, cause, None);
         self.side.title = content.side_title;
-
         if self.colour {
             let documents = [&self.main, &self.side]
                 .into_iter()
@@ -66,13 +84,18 @@ impl App {
             }
             Some(Ok(browsable)) => &browsable.loaded,
         };
-        match self.selected() {
-            Some(entry) => self.entry_content(loaded, entry, &tab.call),
-            None if self.tree.query.is_empty() => Content {
-                main: listing::nothing_found(&loaded.catalog),
-                ..Content::default()
-            },
-            None => Content::of_sentence(Tone::Dim, "Nothing matches the filter."),
+        let catalog = &loaded.catalog;
+        match self.tree.selected_row() {
+            Some(TreeRow::Entry(index)) => {
+                self.entry_content(loaded, &catalog.entries[index], &tab.call)
+            }
+            Some(TreeRow::Head { group, .. }) => Content::of(folded_group(catalog, group)),
+            Some(TreeRow::Vacant(source)) => Content::of(listing::sources(catalog, [source])),
+            None if self.filter.text.is_empty() => Content::of(listing::nothing_found(catalog)),
+            None => Content::of_sentence(
+                Tone::Dim,
+                "Nothing matches the filter. Press ? for what it understands.",
+            ),
         }
     }
 
@@ -82,18 +105,18 @@ impl App {
             ..call.clone()
         };
         let page = loaded.page(entry, &call);
-
+        let (main_width, side_width) = self.text_widths;
         let mut content = Content {
             side_title: preview::call_label(self.harness(), &call),
             ..Content::default()
         };
         if let Some(child) = &page.inspection.child {
-            content.side = tools::mapping(child);
+            content.side = sheet::tools(child, side_width);
         } else {
             content.side.line().dim("None: the file gives no agent.");
         }
         match self.view {
-            View::Definition => content.main = definition::resolved(&page),
+            View::Definition => content.main = sheet::definition(&page, main_width),
             View::Preview => content.main = preview_view(loaded, &page, call),
             View::Compare => content.main = self.compare_view(&loaded.catalog, entry),
             View::File => content.anchor = definition::file(&mut content.main, &page),
@@ -102,10 +125,14 @@ impl App {
     }
 
     fn compare_view(&self, catalog: &Catalog, entry: &Entry) -> Document {
-        let browsables = self.tabs.iter().filter_map(Tab::browsable);
+        let width = Some(self.text_widths.0);
+        let browsables = self
+            .harness_order()
+            .into_iter()
+            .filter_map(|index| self.tabs[index].browsable());
         let catalogs: Vec<&Catalog> = browsables.map(|browsable| browsable.catalog()).collect();
-        let mut document = comparison::against_winner(catalog, entry);
-        document.append_apart(comparison::across(&catalogs, entry));
+        let mut document = comparison::against_winner(catalog, entry, width);
+        document.append_apart(comparison::across(&catalogs, entry, width));
         document
     }
 
@@ -115,22 +142,21 @@ impl App {
             Some(Err(error)) => return Content::of_sentence(Tone::Bad, error.to_string()),
             Some(Ok(reviewed)) => &reviewed.review,
         };
-        let mut content = Content::default();
+        let tree = self.review_tree.as_ref();
         let Some(finding) = self.selected_finding() else {
-            content.main = summary::report(review, Some(0));
-            content.side_title = "Scope".to_owned();
-            content.side = verdict::overview(review);
+            let mut content = Content::of(summary::report(review, Some(self.text_widths.0)));
+            if let Some(ReviewRow::Head { .. }) = tree.and_then(|tree| tree.selected_row()) {
+                content = Content::of_sentence(Tone::Dim, "Press enter to unfold these findings.");
+            }
+            content.side_title = "Scope and trust".to_owned();
             scope::add_not_examined(&mut content.side, review);
             verdict::add_how_to_trust(&mut content.side, review);
             return content;
         };
 
-        let shows_file = self
-            .review_screen
-            .as_ref()
-            .is_some_and(|screen| screen.shows_file);
+        let mut content = Content::default();
         match &finding.file {
-            Some(file) if shows_file => {
+            Some(file) if tree.is_some_and(|tree| tree.shows_file) => {
                 content.anchor = source::whole(
                     &mut content.main,
                     file,
@@ -140,18 +166,39 @@ impl App {
             }
             _ => content.main = finding_view(review, finding),
         }
-
         if finding.scripts().is_empty() {
             content.side_title = "Rule".to_owned();
             content.side = rules::explain(finding.rule);
         } else {
-            content.side_title = "Scripts".to_owned();
+            content.side_title = counted(finding.scripts().len(), "script");
             for script in finding.scripts() {
                 full::add_script(&mut content.side, &review.workspace, script);
             }
         }
         content
     }
+}
+
+/// What a folded row of the tree stands for.
+fn folded_group(catalog: &Catalog, group: Group) -> Document {
+    let mut document = match group {
+        Group::Source(source) => listing::sources(catalog, [source]),
+        Group::Vacant => listing::sources(
+            catalog,
+            (0..catalog.sources.len()).filter(|&source| catalog.range_of(source).is_empty()),
+        ),
+        Group::Ignored(_) => {
+            let mut document = Document::default();
+            document.line().plain(format!(
+                "{} never reads these files.",
+                catalog.harness.title
+            ));
+            document
+        }
+    };
+    document.gap();
+    document.line().dim("Press enter to unfold.");
+    document
 }
 
 fn preview_view(loaded: &LoadedHarness, page: &Page<'_>, call: Call) -> Document {
@@ -175,16 +222,45 @@ fn preview_view(loaded: &LoadedHarness, page: &Page<'_>, call: Call) -> Document
     document
 }
 
-/// A finding, with the changes to its file and its scripts.
+/// A finding, and then what has changed in its file and its scripts, or else its place in its file.
 fn finding_view(review: &Review, finding: &Finding) -> Document {
     let mut document = Document::default();
-    full::add_finding(&mut document, &review.workspace, finding);
+    let is_a_change = finding.section() == Some(Section::Changes);
+    if !is_a_change {
+        document
+            .line()
+            .badge(severity_badge(finding.severity))
+            .plain(&finding.message);
+        full::add_particulars(&mut document, &review.workspace, finding);
+    }
     let scripts = finding.scripts().iter().map(|script| &script.path);
-    for path in finding.path.iter().chain(scripts) {
-        if let Some(change) = review.change_to(path) {
-            document.gap();
-            changes::add_change(&mut document, change);
-        }
+    let mut changes = finding
+        .path
+        .iter()
+        .chain(scripts)
+        .filter_map(|path| review.change_to(path))
+        .peekable();
+    if changes.peek().is_none() {
+        document.append_apart(surroundings(finding));
+    }
+    for change in changes {
+        document.gap();
+        changes::add_change(&mut document, change);
+    }
+    document
+}
+
+/// The lines around a finding's own.
+fn surroundings(finding: &Finding) -> Document {
+    let mut document = Document::default();
+    if let (Some(file), Some(position)) = (&finding.file, finding.position) {
+        source::around(
+            &mut document,
+            file,
+            position.line,
+            LINES_BEFORE,
+            LINES_AFTER,
+        );
     }
     document
 }

@@ -1,75 +1,55 @@
-//! The `/` filter. Each word must match the name fuzzily, or stand in the description as it is.
-//!
-//! Fuzzy matching of long descriptions would be slow, and would match nearly everything.
+//! The `/` filter, with what it matches in each harness.
 
-use fuzzy_matcher::FuzzyMatcher;
-use fuzzy_matcher::skim::SkimMatcherV2;
+use std::sync::Arc;
 
-use crate::catalog::{Catalog, Entry};
-use crate::output::listing;
-use crate::text::SafeText;
+use super::data::Browsable;
+use crate::query::Query;
 
-const LONGEST_LABEL: usize = 256;
+/// How well each entry of one catalog matches. `None` is an entry that does not.
+pub(crate) type Scores = Vec<Option<i64>>;
 
-/// What the filter looks at in one entry.
-pub struct Searchable {
-    pub label: String,
-    /// In lower case.
-    description: String,
-}
-
-impl Searchable {
-    pub fn of(catalog: &Catalog, entry: &Entry) -> Self {
-        let mut label = SafeText::of(&listing::label(catalog, entry)).to_string();
-        label.truncate(label.floor_char_boundary(LONGEST_LABEL));
-        let description = entry
-            .definition()
-            .map(|definition| definition.description.masked().to_lowercase());
-        Self {
-            label,
-            description: description.unwrap_or_default(),
-        }
-    }
-}
-
-/// A query, ready to be matched.
+/// The query that the tree and the overview are narrowed by.
+#[derive(Default)]
 pub(super) struct Filter {
-    words: Vec<String>,
-    matcher: SkimMatcherV2,
+    pub text: String,
+    /// The scores for each catalog that has been searched for this text.
+    known: Vec<(Arc<Browsable>, Arc<Scores>)>,
 }
 
 impl Filter {
-    pub(super) fn new(query: &str) -> Self {
+    pub(super) fn new(text: &str) -> Self {
         Self {
-            words: query.split_whitespace().map(str::to_lowercase).collect(),
-            matcher: SkimMatcherV2::default().ignore_case(),
+            text: text.to_owned(),
+            known: Vec::new(),
         }
     }
 
-    /// Whether it lets everything through.
-    pub(super) fn is_empty(&self) -> bool {
-        self.words.is_empty()
+    pub(super) fn query(&self) -> Query {
+        Query::parse(&self.text)
     }
 
-    /// How well an entry matches, if it does. Higher is better, and of equal matches the shorter name is.
-    pub(super) fn score(&self, entry: &Searchable) -> Option<i64> {
-        let mut total = 0;
-        for word in &self.words {
-            match self.matcher.fuzzy_match(&entry.label, word) {
-                Some(score) => total += score,
-                None if entry.description.contains(word) => {}
-                None => return None,
-            }
-        }
-        Some(total * LONGEST_LABEL as i64 - entry.label.len() as i64)
-    }
-
-    /// The indexes of the characters in a label that match.
-    pub(super) fn marks(&self, label: &str) -> Vec<usize> {
-        let matches = self
-            .words
+    /// The scores in one catalog. It is `None` for a search of the instructions until its job has delivered them.
+    pub(super) fn scores(&mut self, browsable: &Arc<Browsable>) -> Option<Arc<Scores>> {
+        if let Some((_, scores)) = self
+            .known
             .iter()
-            .filter_map(|word| self.matcher.fuzzy_indices(label, word));
-        matches.flat_map(|(_, indexes)| indexes).collect()
+            .find(|(known, _)| Arc::ptr_eq(known, browsable))
+        {
+            return Some(scores.clone());
+        }
+        let query = self.query();
+        if query.reads_bodies() {
+            return None;
+        }
+        let scores = Arc::new(browsable.scores(&query));
+        self.learn(browsable.clone(), scores.clone());
+        Some(scores)
+    }
+
+    pub(super) fn learn(&mut self, browsable: Arc<Browsable>, scores: Arc<Scores>) {
+        // What was known of the same harness is from before a reload.
+        self.known
+            .retain(|(known, _)| known.catalog().harness != browsable.catalog().harness);
+        self.known.push((browsable, scores));
     }
 }

@@ -1,21 +1,11 @@
 //! The list of keys, for the help dialog and the manual.
 
-use super::App;
 use super::action::View;
 use super::keys::{BINDINGS, Binding, Group};
-use crate::catalog::Status;
-use crate::output::{Document, status_badge};
+use super::{App, legend};
+use crate::output::Document;
 
 const HELP_COLUMN: usize = 11;
-
-const STATUSES_IN_LEGEND: [Status; 6] = [
-    Status::Active,
-    Status::Shadowed,
-    Status::Untrusted,
-    Status::Invalid,
-    Status::Unchecked,
-    Status::Ignored,
-];
 
 /// Each key's label with what it does, in the order of the manual.
 pub fn key_reference() -> Vec<(&'static str, String)> {
@@ -28,7 +18,8 @@ pub fn key_reference() -> Vec<(&'static str, String)> {
 /// The help dialog. The keys of the screen or view that is in use come first.
 pub(super) fn help(app: &App) -> Document {
     let in_use = match app.view {
-        _ if !app.is_browsing() => Group::Review,
+        _ if app.review_tree.is_some() => Group::Review,
+        _ if app.overview.is_some() => Group::Overview,
         View::Preview => Group::Preview,
         _ => Group::Movement,
     };
@@ -41,14 +32,7 @@ pub(super) fn help(app: &App) -> Document {
             .labelled(binding.label, HELP_COLUMN)
             .plain(description(binding));
     }
-    document.gap();
-    let legend = document.line();
-    for status in STATUSES_IN_LEGEND {
-        let badge = status_badge(status);
-        legend
-            .add(badge.tone, badge.symbol)
-            .plain(format!(" {}  ", status.name()));
-    }
+    legend::add(&mut document);
     document
 }
 
@@ -64,6 +48,7 @@ fn listed_bindings() -> Vec<&'static Binding> {
 fn description(binding: &Binding) -> String {
     match binding.group {
         Group::Preview => format!("Preview: {}", binding.help),
+        Group::Overview => format!("Overview: {}", binding.help),
         Group::Review => format!("Review: {}", binding.help),
         _ => binding.help.to_owned(),
     }

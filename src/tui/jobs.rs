@@ -1,5 +1,6 @@
 //! Work that must not hold up a frame.
 
+use crate::query::Query;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -17,12 +18,19 @@ use crate::workspace::Workspace;
 
 /// Work for another thread.
 pub enum Job {
-    /// Loads the harness on the screen first, then the others, and then the review.
+    /// Loads the harnesses in order, and then the review.
     Load {
         ticket: Ticket,
         session: Session,
-        first: usize,
+        /// Indexes into the registry.
+        order: Vec<usize>,
         earlier: Vec<Option<Arc<Browsable>>>,
+    },
+    /// Matches a query that reads every agent's instructions.
+    Search {
+        ticket: Ticket,
+        text: String,
+        browsables: Vec<Arc<Browsable>>,
     },
     Highlight {
         ticket: Ticket,
@@ -53,9 +61,24 @@ impl Job {
             Self::Load {
                 ticket,
                 session,
-                first,
+                order,
                 earlier,
-            } => load(&ticket, &session, first, &earlier, send),
+            } => load(&ticket, &session, &order, &earlier, send),
+            Self::Search {
+                ticket,
+                text,
+                browsables,
+            } if ticket.is_wanted() => {
+                let query = Query::parse(&text);
+                let scores = browsables
+                    .iter()
+                    .map(|browsable| (browsable.clone(), Arc::new(browsable.scores(&query))));
+                send(Message::Searched {
+                    scores: scores.collect(),
+                    text,
+                });
+            }
+            Self::Search { .. } => {}
             Self::Highlight { ticket, documents } => {
                 for (id, document) in documents {
                     highlight::run(&document, &ticket, &mut |lines| {
@@ -79,13 +102,12 @@ impl Job {
 fn load(
     ticket: &Ticket,
     session: &Session,
-    first: usize,
+    order: &[usize],
     earlier: &[Option<Arc<Browsable>>],
     send: &mut dyn FnMut(Message),
 ) {
     let generation = ticket.generation;
-    let others = (0..session.registry.len()).filter(|&index| index != first);
-    for index in std::iter::once(first).chain(others) {
+    for &index in order {
         if !ticket.is_wanted() {
             return;
         }
@@ -99,7 +121,7 @@ fn load(
         if earlier.is_some()
             && let Some(browsable) = &browsable
         {
-            browsable.loaded.prepare();
+            browsable.prepare();
         }
         send(Message::Loaded {
             generation,
@@ -109,7 +131,7 @@ fn load(
         if earlier.is_none()
             && let Some(browsable) = &browsable
         {
-            browsable.loaded.prepare();
+            browsable.prepare();
             send(Message::Prepared { harness: index });
         }
     }

@@ -3,8 +3,10 @@
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::App;
-use super::action::{Action, Question, View};
+use super::action::{Action, Focus, Question, View};
 use super::app::DialogKind;
+use super::review_tree::ReviewRow;
+use super::tree::TreeRow;
 use crate::catalog::Entry;
 
 /// A key that the user can press.
@@ -36,6 +38,7 @@ pub(super) enum Group {
     Always,
     Occasional,
     Preview,
+    Overview,
     Review,
     /// A key that is listed under another binding, and also works where that one is not offered.
     Unlisted,
@@ -58,9 +61,11 @@ pub(super) static BINDINGS: &[Binding] = &[
             (Key::Letter('n'), Action::Back),
         ],
         hint: "back",
-        help: "Close, unzoom or clear the filter (also n)",
+        help: "Close, unzoom, or clear the search or the filter (also n)",
         group: Group::Occasional,
-        applies: |app| !is_browsing(app) || app.is_zoomed || !app.tree.query.is_empty(),
+        applies: |app| {
+            !is_browsing(app) || app.is_zoomed || !app.filter.text.is_empty() || is_searching(app)
+        },
     },
     Binding {
         label: "↑↓",
@@ -103,6 +108,41 @@ pub(super) static BINDINGS: &[Binding] = &[
         help: "To the start or the end (also g G)",
         group: Group::Movement,
         applies: |_| true,
+    },
+    Binding {
+        label: "enter",
+        keys: &[(Key::Plain(KeyCode::Enter), Action::Open)],
+        hint: "why",
+        help: "On a field or a tool, give the reason and the fix",
+        group: Group::General,
+        applies: has_a_detail,
+    },
+    Binding {
+        label: "enter",
+        keys: &[(Key::Plain(KeyCode::Enter), Action::Open)],
+        hint: "open",
+        help: "Unfold a group, or open the selected agent or harness",
+        group: Group::General,
+        applies: has_a_row_to_open,
+    },
+    Binding {
+        label: "[ ]",
+        keys: &[
+            (Key::Letter('['), Action::Match(-1)),
+            (Key::Letter(']'), Action::Match(1)),
+        ],
+        hint: "match",
+        help: "The previous or the next match of a search",
+        group: Group::Occasional,
+        applies: is_searching,
+    },
+    Binding {
+        label: "s",
+        keys: &[(Key::Letter('s'), Action::NextOrder)],
+        hint: "sort",
+        help: "sort by the next column",
+        group: Group::Overview,
+        applies: is_in_overview,
     },
     Binding {
         label: "w",
@@ -197,15 +237,23 @@ pub(super) static BINDINGS: &[Binding] = &[
         hint: "pane",
         help: "The next pane (also ← → h l, or a click)",
         group: Group::Movement,
-        applies: has_no_dialog,
+        applies: has_panes,
     },
     Binding {
         label: "/",
         keys: &[(Key::Letter('/'), Action::Ask(Question::Filter))],
         hint: "filter",
-        help: "Filter by name or description",
+        help: "In a list, filter it with a query",
         group: Group::General,
-        applies: is_browsing,
+        applies: |app| has_no_dialog(app) && app.focus == Focus::List,
+    },
+    Binding {
+        label: "/",
+        keys: &[(Key::Letter('/'), Action::Ask(Question::Search))],
+        hint: "find",
+        help: "In a pane of text, search that text",
+        group: Group::General,
+        applies: |app| has_no_dialog(app) && app.focus != Focus::List,
     },
     Binding {
         label: "p",
@@ -224,6 +272,14 @@ pub(super) static BINDINGS: &[Binding] = &[
         applies: |app| is_browsing(app) && app.view != View::Definition,
     },
     Binding {
+        label: "O",
+        keys: &[(Key::Letter('O'), Action::Overview)],
+        hint: "overview",
+        help: "Open or leave the overview of all agents in all harnesses",
+        group: Group::General,
+        applies: has_no_dialog,
+    },
+    Binding {
         label: "t",
         keys: &[(Key::Letter('t'), Action::FlipTrust)],
         hint: "trust",
@@ -240,9 +296,17 @@ pub(super) static BINDINGS: &[Binding] = &[
         applies: has_no_dialog,
     },
     Binding {
+        label: "v",
+        keys: &[(Key::Letter('v'), Action::PickHarness)],
+        hint: "harness",
+        help: "Choose the harness from a list",
+        group: Group::General,
+        applies: is_browsing,
+    },
+    Binding {
         label: "H",
         keys: &[(Key::Letter('H'), Action::NextHarness)],
-        hint: "harness",
+        hint: "",
         help: "The next harness (or its number)",
         group: Group::General,
         applies: is_browsing,
@@ -272,12 +336,24 @@ pub(super) static BINDINGS: &[Binding] = &[
         applies: |app| has_no_dialog(app) && app.edit_target().is_some(),
     },
     Binding {
+        label: "- +",
+        keys: &[
+            (Key::Letter('-'), Action::Fold),
+            (Key::Letter('+'), Action::UnfoldAll),
+            (Key::Letter('='), Action::UnfoldAll),
+        ],
+        hint: "fold",
+        help: "Fold this group, or unfold every one",
+        group: Group::General,
+        applies: |app| has_panes(app) && app.focus == Focus::List,
+    },
+    Binding {
         label: "z",
         keys: &[(Key::Letter('z'), Action::Zoom)],
         hint: "zoom",
         help: "Zoom the pane",
         group: Group::General,
-        applies: has_no_dialog,
+        applies: has_panes,
     },
     Binding {
         label: "R",
@@ -301,6 +377,14 @@ pub(super) static BINDINGS: &[Binding] = &[
         applies: has_an_agent,
     },
     Binding {
+        label: "enter",
+        keys: &[(Key::Plain(KeyCode::Enter), Action::Back)],
+        hint: "",
+        help: "Close a detail with the key that opened it",
+        group: Group::Unlisted,
+        applies: |app| matches!(app.dialog_kind(), Some(DialogKind::Detail)),
+    },
+    Binding {
         label: "x",
         keys: &[(Key::Letter('x'), Action::Repair)],
         hint: "",
@@ -312,7 +396,7 @@ pub(super) static BINDINGS: &[Binding] = &[
         label: "?",
         keys: &[(Key::Letter('?'), Action::Help)],
         hint: "help",
-        help: "This list",
+        help: "This list, and a legend",
         group: Group::Always,
         applies: |app| matches!(app.dialog_kind(), None | Some(DialogKind::Help)),
     },
@@ -343,7 +427,7 @@ fn harness_by_number(app: &App, event: KeyEvent) -> Option<Action> {
     let number = event.code.as_char()?.to_digit(10)? as usize;
     let is_harness =
         (1..=app.tabs.len()).contains(&number) && !event.modifiers.contains(KeyModifiers::CONTROL);
-    (is_harness && is_browsing(app)).then(|| Action::Harness(number - 1))
+    (is_harness && (is_browsing(app) || is_picking(app))).then(|| Action::Harness(number - 1))
 }
 
 /// The bindings that apply now and have a word for the bottom bar.
@@ -380,7 +464,47 @@ fn is_browsing(app: &App) -> bool {
 }
 
 fn is_reviewing(app: &App) -> bool {
-    has_no_dialog(app) && !app.is_browsing() && app.review().is_some()
+    has_no_dialog(app) && app.review_tree.is_some() && app.review().is_some()
+}
+
+fn is_in_overview(app: &App) -> bool {
+    has_no_dialog(app) && app.overview.is_some()
+}
+
+fn has_panes(app: &App) -> bool {
+    has_no_dialog(app) && app.overview.is_none()
+}
+
+fn is_picking(app: &App) -> bool {
+    matches!(app.dialog_kind(), Some(DialogKind::Picker))
+}
+
+fn is_searching(app: &App) -> bool {
+    has_panes(app)
+        && match app.focus {
+            Focus::List => false,
+            Focus::Main => !app.main.search.is_empty(),
+            Focus::Side => !app.side.search.is_empty(),
+        }
+}
+
+fn has_a_detail(app: &App) -> bool {
+    has_panes(app)
+        && match app.focus {
+            Focus::List => false,
+            Focus::Main => app.main.detail().is_some(),
+            Focus::Side => app.side.detail().is_some(),
+        }
+}
+
+fn has_a_row_to_open(app: &App) -> bool {
+    let is_on_a_head = match &app.review_tree {
+        Some(tree) => matches!(tree.selected_row(), Some(ReviewRow::Head { .. })),
+        None => matches!(app.tree.selected_row(), Some(TreeRow::Head { .. })),
+    };
+    is_picking(app)
+        || is_in_overview(app)
+        || (has_panes(app) && app.focus == Focus::List && is_on_a_head)
 }
 
 fn has_selected(app: &App, test: fn(&Entry) -> bool) -> bool {

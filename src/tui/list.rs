@@ -15,7 +15,12 @@ pub(super) struct List {
 impl List {
     /// The rows to draw. It scrolls as little as keeps the selection and some rows around it in view.
     pub(super) fn window(&mut self, length: usize, height: usize) -> Range<usize> {
-        let selected = self.selected.min(length);
+        // A selection past the end is none at all.
+        let selected = if self.selected < length {
+            self.selected
+        } else {
+            0
+        };
         let margin = (height / 4).min(MAX_MARGIN);
         self.top = self.top.min(selected.saturating_sub(margin));
         self.top = self.top.max((selected + margin + 1).saturating_sub(height));

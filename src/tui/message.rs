@@ -1,5 +1,6 @@
 //! Everything that can wake the inspector.
 
+use super::filter::Scores;
 use std::sync::Arc;
 
 use crossterm::event::Event;
@@ -22,9 +23,14 @@ pub enum Message {
         harness: usize,
         outcome: Result<Arc<Browsable>>,
     },
-    /// The pages of a harness now have the findings that take its whole catalog to see.
+    /// A harness now has its faults, and the findings that take its whole catalog to see.
     Prepared {
         harness: usize,
+    },
+    /// A search of the instructions has ended.
+    Searched {
+        text: String,
+        scores: Vec<(Arc<Browsable>, Arc<Scores>)>,
     },
     Reviewed {
         generation: u64,

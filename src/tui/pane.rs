@@ -1,5 +1,6 @@
 //! A document that scrolls. It is wrapped once for each width, and only its visible rows are drawn.
 
+use crate::text::{counted, find_folded};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -38,15 +39,20 @@ pub(super) struct Pane {
     top: usize,
     /// A line to bring into view at the next frame.
     anchor: Option<usize>,
+    /// The selected line, among those that have a detail.
+    cursor: Option<usize>,
+    /// The text that is searched for.
+    pub search: String,
+    /// The line of the match that was last gone to.
+    found: Option<usize>,
 }
 
 impl Pane {
     /// A pane that shows `document` from its top.
     pub(super) fn of(document: Document) -> Self {
-        Self {
-            document: Arc::new(document),
-            ..Self::default()
-        }
+        let mut pane = Self::default();
+        pane.show(document, Cause::Selection, None);
+        pane
     }
 
     /// Replaces the document.
@@ -54,6 +60,8 @@ impl Pane {
         if cause == Cause::Selection {
             self.top = 0;
             self.anchor = anchor;
+            self.cursor = None;
+            self.found = None;
             self.colours.clear();
         }
         if cause == Cause::Call {
@@ -72,6 +80,117 @@ impl Pane {
         self.id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         self.width = 0;
         self.rows.clear();
+        let next = self.stops().find(|&line| Some(line) >= self.cursor);
+        let last = self.stops().next_back();
+        self.cursor = next.or(last);
+    }
+
+    /// The lines that can be selected.
+    fn stops(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.document.lines.len()).filter(|&line| self.document.lines[line].detail.is_some())
+    }
+
+    /// The selected line, while it is in view.
+    pub(super) fn cursor(&self) -> Option<usize> {
+        self.cursor.filter(|&line| {
+            self.rows.is_empty() || self.visible().iter().any(|row| row.line == line)
+        })
+    }
+
+    /// The number of lines above the selected one that could be selected too.
+    pub(super) fn choice(&self) -> usize {
+        self.stops()
+            .take_while(|&line| Some(line) < self.cursor)
+            .count()
+    }
+
+    /// More about the selected line.
+    pub(super) fn detail(&self) -> Option<&Document> {
+        self.document.lines[self.cursor()?].detail.as_deref()
+    }
+
+    /// Moves the selection while there are lines to select in that direction, and scrolls by what is left.
+    pub(super) fn move_by(&mut self, steps: isize) {
+        let count = steps.unsigned_abs();
+        let passed: Vec<usize> = match self.cursor() {
+            Some(from) if steps < 0 => self
+                .stops()
+                .rev()
+                .filter(|&line| line < from)
+                .take(count)
+                .collect(),
+            Some(from) => self
+                .stops()
+                .filter(|&line| line > from)
+                .take(count)
+                .collect(),
+            None => Vec::new(),
+        };
+        if let Some(&line) = passed.last() {
+            self.cursor = Some(line);
+            let row = self.first_row_of(line);
+            self.top = self
+                .top
+                .min(row)
+                .max((row + 1).saturating_sub(self.height.max(1)));
+        }
+        self.scroll_by(steps - steps.signum() * passed.len() as isize);
+    }
+
+    /// Starts a search from the top of the view.
+    pub(super) fn find(&mut self, text: &str) {
+        text.clone_into(&mut self.search);
+        let top = self.rows.get(self.top).map_or(0, |row| row.line);
+        let matches = self.matches();
+        self.found = matches
+            .iter()
+            .find(|&&line| line >= top)
+            .or(matches.first())
+            .copied();
+        self.anchor = self.found;
+    }
+
+    /// Goes to the next match, or to the previous one for -1, and round at the ends.
+    pub(super) fn go_to_match(&mut self, direction: isize) {
+        let matches = self.matches();
+        let next = match direction {
+            ..0 => matches
+                .iter()
+                .rfind(|&&line| Some(line) < self.found)
+                .or(matches.last()),
+            _ => matches
+                .iter()
+                .find(|&&line| Some(line) > self.found)
+                .or(matches.first()),
+        };
+        self.found = next.copied();
+        self.anchor = self.found;
+    }
+
+    fn matches(&self) -> Vec<usize> {
+        if self.search.is_empty() {
+            return Vec::new();
+        }
+        let lines = self.document.lines.iter().enumerate();
+        lines
+            .filter(|(_, line)| find_folded(line.text(), &self.search).next().is_some())
+            .map(|(index, _)| index)
+            .collect()
+    }
+
+    /// `match 2 of 5`, while there is a search.
+    pub(super) fn search_state(&self) -> Option<String> {
+        if self.search.is_empty() {
+            return None;
+        }
+        let matches = self.matches();
+        Some(
+            match matches.iter().position(|&line| Some(line) == self.found) {
+                Some(index) => format!("match {} of {}", index + 1, matches.len()),
+                None if matches.is_empty() => "no match".to_owned(),
+                None => format!("on {}", counted(matches.len(), "line")),
+            },
+        )
     }
 
     /// The document with its number, if it has code to highlight.
@@ -134,7 +253,14 @@ impl Pane {
 
     /// The rows that are in view.
     pub(super) fn visible(&self) -> &[Row] {
-        &self.rows[self.top..self.rows.len().min(self.top + self.height)]
+        self.rows
+            .get(self.top..self.rows.len().min(self.top + self.height))
+            .unwrap_or_default()
+    }
+
+    /// The number of rows that the document takes at the width that it was last fitted to.
+    pub(super) fn row_count(&self) -> usize {
+        self.rows.len()
     }
 
     /// `last visible row/all rows`, if some are out of view.

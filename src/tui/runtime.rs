@@ -106,6 +106,10 @@ impl EventLoop {
             }
             if needs_drawing {
                 screen.draw(|frame| self.app.draw(frame))?;
+                // A frame of a new size fills the panes again, which asks for their colours.
+                if let Some(pause) = self.perform_effects()? {
+                    return Ok(pause);
+                }
             }
             let settles_at = self.settles_at.unwrap_or_else(Instant::now);
             let message = tokio::select! {

@@ -3,16 +3,22 @@
 use std::sync::Arc;
 
 use crate::agent::TrustState;
+use crate::lint::Finding;
 use crate::output::Tone;
-use crate::output::review::full;
-use crate::tui::action::{Action, Focus, Question};
-use crate::tui::app::{DialogKind, Effect, ReviewScreen};
-use crate::tui::list::List;
+use crate::output::review::summary;
+use crate::tui::action::{Action, Focus};
+use crate::tui::app::{DialogKind, Effect};
+use crate::tui::overview::Overview;
 use crate::tui::pane::Cause;
+use crate::tui::review_tree::ReviewTree;
+use crate::tui::tree::Tree;
 use crate::tui::{App, Job, help};
 
 /// More lines than any pane has.
 const ALL_THE_WAY: isize = isize::MAX / 2;
+
+/// Many terminals drop a request to copy more than this, and none says so.
+const MAX_COPIED_BYTES: usize = 74_000;
 
 impl App {
     pub(super) fn apply(&mut self, action: Action) {
@@ -29,7 +35,26 @@ impl App {
                 self.refresh(Cause::Selection);
             }
             Action::Harness(index) => self.switch_harness(index),
-            Action::NextHarness => self.switch_harness((self.current + 1) % self.tabs.len()),
+            Action::NextHarness => {
+                let order = self.harness_order();
+                self.switch_harness(order[(self.place_in_order() + 1) % order.len()]);
+            }
+            Action::PickHarness => self.pick_harness(),
+            Action::Overview => self.toggle_overview(),
+            Action::NextOrder => {
+                if let Some(overview) = &mut self.overview {
+                    overview.order = overview.order.next();
+                    overview.sort();
+                    overview.list.selected = 0;
+                }
+            }
+            Action::Fold => self.change_folds(Tree::fold, ReviewTree::fold),
+            Action::UnfoldAll => self.change_folds(Tree::unfold_all, ReviewTree::unfold_all),
+            Action::Match(direction) => {
+                if let Some(pane) = self.focused_pane() {
+                    pane.go_to_match(direction);
+                }
+            }
             Action::FlipTrust => self.flip_trust(),
             Action::Winner => self.jump_to_winner(),
             Action::Open => self.open(),
@@ -37,10 +62,7 @@ impl App {
             Action::NextMode => self.next_mode(),
             Action::NextRole => self.next_role(),
             Action::FlipBackground => self.flip_background(),
-            Action::Copy => {
-                self.effects.push(Effect::Copy(self.main.document.text()));
-                self.say(Tone::Good, "Sent the preview to the terminal's clipboard.");
-            }
+            Action::Copy => self.copy(),
             Action::Edit => self.edit(),
             Action::Repair => self.plan_repair(),
             Action::Review => self.toggle_review(),
@@ -66,32 +88,91 @@ impl App {
 
     pub(super) fn move_by(&mut self, pane: Focus, lines: isize) {
         if let Some(dialog) = &mut self.dialog {
-            dialog.pane.scroll_by(lines);
+            dialog.pane.move_by(lines);
             return;
         }
         match pane {
-            Focus::Main => self.main.scroll_by(lines),
-            Focus::Side => self.side.scroll_by(lines),
+            Focus::Main => self.main.move_by(lines),
+            Focus::Side => self.side.move_by(lines),
             Focus::List => self.move_selection(lines),
         }
     }
 
     fn move_selection(&mut self, lines: isize) {
-        let last_row = self.findings().len();
-        if let Some(screen) = &mut self.review_screen {
-            screen.shows_file = false;
-            screen.list.selected = screen
+        if let Some(overview) = &mut self.overview {
+            let last = overview.rows.len().saturating_sub(1);
+            overview.list.selected = overview
                 .list
                 .selected
                 .saturating_add_signed(lines)
-                .min(last_row);
+                .min(last);
+        } else if let Some(tree) = &mut self.review_tree {
+            tree.move_by(lines);
             self.refresh(Cause::Selection);
         } else if self.tree.move_by(lines) {
             self.refresh(Cause::Selection);
         }
     }
 
+    fn change_folds(
+        &mut self,
+        in_sources: fn(&mut Tree),
+        in_review: fn(&mut ReviewTree, &[Finding]),
+    ) {
+        if self.is_browsing() {
+            in_sources(&mut self.tree);
+        } else {
+            self.with_review_tree(in_review);
+        }
+        self.refresh(Cause::Selection);
+    }
+
+    fn copy(&mut self) {
+        let text = self.main.document.text();
+        if text.len() > MAX_COPIED_BYTES {
+            let size = text.len() / 1000;
+            self.say(
+                Tone::Warn,
+                format!(
+                    "Not copied: {size} kB is too much for a terminal. `muster preview` prints it."
+                ),
+            );
+        } else {
+            self.effects.push(Effect::Copy(text));
+            self.say(Tone::Good, "Sent the preview to the terminal's clipboard.");
+        }
+    }
+
+    /// Where the current harness stands among all, with those in use first.
+    fn place_in_order(&self) -> usize {
+        self.harness_order()
+            .iter()
+            .position(|&index| index == self.current)
+            .unwrap_or(0)
+    }
+
+    fn pick_harness(&mut self) {
+        let place = self.place_in_order();
+        self.open_dialog(DialogKind::Picker, self.picker());
+        if let Some(dialog) = &mut self.dialog {
+            dialog.pane.move_by(place as isize);
+        }
+    }
+
+    fn toggle_overview(&mut self) {
+        self.review_tree = None;
+        self.focus = Focus::List;
+        if self.overview.take().is_none() {
+            self.overview = Some(Overview::default());
+            self.fill_overview();
+        } else {
+            self.show_catalog();
+            self.refresh(Cause::Selection);
+        }
+    }
+
     fn switch_harness(&mut self, index: usize) {
+        self.dialog = None;
         self.current = index;
         self.show_catalog();
         self.refresh(Cause::Selection);
@@ -122,18 +203,47 @@ impl App {
 
     fn jump_to_winner(&mut self) {
         if let Some(winner) = self.selected().and_then(|entry| entry.shadowed_by) {
-            self.tree.filter("");
+            self.set_query("");
             self.tree.select_entry(winner);
             self.refresh(Cause::Selection);
         }
     }
 
+    /// Goes into whatever is selected.
     fn open(&mut self) {
-        self.focus = Focus::Main;
-        if let Some(screen) = &mut self.review_screen {
-            screen.shows_file = true;
+        if let Some(picker) = &self.dialog {
+            self.switch_harness(self.harness_order()[picker.pane.choice()]);
+        } else if let Some(overview) = &self.overview {
+            if let Some((tab, entry)) = overview.selected() {
+                self.open_agent(tab, entry);
+            }
+        } else if let Some(detail) = self.focused_pane().and_then(|pane| pane.detail().cloned()) {
+            self.open_dialog(DialogKind::Detail, detail);
+        } else if self.review_tree.is_some() {
+            self.open_in_review();
+        } else if self.focus == Focus::List && self.tree.selected_entry().is_none() {
+            self.tree.activate(self.tree.list.selected);
             self.refresh(Cause::Selection);
+        } else {
+            self.focus = Focus::Main;
         }
+    }
+
+    fn open_agent(&mut self, tab: usize, entry: usize) {
+        self.overview = None;
+        self.switch_harness(tab);
+        self.tree.select_entry(entry);
+        self.refresh(Cause::Selection);
+    }
+
+    fn open_in_review(&mut self) {
+        if self.selected_finding().is_some() {
+            self.focus = Focus::Main;
+            self.with_review_tree(|tree, _| tree.shows_file = true);
+        } else {
+            self.with_review_tree(|tree, findings| tree.activate(tree.list.selected, findings));
+        }
+        self.refresh(Cause::Selection);
     }
 
     fn next_mode(&mut self) {
@@ -179,16 +289,11 @@ impl App {
     }
 
     fn toggle_review(&mut self) {
-        if self.review_screen.take().is_none() {
-            let first_finding = self.findings().len().min(1);
-            let list = List {
-                selected: first_finding,
-                top: 0,
-            };
-            self.review_screen = Some(ReviewScreen {
-                list,
-                shows_file: false,
-            });
+        self.overview = None;
+        if self.review_tree.take().is_none() {
+            self.review_tree = Some(ReviewTree::of(self.findings()));
+        } else {
+            self.show_catalog();
         }
         self.focus = Focus::List;
         self.refresh(Cause::Selection);
@@ -196,8 +301,7 @@ impl App {
 
     fn offer_approval(&mut self) {
         if let Some(reviewed) = self.review().cloned() {
-            // What is approved must have been shown, so nothing is folded away.
-            let report = full::report(&reviewed.review);
+            let report = summary::report(&reviewed.review, Some(0));
             self.open_dialog(DialogKind::Approve(reviewed), report);
         }
     }
@@ -209,28 +313,28 @@ impl App {
                 workspace: self.workspace().clone(),
                 repair,
             }),
-            Some(DialogKind::Help) | None => {}
+            Some(DialogKind::Help | DialogKind::Detail | DialogKind::Picker) | None => {}
         }
     }
 
-    /// Undoes the latest of: a dialog, the zoom, a finding's file, the review, and the filter.
+    /// Undoes the latest of: a dialog, a search, the zoom, a finding's file, the filter, and the review or the overview.
     fn back(&mut self) {
         if self.dialog.is_some() {
             self.dialog = None;
+        } else if let Some(pane) = self.focused_pane().filter(|pane| !pane.search.is_empty()) {
+            pane.search.clear();
         } else if self.is_zoomed {
             self.is_zoomed = false;
-        } else if let Some(screen) = self
-            .review_screen
-            .as_mut()
-            .filter(|screen| screen.shows_file)
-        {
-            screen.shows_file = false;
+        } else if let Some(tree) = self.review_tree.as_mut().filter(|tree| tree.shows_file) {
+            tree.shows_file = false;
             self.focus = Focus::List;
             self.refresh(Cause::Selection);
-        } else if !self.is_browsing() {
+        } else if !self.query_text().is_empty() {
+            self.set_query("");
+        } else if self.overview.is_some() {
+            self.toggle_overview();
+        } else if self.review_tree.is_some() {
             self.toggle_review();
-        } else {
-            self.answer(Question::Filter, "");
         }
     }
 }

@@ -8,7 +8,7 @@ use tui_input::Input;
 use tui_input::backend::crossterm::EventHandler;
 
 use crate::output::Tone;
-use crate::tui::action::{Focus, Question};
+use crate::tui::action::{Action, Focus, Question};
 use crate::tui::app::{Effect, Prompt};
 use crate::tui::pane::Cause;
 use crate::tui::{App, keys};
@@ -50,6 +50,8 @@ impl App {
                 self.answer(prompt.question, &prompt.before);
                 return;
             }
+            KeyCode::Up if prompt.question == Question::Search => self.apply(Action::Match(-1)),
+            KeyCode::Down if prompt.question == Question::Search => self.apply(Action::Match(1)),
             KeyCode::Up => self.move_by(Focus::List, -1),
             KeyCode::Down => self.move_by(Focus::List, 1),
             _ => {
@@ -90,13 +92,12 @@ impl App {
     /// Opens the prompt, with the present answer in it.
     pub(super) fn ask(&mut self, question: Question) {
         let before = match question {
-            Question::Filter => self.tree.query.clone(),
+            Question::Filter => self.query_text().to_owned(),
+            Question::Search => String::new(),
             Question::Task => self.call().prompt.clone().unwrap_or_default(),
             Question::Model => self.call().model.clone().unwrap_or_default(),
         };
-        if question == Question::Filter {
-            self.focus = Focus::List;
-        }
+
         self.prompt = Some(Prompt {
             question,
             input: Input::new(before.clone()),
@@ -108,9 +109,11 @@ impl App {
     pub(super) fn answer(&mut self, question: Question, text: &str) {
         let value = (!text.is_empty()).then(|| text.to_owned());
         match question {
-            Question::Filter => {
-                self.tree.filter(text);
-                self.refresh(Cause::Selection);
+            Question::Filter => self.set_query(text),
+            Question::Search => {
+                if let Some(pane) = self.focused_pane() {
+                    pane.find(text);
+                }
             }
             Question::Task => {
                 // A task makes sense in every harness, and a model's name only in one.
@@ -130,14 +133,23 @@ impl App {
     fn on_mouse(&mut self, mouse: MouseEvent) -> bool {
         let point = Position::new(mouse.column, mouse.row);
         match (mouse.kind, self.pane_at(point)) {
-            (MouseEventKind::ScrollUp, Some((_, pane))) => self.move_by(pane, -WHEEL_LINES),
-            (MouseEventKind::ScrollDown, Some((_, pane))) => self.move_by(pane, WHEEL_LINES),
+            (MouseEventKind::ScrollUp, Some((_, pane))) => self.on_wheel(pane, -WHEEL_LINES),
+            (MouseEventKind::ScrollDown, Some((_, pane))) => self.on_wheel(pane, WHEEL_LINES),
             (MouseEventKind::Down(MouseButton::Left), _) if self.dialog.is_none() => {
                 self.on_click(point)
             }
             _ => return false,
         }
         true
+    }
+
+    /// The wheel scrolls a text, where a key would first step through its rows.
+    fn on_wheel(&mut self, pane: Focus, lines: isize) {
+        match pane {
+            Focus::Main if self.dialog.is_none() => self.main.scroll_by(lines),
+            Focus::Side if self.dialog.is_none() => self.side.scroll_by(lines),
+            _ => self.move_by(pane, lines),
+        }
     }
 
     fn pane_at(&self, point: Position) -> Option<(Rect, Focus)> {
@@ -161,10 +173,14 @@ impl App {
     }
 
     fn select_visible_row(&mut self, row: usize) {
-        let last_row = self.findings().len();
-        match &mut self.review_screen {
-            Some(screen) => screen.list.selected = (screen.list.top + row).min(last_row),
-            None => self.tree.select_row(self.tree.list.top + row),
+        if let Some(overview) = &mut self.overview {
+            // The first row holds the titles.
+            let clicked = overview.list.top + row.saturating_sub(1);
+            overview.list.selected = clicked.min(overview.rows.len().saturating_sub(1));
+        } else if self.review_tree.is_some() {
+            self.with_review_tree(|tree, findings| tree.activate(tree.list.top + row, findings));
+        } else {
+            self.tree.activate(self.tree.list.top + row);
         }
         self.refresh(Cause::Selection);
     }

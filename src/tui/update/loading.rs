@@ -1,5 +1,7 @@
 //! Loading the workspace, and loading it again when its files change.
 
+use crate::tui::review_tree::ReviewTree;
+use crate::tui::tree::is_temporary;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -14,10 +16,12 @@ impl App {
     /// Loads from what has been read already, as after a change of trust.
     pub(super) fn load(&mut self) {
         self.is_loading = true;
+        let mut order = self.harness_order();
+        order.sort_by_key(|&index| index != self.current);
         self.run(Job::Load {
             ticket: self.loads.next(),
             session: self.session.clone(),
-            first: self.current,
+            order,
             earlier: self
                 .tabs
                 .iter()
@@ -40,7 +44,9 @@ impl App {
 
     pub(super) fn note_change(&mut self, path: PathBuf) {
         // An editor's scratch files come and go around the one that was saved.
-        if self.changed.is_none() || self.harness().files.is_of_format(&path) {
+        if self.changed.is_none()
+            || (self.harness().files.is_of_format(&path) && !is_temporary(&path))
+        {
             self.changed = Some(path);
         }
     }
@@ -53,11 +59,12 @@ impl App {
         let Some(path) = self.changed.take() else {
             return;
         };
-        if self.is_in_a_source(&path) {
+        if self.is_in_a_source(&path) && !is_temporary(&path) {
             self.say(
                 Tone::Accent,
                 format!("Reloaded. {}.", self.harness().after_edit),
             );
+            self.saved = Some(path);
         }
         self.reload();
     }
@@ -84,12 +91,15 @@ impl App {
             self.discard(outcome);
             return;
         }
+        if let Ok(browsable) = &outcome {
+            self.tabs[harness].is_in_use = browsable.is_in_use;
+        }
         let stale = self.tabs[harness].outcome.replace(outcome);
         self.discard(stale);
         self.is_loading = false;
 
         if harness == self.current {
-            let has_moved = self.show_catalog();
+            let has_moved = self.show_catalog() | self.select_saved_file();
             self.refresh(if has_moved && self.is_browsing() {
                 Cause::Selection
             } else {
@@ -98,13 +108,27 @@ impl App {
         } else if self.view == View::Compare {
             self.refresh(Cause::Reload);
         }
+        self.fill_overview();
         self.follow_changes();
     }
 
-    /// Fills the tree from the current catalog. Returns whether another entry is selected now.
-    pub(super) fn show_catalog(&mut self) -> bool {
-        let browsable = self.browsable().cloned();
-        self.tree.show(browsable)
+    /// Selects the file that was just saved. Returns whether that is another one than was selected.
+    fn select_saved_file(&mut self) -> bool {
+        let (Some(path), Some(browsable)) = (self.saved.take(), self.browsable().cloned()) else {
+            return false;
+        };
+        let catalog = browsable.catalog();
+        let Some(entry) = catalog.entries_at(&path).next() else {
+            return false;
+        };
+        if self
+            .selected()
+            .is_some_and(|selected| selected.is_at(&path))
+        {
+            return false;
+        }
+        self.tree.select_entry(catalog.index_of(entry));
+        true
     }
 
     pub(super) fn on_reviewed(&mut self, generation: u64, outcome: Result<Arc<Reviewed>>) {
@@ -115,9 +139,8 @@ impl App {
         let stale = self.reviewed.replace(outcome);
         self.discard(stale);
 
-        let last_row = self.findings().len();
-        if let Some(screen) = &mut self.review_screen {
-            screen.list.selected = screen.list.selected.min(last_row);
+        if self.review_tree.is_some() {
+            self.with_review_tree(ReviewTree::fill);
             self.refresh(Cause::Reload);
         }
     }

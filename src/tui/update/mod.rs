@@ -1,6 +1,7 @@
 //! How each message changes the state.
 
 mod actions;
+mod filtering;
 mod input;
 mod loading;
 
@@ -39,6 +40,7 @@ impl App {
                 self.refresh(Cause::Reload)
             }
             Message::Prepared { .. } => return false,
+            Message::Searched { text, scores } => self.on_searched(&text, scores),
             Message::Reviewed {
                 generation,
                 outcome,

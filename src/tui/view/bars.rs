@@ -3,38 +3,33 @@
 use ratatui::layout::Rect;
 
 use super::paint::Painter;
-use crate::lint::Severity;
+use crate::lint::Tally;
 use crate::output::{Badge, Line, Tone, fit, severity_badge, trust_label};
 use crate::tui::App;
 use crate::tui::action::{Action, Question};
 use crate::tui::app::Prompt;
 use crate::tui::keys::{self, Binding, Group};
 
-/// The harnesses and the workspace on the left, and trust and findings on the right.
-pub(super) fn header(app: &mut App, painter: &mut Painter<'_, '_>, area: Rect, is_wide: bool) {
-    let right = state_line(app, is_wide);
+/// The harness, its trust and the workspace on the left, and the counts of findings on the right.
+pub(super) fn header(app: &mut App, painter: &mut Painter<'_, '_>, area: Rect) {
+    let right = counts(app);
     let mut left = Line::default();
-    left.add(Tone::Strong, " muster ");
-    for (index, harness) in app.session.registry.iter().enumerate() {
-        let name = format!("{} {}", index + 1, harness.title);
-        if app.is_browsing() {
-            let button = Rect::new(
-                area.x + left.width() as u16,
-                area.y,
-                name.len() as u16 + 2,
-                1,
-            );
-            app.buttons.push((button, Action::Harness(index)));
-        }
-        if index == app.current && app.is_browsing() {
-            left.add(Tone::Accent, format!("[{name}]"));
-        } else {
-            left.dim(format!(" {name} "));
+    left.add(Tone::Strong, " muster  ");
+    if app.is_browsing() {
+        let name = format!("{} ▾", app.harness().title);
+        app.buttons.push((
+            Rect::new(area.x + left.width() as u16, area.y, name.len() as u16, 1),
+            Action::PickHarness,
+        ));
+        left.add(Tone::Accent, name).spaces(1);
+        if let Some(browsable) = app.browsable() {
+            let (label, tone) = trust_label(browsable.catalog().behaviour.trust());
+            left.spaces(1).add(tone, label).spaces(1);
         }
     }
 
-    // The workspace's whole path if that fits, or else its last folder, or else nothing.
-    let room = usize::from(area.width).saturating_sub(left.width() + right.width() + 2);
+    // The rest is added as far as there is room: the workspace's path or its last folder, and then the harnesses in use.
+    let room = usize::from(area.width).saturating_sub(right.width() + 2);
     let path = app.workspace().title();
     let folder = path
         .rsplit(std::path::is_separator)
@@ -42,41 +37,54 @@ pub(super) fn header(app: &mut App, painter: &mut Painter<'_, '_>, area: Rect, i
         .unwrap_or_default();
     if let Some(place) = [path.as_str(), folder]
         .into_iter()
-        .find(|text| text.len() <= room)
+        .find(|text| left.width() + 1 + text.len() <= room)
     {
-        left.plain(" ").plain(place);
+        left.spaces(1).plain(place);
+    }
+    let in_use = app.tabs.iter().filter(|tab| tab.is_in_use).count();
+    let usage = format!("  {in_use} of {} harnesses in use", app.tabs.len());
+    if left.width() + usage.len() <= room {
+        left.dim(usage);
     }
     painter.both_ends(area, &left, &right);
 }
 
-fn state_line(app: &App, is_wide: bool) -> Line {
+fn counts(app: &App) -> Line {
     let mut line = Line::default();
     if app.is_loading {
-        line.dim("loading… ");
+        line.dim("loading…  ");
     }
-    if let Some(browsable) = app.browsable()
-        && app.is_browsing()
-    {
-        let (label, tone) = trust_label(browsable.catalog().behaviour.trust());
-        line.add(tone, label).plain(" ");
-    }
-
-    let tally = app
-        .review()
-        .map(|reviewed| reviewed.tally)
-        .unwrap_or_default();
-    for (severity, count) in tally
-        .counts()
-        .filter(|(severity, _)| *severity > Severity::Low)
-    {
-        let Badge { symbol, tone } = severity_badge(severity);
-        if is_wide {
-            line.add(tone, format!(" {symbol} {count} {} ", severity.name()));
-        } else {
-            line.add(tone, format!("{symbol}{count} "));
+    let faults = app
+        .browsable()
+        .and_then(|browsable| browsable.faults())
+        .filter(|_| app.is_browsing());
+    for (label, marks) in [
+        ("faults", faults),
+        ("review", app.review().map(|reviewed| &reviewed.marks)),
+    ] {
+        let Some(marks) = marks else { continue };
+        line.dim(label).spaces(1);
+        add_counts(
+            &mut line,
+            Tally {
+                low: 0,
+                ..marks.tally
+            },
+        );
+        if marks.tally.high + marks.tally.medium == 0 {
+            line.dim("0 ");
         }
+        line.spaces(1);
     }
     line
+}
+
+/// Adds `▲1 ●2 `.
+pub(super) fn add_counts(line: &mut Line, tally: Tally) {
+    for (severity, count) in tally.counts() {
+        let Badge { symbol, tone } = severity_badge(severity);
+        line.add(tone, format!("{symbol}{count} "));
+    }
 }
 
 /// The prompt, or else a notice, or else the keys that apply now.
@@ -98,7 +106,8 @@ fn draw_prompt(
     area: Rect,
 ) {
     let label = match question {
-        Question::Filter => " / ",
+        Question::Filter => " filter: ",
+        Question::Search => " find: ",
         Question::Task => " task: ",
         Question::Model => " model: ",
     };
@@ -114,8 +123,10 @@ fn draw_prompt(
     let mut left = Line::default();
     left.add(Tone::Accent, label)
         .plain(&input.value()[fit(input.value(), scroll)..]);
+    if *question == Question::Filter && input.value().is_empty() {
+        left.dim("a name, or can:write model:opus tool:Bash status:invalid text:deploy");
+    }
     painter.both_ends(area, &left, &right);
-
     let cursor = label.len() + input.visual_cursor().saturating_sub(scroll);
     painter
         .frame

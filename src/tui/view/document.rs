@@ -1,7 +1,9 @@
 //! A pane that shows a document: the definition, the tools, a finding or a dialog.
 
+use crate::text::find_folded;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::{Modifier, Style};
+use unicode_width::UnicodeWidthStr;
 
 use super::paint::Painter;
 use crate::output::{Line, LineKind, Row, Tone};
@@ -17,9 +19,17 @@ pub(super) fn draw(
 ) {
     let inside = area.inner(Margin::new(2, 1));
     pane.fit(usize::from(inside.width), usize::from(inside.height));
-    painter.border(area, title, is_focused, pane.position());
+    painter.border(
+        area,
+        title,
+        is_focused,
+        pane.search_state().or(pane.position()),
+    );
     for (row, place) in pane.visible().iter().zip(inside.rows()) {
         draw_row(painter, place, pane, row);
+        if is_focused && pane.cursor() == Some(row.line) {
+            painter.select(place, true);
+        }
     }
 }
 
@@ -36,7 +46,17 @@ fn draw_row(painter: &mut Painter<'_, '_>, place: Rect, pane: &Pane, row: &Row) 
 
     let dim = painter.style(Tone::Dim);
     let warn = painter.style(Tone::Warn);
+    let found = painter.style(Tone::Match).add_modifier(Modifier::REVERSED);
     let buffer = painter.frame.buffer_mut();
+    let text = &line.text()[row.range.clone()];
+    for start in find_folded(text, &pane.search).filter(|_| !pane.search.is_empty()) {
+        let place = Rect {
+            x: text_area.x + text[..start].width() as u16,
+            width: pane.search.width() as u16,
+            ..text_area
+        };
+        buffer.set_style(place.intersection(text_area), found);
+    }
 
     let ends_heading = line.kind == LineKind::Heading && row.range.end == line.text().len();
     if ends_heading && end + 1 < place.right() {

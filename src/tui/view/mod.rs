@@ -3,25 +3,30 @@
 mod bars;
 mod document;
 mod findings;
+mod overview;
 mod paint;
 mod sources;
 
+use paint::Painter;
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Margin, Rect};
+use ratatui::layout::{Layout, Rect};
 use ratatui::widgets::{Clear, Paragraph, Wrap};
 
 use super::App;
 use super::action::{Action, Focus, View};
 use super::app::{Dialog, DialogKind};
 use crate::output::findings::place;
+use crate::output::table::end_of;
 use crate::output::{Line, Tone};
-use paint::Painter;
+use crate::tui::pane::Cause;
 
 const MIN_WIDTH: u16 = 50;
 const MIN_HEIGHT: u16 = 12;
 /// From this width on, the three panes stand side by side.
 const WIDE: u16 = 120;
+/// The widths of a list's columns come from this many rows, so that they stay put while it scrolls.
+const MEASURED_ROWS: usize = 300;
 const DIALOG_WIDTH: u16 = 100;
 
 impl App {
@@ -41,8 +46,9 @@ impl App {
             frame,
             colour: self.colour,
         };
-        bars::header(self, &mut painter, top, area.width >= WIDE);
+        bars::header(self, &mut painter, top);
         self.areas = self.arrange(middle);
+        self.lay_out_tables();
         for (area, pane) in self.areas.clone() {
             self.draw_pane(&mut painter, area, pane);
         }
@@ -52,16 +58,47 @@ impl App {
         bars::footer(self, &mut painter, bottom);
     }
 
+    /// Fills the panes again if one has another width than its tables were made for.
+    fn lay_out_tables(&mut self) {
+        let mut widths = self.text_widths;
+        for (area, pane) in &self.areas {
+            let width = usize::from(area.width.saturating_sub(4));
+            match pane {
+                Focus::Main => widths.0 = width,
+                Focus::Side => widths.1 = width,
+                Focus::List => {}
+            }
+        }
+        if widths != self.text_widths {
+            self.text_widths = widths;
+            self.refresh(Cause::Reload);
+        }
+    }
+
     fn arrange(&self, area: Rect) -> Vec<(Rect, Focus)> {
+        if self.overview.is_some() {
+            return vec![(area, Focus::List)];
+        }
         if self.is_zoomed {
             return vec![(area, self.focus)];
         }
-        let list_width = (area.width * 2 / 9).clamp(28, 48).min(area.width * 2 / 5);
+        let list_width = if self.is_browsing() {
+            self.width_for_names()
+                .clamp(30, (area.width * 3 / 10).clamp(32, 52))
+        } else {
+            (area.width * 3 / 10).clamp(34, 52)
+        };
+        let list_width = list_width.min(area.width * 2 / 5);
         let [list, rest] = Layout::horizontal([Length(list_width), Fill(1)]).areas(area);
+        // A grid of harnesses has the tools in it, and needs all the width.
+        if self.is_browsing() && self.view == View::Compare && self.focus != Focus::Side {
+            return vec![(list, Focus::List), (rest, Focus::Main)];
+        }
         let layout = if area.width < WIDE {
-            Layout::vertical([Fill(1), Length(area.height / 3)])
+            let needed = u16::try_from(self.side.document.lines.len() + 2).unwrap_or(u16::MAX);
+            Layout::vertical([Fill(1), Length(needed.clamp(3, (area.height / 3).max(3)))])
         } else if self.is_browsing() {
-            Layout::horizontal([Fill(1), Length((area.width / 4).clamp(36, 56))])
+            Layout::horizontal([Fill(1), Length((area.width * 2 / 7).clamp(36, 64))])
         } else {
             // The review's side pane holds scripts, which need more room than tools do.
             Layout::horizontal([Fill(3), Fill(2)])
@@ -74,9 +111,23 @@ impl App {
         ]
     }
 
+    /// The width at which the tree would cut none of its first names.
+    fn width_for_names(&self) -> u16 {
+        /// The borders, the marks before a name, and the abilities after it.
+        const AROUND_A_NAME: usize = 13;
+        let entries = self
+            .browsable()
+            .into_iter()
+            .flat_map(|browsable| &browsable.catalog().entries);
+        let names = entries.take(MEASURED_ROWS).filter_map(|entry| entry.name());
+        let longest = names.map(|name| name.raw().len()).max().unwrap_or(0);
+        u16::try_from(longest + AROUND_A_NAME).unwrap_or(u16::MAX)
+    }
+
     fn draw_pane(&mut self, painter: &mut Painter<'_, '_>, area: Rect, pane: Focus) {
         let is_focused = self.focus == pane && self.dialog.is_none();
         match pane {
+            Focus::List if self.overview.is_some() => overview::draw(self, painter, area),
             Focus::List if self.is_browsing() => sources::draw(self, painter, area, is_focused),
             Focus::List => findings::draw(self, painter, area, is_focused),
             Focus::Main => {
@@ -112,9 +163,11 @@ impl App {
             }
         }
         if let (Some(browsable), Some(index)) = (self.browsable(), self.tree.selected_entry()) {
-            title
-                .dim(" ─ ")
-                .add(Tone::Accent, &browsable.searchable[index].label);
+            // The tree shows the name too, so it is left out where it would be cut.
+            let name = &browsable.facts(index).label;
+            if title.width() + name.len() + 7 <= usize::from(area.width) {
+                title.dim("─ ").add(Tone::Accent, name);
+            }
         }
         title
     }
@@ -122,8 +175,11 @@ impl App {
     fn finding_title(&self) -> Line {
         let mut title = Line::default();
         match self.selected_finding() {
-            Some(finding) => title.add(Tone::Strong, place(self.workspace(), finding)),
-            None => title.add(Tone::Strong, "Report"),
+            Some(finding) => title.add(
+                Tone::Strong,
+                end_of(&place(self.workspace(), finding), self.text_widths.0),
+            ),
+            None => title.add(Tone::Strong, "Summary"),
         };
         title
     }
@@ -146,14 +202,35 @@ impl App {
 
 fn draw_dialog(painter: &mut Painter<'_, '_>, over: Rect, dialog: &mut Dialog) {
     let question = match dialog.kind {
-        DialogKind::Help => "Keys",
+        DialogKind::Help => "Keys and symbols",
+        DialogKind::Detail => "Why",
+        DialogKind::Picker => "Harness",
         DialogKind::Approve(_) => "Record this as approved? y / n",
         DialogKind::Repair(_) => "Write this repair? y / n",
     };
     let mut title = Line::default();
     title.add(Tone::Strong, question);
 
-    let area = over.inner(Margin::new(over.width.saturating_sub(DIALOG_WIDTH) / 2, 0));
+    let widest = dialog
+        .pane
+        .document
+        .lines
+        .iter()
+        .map(Line::width)
+        .max()
+        .unwrap_or(0)
+        .max(question.len());
+    let width = u16::try_from(widest + 4)
+        .unwrap_or(u16::MAX)
+        .min(DIALOG_WIDTH)
+        .min(over.width);
+    dialog
+        .pane
+        .fit(usize::from(width - 4), usize::from(over.height - 2));
+    let height = u16::try_from(dialog.pane.row_count() + 2)
+        .unwrap_or(u16::MAX)
+        .min(over.height);
+    let area = over.centered(Length(width), Length(height));
     painter.frame.render_widget(Clear, area);
     document::draw(painter, area, &title, true, &mut dialog.pane);
 }
