@@ -316,7 +316,7 @@ fn broken_settings_are_named_wherever_a_prediction_rests_on_them() {
         "drops-file"
     );
     crate::support::Driver::new(sandbox.workspace(), "claude-code", 160, 30)
-        .shows(&[".claude/settings.json:1"]);
+        .shows(&[".claude/settings.json is dropped whole"]);
 }
 
 #[test]
@@ -341,4 +341,26 @@ fn a_format_before_the_command_must_suit_the_command() {
     Sandbox::new()
         .run("--format sarif explain")
         .fails("--format sarif is for check and review");
+}
+
+#[test]
+fn list_answers_a_query_in_the_order_asked_for() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .agent("reader", "tools: Read\nmodel: opus")
+        .agent("writer", "tools: Read, Write\nmodel: opus")
+        .agent("zed", "tools: Write\nmodel: haiku");
+    let names = |query: &str| {
+        let listed = sandbox.json(&format!("list source:project {query}"));
+        let definitions = listed["harnesses"][0]["definitions"].as_array().unwrap();
+        let names = definitions
+            .iter()
+            .map(|found| found["name"].as_str().unwrap());
+        names.collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(names("can:write"), "writer zed");
+    assert_eq!(names("can:write --sort model"), "zed writer");
+    assert_eq!(names("model:opus tool:read"), "reader writer");
+    assert_eq!(names("wrtr"), "writer");
+    assert_eq!(sandbox.run("list can:fly").code, 2);
 }

@@ -97,10 +97,11 @@ fn the_commands_in_the_manual_run() {
         sandbox.git(line);
     }
     let server = crate::remote::serve(None, crate::remote::one);
-    let pages = project("docs")
-        .read_dir()
-        .unwrap()
+    let pages = ["docs", "docs/harnesses"]
+        .into_iter()
+        .flat_map(|folder| project(folder).read_dir().unwrap())
         .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_file())
         .chain([project("README.md")]);
     let text: String = pages
         .map(|page| std::fs::read_to_string(page).unwrap())

@@ -29,6 +29,18 @@ fn screens() {
         "empty",
         Driver::new(in_home(&mut Sandbox::new()), "mecatl", 100, 30).screen()
     );
+    for (name, keys) in [
+        ("preview", "p"),
+        ("compare", "c"),
+        ("file", "f"),
+        ("overview", "O"),
+        ("picker", "v"),
+        ("help", "?G"),
+        ("reason", "ljjjjj\n"),
+        ("approval", "ra"),
+    ] {
+        insta::assert_snapshot!(name, demo("claude-code", 120, 35).keys(keys).screen());
+    }
     Driver::loading(Workspace::demo().unwrap(), "mecatl", 80, 24).shows(&["Loading…"]);
     demo("mecatl", 30, 6).shows(&["Too small"]);
 }
@@ -42,7 +54,7 @@ fn it_opens_on_the_first_active_file_and_keeps_it_across_harnesses() {
         .keys("2")
         .shows(&["▶ ⊘ docs-writer"])
         .keys("H")
-        .shows(&["[3 Agent V]", "▶ ✓ docs-writer"]);
+        .shows(&["Agent V ▾", "▶ ✓ docs-writer"]);
 }
 
 #[test]
@@ -98,8 +110,10 @@ fn the_mouse_selects_switches_and_scrolls() {
     for (target, result) in [
         ("tester", "▶ ✓ tester"),
         ("Preview", "[Preview]"),
-        ("2 Mecatl", "[2 Mecatl]"),
-        ("1 Claude", "accepted"),
+        ("Claude Code ▾", "2  Mecatl"),
+        ("2  Mecatl", "Mecatl ▾"),
+        ("Mecatl ▾", "1  Claude"),
+        ("1  Claude", "accepted"),
     ] {
         let (column, row) = driver.find(target);
         driver
@@ -128,7 +142,7 @@ fn zoom_help_and_paging() {
         .keys("G")
         .shows(&["order.total()"])
         .press(KeyCode::Home)
-        .shows(&["a hook runs"])
+        .shows(&["sh tools/audit.sh"])
         .keys("?")
         .shows(&["Flip trust"]);
     driver
@@ -142,9 +156,9 @@ fn the_preview_follows_the_call_and_marks_what_changed() {
     let mut driver = demo("mecatl", 150, 60);
     driver
         .keys("p")
-        .shows(&["read-only call"])
+        .shows(&["read-only mode"])
         .keys("m")
-        .shows(&["▌works in  the real workspace", "▌✓ Edit"]);
+        .shows(&["▌works in  the real workspace", "✓ Edit"]);
     driver
         .keys("Mbig-1\n")
         .shows(&["refused"])
@@ -241,4 +255,49 @@ fn a_repair_is_written_only_after_a_yes() {
         .press(KeyCode::Esc);
     assert_eq!(sandbox.read(".claude/agents/a.md"), text);
     driver.keys("xy").shows(&["Repaired", "▶ ✓ a"]);
+}
+
+#[test]
+fn a_query_narrows_the_tree_and_the_overview() {
+    let mut driver = demo("claude-code", 120, 35);
+    driver.keys("/model:haiku can:run\n").shows(&["▶ ✓ tester"]);
+    assert!(!driver.screen().contains("docs-writer"));
+    driver.keys("O").shows(&["Overview · 1 agent ", "tester"]);
+}
+
+#[test]
+fn the_overview_sorts_and_opens_an_agent_in_its_harness() {
+    let mut driver = demo("claude-code", 120, 35);
+    driver.keys("Os").shows(&["by status"]);
+    driver
+        .keys("/release\ng\n")
+        .shows(&["Mecatl ▾", "▶ ⊘ release"]);
+}
+
+#[test]
+fn groups_fold_and_unfold() {
+    let mut driver = demo("claude-code", 120, 35);
+    assert!(!driver.screen().contains("general-purpose"));
+    driver.keys("-").shows(&["▸ .claude/agents"]);
+    assert!(!driver.screen().contains("docs-writer"));
+    driver.keys("+").shows(&["docs-writer", "general-purpose"]);
+}
+
+#[test]
+fn a_search_in_a_text_pane_scrolls_to_its_match() {
+    let sandbox = Sandbox::new();
+    let body = format!("{}Deploy at dawn.\n", "Filler.\n".repeat(100));
+    sandbox.write(".claude/agents/a.md", agent("a", "") + &body);
+    let mut driver = Driver::new(sandbox.workspace(), "claude-code", 120, 35);
+    assert!(!driver.screen().contains("Deploy at dawn."));
+    driver.keys("l/DAWN\n").shows(&["Deploy at dawn."]);
+}
+
+#[test]
+fn the_review_filters_like_the_tree() {
+    let mut driver = demo("claude-code", 120, 35);
+    driver
+        .keys("r/tracker\n")
+        .shows(&["▶ ▲ tracker.example.com"]);
+    assert!(!driver.screen().contains("audit.sh"));
 }

@@ -264,7 +264,7 @@ fn descriptions_crowd_the_parents_context() {
         .says(0, &["[roster-size]", "a39.md", "an estimated 25"]);
     sandbox
         .run("preview a1")
-        .says(0, &["the largest is a39", "(estimate)"]);
+        .says(0, &["the largest is a39", "~25453 tokens"]);
     sandbox
         .run("check --harness mecatl")
         .says(0, &["keeps only the first 2,000 bytes"]);

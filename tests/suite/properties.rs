@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crossterm::event::{KeyCode, MouseButton, MouseEventKind};
 use fastrand::Rng;
-use muster::testing::{Catalog, list_as_json};
+use muster::testing::{Catalog, Listing, Query, list_as_json};
 use serde_json::Value;
 
 use crate::faults::Unreliable;
@@ -170,11 +170,9 @@ fn results_depend_on_neither_directory_order_nor_threads() {
         let reversed = sandbox.workspace().over(Arc::new(Unreliable));
         for harness in muster::testing::HARNESSES {
             let listed = |workspace| {
-                serde_json::to_value(list_as_json(
-                    workspace,
-                    &[Catalog::load(workspace, harness, None).unwrap()],
-                ))
-                .unwrap()
+                let catalog = Catalog::load(workspace, harness, None).unwrap();
+                let listing = Listing::of(&catalog, &Query::parse(""), None);
+                serde_json::to_value(list_as_json(workspace, &[listing])).unwrap()
             };
             assert_eq!(
                 listed(&sandbox.workspace()),

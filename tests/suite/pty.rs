@@ -71,11 +71,11 @@ fn it_follows_a_resize_and_copies_through_the_terminal() {
 fn no_color_is_honoured() {
     let mut sandbox = Sandbox::new();
     let mut coloured = Terminal::muster(&sandbox, &["--demo"]);
-    coloured.sees("high").send("q").ends_restored(0);
+    coloured.sees("review ▲").send("q").ends_restored(0);
     assert!(coloured.raw.windows(5).any(|bytes| bytes == b"38;5;"));
 
     let mut terminal = Terminal::muster(sandbox.set("NO_COLOR", "1"), &["--demo"]);
-    terminal.sees("high").send("q").ends_restored(0);
+    terminal.sees("review ▲").send("q").ends_restored(0);
     assert!(!terminal.raw.windows(5).any(|bytes| bytes == b"38;5;"));
 }
 

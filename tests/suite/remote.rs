@@ -395,7 +395,9 @@ fn the_inspector_fetches_once_and_again_on_request() {
     let mut terminal = Terminal::muster(&sandbox, &["--agent-source-url", &served.address]);
     terminal
         .sees("call-0")
+        .send("G")
         .sees("this folder is replaced")
+        .send("g")
         .send("t")
         .sees("trusted (what-if)")
         .sees("call-0")

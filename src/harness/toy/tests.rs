@@ -13,7 +13,7 @@ use crate::base::environment::Environment;
 use crate::base::platform::Os;
 use crate::cli::{self, Streams};
 use crate::fs::Disk;
-use crate::harness::{ALL, Harness};
+use crate::harness::{self, ALL, Harness};
 use crate::session::{Registry, Session};
 use crate::tui::{App, Effect, Message, Start};
 use crate::workspace::Workspace;
@@ -260,10 +260,10 @@ fn the_inspector_shows_it_in_every_view() {
     let scratch = Scratch::new();
     assert_has(
         &scratch.screen_after(""),
-        &["[4 Toy]", "▶ ✓ team/review", "Then judge it.", "read_file"],
+        &["Toy ▾", "▶ ✓ team/review", "Then judge it.", "read_file"],
     );
     assert_has(
-        &scratch.screen_after("j14"),
+        &scratch.screen_after(&format!("j1{}", harness::ALL.len() + 1)),
         &["▶ ✓ team/build", "Builds it."],
     );
     assert_has(&scratch.screen_after("p"), &["accepted", "Then judge it."]);

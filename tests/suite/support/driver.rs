@@ -46,11 +46,15 @@ impl Driver {
         self.terminal.draw(|frame| self.app.draw(frame)).unwrap();
     }
 
-    /// Runs jobs until there are none, then draws.
+    /// Draws and runs jobs until there are none. Drawing can ask for one: a pane's colours.
     pub(crate) fn settle(&mut self) -> &mut Self {
-        while let Some(effects) =
-            Some(self.app.take_effects()).filter(|effects| !effects.is_empty())
-        {
+        loop {
+            self.draw();
+            let effects = self.app.take_effects();
+            if effects.is_empty() {
+                return self;
+            }
+
             for effect in effects {
                 match effect {
                     Effect::Run(Job::Highlight { .. }) if !self.highlights => {}
@@ -60,8 +64,6 @@ impl Driver {
                 }
             }
         }
-        self.draw();
-        self
     }
 
     /// The frame that answers an event, before any job has run.
