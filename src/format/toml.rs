@@ -5,7 +5,7 @@ use toml::de::DeValue;
 
 use super::{Node, ParseError, Style, Value};
 use crate::base::limits;
-use crate::text::Position;
+use crate::text::{Position, without_bom};
 
 /// The tree of a TOML document. Dates and times become text.
 pub(crate) fn parse(text: &str) -> Result<Node, ParseError> {
@@ -16,13 +16,29 @@ pub(crate) fn parse(text: &str) -> Result<Node, ParseError> {
         ParseError::syntax(
             Position::of(text, offset),
             format!("the file is not valid TOML: {}", error.message().trim()),
-            "correct the TOML",
+            advice(text, offset),
         )
     })?;
     let table = Spanned::new(0..text.len(), DeValue::Table(table.into_inner()));
     let mut root = convert(text, table, 0)?;
     root.number_lines(text, 1);
     Ok(root)
+}
+
+/// What to do about an error at `offset`, judged by the text around it.
+fn advice(text: &str, offset: usize) -> &'static str {
+    let (before, after) = text.split_at(text.floor_char_boundary(offset));
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    let value = line.split_once('=').map(|(_, value)| value.trim());
+    if without_bom(text).starts_with("---") {
+        "write `key = \"value\"` lines, since this file is not read as frontmatter"
+    } else if before.ends_with('\\') {
+        "double the backslash, or put the text in single quotes, where a backslash is only a backslash"
+    } else if value == Some("") && after.starts_with(char::is_alphabetic) {
+        "put the text in quotes"
+    } else {
+        "correct the TOML"
+    }
 }
 
 fn convert(text: &str, value: Spanned<DeValue<'_>>, depth: usize) -> Result<Node, ParseError> {
@@ -40,8 +56,16 @@ fn convert(text: &str, value: Spanned<DeValue<'_>>, depth: usize) -> Result<Node
         DeValue::Boolean(truth) => Value::Bool(truth),
         DeValue::Datetime(time) => Value::Text(time.to_string()),
         DeValue::Float(number) => Value::Float(number.as_str().parse().unwrap_or(f64::NAN)),
-        DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix())
-            .map_or(Value::Float(f64::INFINITY), Value::Integer),
+        DeValue::Integer(number) => match i64::from_str_radix(number.as_str(), number.radix()) {
+            Ok(number) => Value::Integer(number.into()),
+            Err(_) => {
+                return Err(ParseError::syntax(
+                    Position::of(text, span.start),
+                    "the file is not valid TOML: a number does not fit into 64 bits",
+                    "write a smaller number, or put it in quotes",
+                ));
+            }
+        },
         DeValue::Array(array) => {
             let mut items = Vec::new();
             for item in array {
@@ -80,6 +104,22 @@ mod tests {
         let node = root.at(&["b", "c"]);
         assert_eq!(node.text(), Some("x\u{1b}y"));
         assert_eq!((&text[node.span.clone()], node.line), ("\"x\\ey\"", 3));
+    }
+
+    #[test]
+    fn the_usual_slips_get_their_own_advice() {
+        for (text, start) in [
+            ("a = \"\\d+\"", "double the backslash"),
+            ("a = Use when asked", "put the text in quotes"),
+            ("---\nname: a\n---\n", "write `key = "),
+            ("a = 9223372036854775808", "write a smaller number"),
+            ("[a", "correct the TOML"),
+        ] {
+            let Err(ParseError::Syntax(error)) = parse(text) else {
+                panic!("{text} is not a syntax error");
+            };
+            assert!(error.fix.starts_with(start), "{text}: {}", error.fix);
+        }
     }
 
     #[test]
