@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::edit::Edited;
 use super::proof::{self, Rejection};
 use super::reading::{self, Judge, Reading};
-use super::{Advice, Repair, loading, respell};
+use super::{Advice, Repair, loading, respell, toml_keys, toml_syntax};
+use crate::format::Format;
 use crate::fs::{File, Hidden, ShowAs};
 
 /// Each repair can uncover another, and there are only a few kinds.
@@ -125,6 +126,8 @@ fn candidates(reading: &Reading<'_>) -> Vec<Edited> {
     let mut loading_edits = Vec::new();
     if reading.fails_somewhere() && !reading.file.format().is_data() {
         loading_edits = loading::edits(reading.file.raw(), &reading.known_keys());
+    } else if reading.file.format() == Format::Toml {
+        loading_edits = toml_edits(reading);
     }
 
     let mut candidates = Vec::new();
@@ -137,6 +140,22 @@ fn candidates(reading: &Reading<'_>) -> Vec<Edited> {
     ));
     candidates.extend(loading_edits);
     candidates
+}
+
+/// The texts that may load where a TOML file does not, the least intrusive first.
+fn toml_edits(reading: &Reading<'_>) -> Vec<Edited> {
+    // A file of several definitions may hold settings too, which the proof does not compare.
+    let Some(judge) = reading.failing_as_a_whole() else {
+        return Vec::new();
+    };
+    let Some(parsing) = toml_syntax::repaired(reading.file.raw()) else {
+        return Vec::new();
+    };
+    let with_keys = toml_keys::repaired(&parsing, judge.catalog.harness.table());
+    let mut edits = vec![parsing];
+    edits.extend(with_keys);
+    edits.retain(|edited| !edited.steps.is_empty());
+    edits
 }
 
 /// `base`, whose reading is `reading`, with its keys and tool names spelt as the harness spells them.

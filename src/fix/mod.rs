@@ -1,7 +1,7 @@
 //! Repairs whose meaning is plain, each proved by loading the result.
 //!
-//! `loading` and `respell` propose edits, `reading` loads each in every harness that reads the
-//! file, and `proof` accepts one only if it changes nothing that it does not name.
+//! `loading`, `respell` and the two `toml_` modules propose edits, `reading` loads each in every harness
+//! that reads the file, and `proof` accepts one only if it changes nothing that it does not name.
 
 mod edit;
 mod loading;
@@ -10,6 +10,8 @@ mod proof;
 mod quoting;
 mod reading;
 mod respell;
+mod toml_keys;
+mod toml_syntax;
 mod widening;
 mod write;
 

@@ -102,6 +102,14 @@ impl<'a> Reading<'a> {
             .any(|judge| matches!(&self.parsed[judge], Some(Err(fault)) if needs_repair(fault)))
     }
 
+    /// A judge that the repair is for, and that takes the whole text for one definition and skips it.
+    pub(super) fn failing_as_a_whole(&self) -> Option<&Judge<'a>> {
+        let index = self.targets().find(|&judge| {
+            matches!(&self.parsed[judge], Some(Err(fault)) if needs_repair(fault) && fault.key_path.is_none())
+        })?;
+        Some(&self.judges[index])
+    }
+
     /// The keys of the harnesses that read the file.
     pub(super) fn known_keys(&self) -> KnownKeys {
         let mut all = HashSet::new();

@@ -16,7 +16,7 @@ pub(super) fn switched_on(
     file: &File,
 ) -> Option<String> {
     if old.is_none()
-        && let Some(harm) = starts_to_run(new)
+        && let Some(harm) = starts_to_run(new).or_else(|| escapes_its_mode(new))
     {
         return Some(harm);
     }
@@ -59,6 +59,22 @@ fn starts_to_run(Loaded { definition, child }: &Loaded<'_>) -> Option<String> {
         "would then run the commands in skill `{}`",
         skill.name
     ))
+}
+
+/// A file that comes to load must not bring a child that is freer than the mode that it asks for.
+fn escapes_its_mode(Loaded { definition, .. }: &Loaded<'_>) -> Option<String> {
+    let key = definition.own_key(Role::Mode)?;
+    is_widened(definition, key).then(|| {
+        format!(
+            "would then start the agent without the limit in `{}`; remove that key to accept this",
+            key.name
+        )
+    })
+}
+
+fn is_widened(definition: &Definition, key: &Key) -> bool {
+    let mut remarks = definition.remarks.iter();
+    remarks.any(|remark| remark.kind == RemarkKind::Widens && remark.line == key.line)
 }
 
 /// The tools that a file's author evidently wants.
@@ -126,9 +142,5 @@ fn is_unheeded_limit(definition: &Definition, key: &Key, file: &File) -> bool {
     let is_about_tools = matches!(key.role, Some(Role::Tools | Role::DeniedTools))
         || loose_key(&key.name).ends_with("tools");
     let allows_all = key.written_value(file).trim().trim_matches(['"', '\'']) == "*";
-    let is_widened = definition
-        .remarks
-        .iter()
-        .any(|remark| remark.kind == RemarkKind::Widens && remark.line == key.line);
-    is_about_tools && !allows_all && (key.effect != Effect::Applied || is_widened)
+    is_about_tools && !allows_all && (key.effect != Effect::Applied || is_widened(definition, key))
 }
