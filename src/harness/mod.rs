@@ -5,6 +5,7 @@
 mod agent_v;
 mod behaviour;
 mod claude_code;
+mod codex;
 pub(crate) mod editors;
 mod facts;
 mod kit;
@@ -20,4 +21,9 @@ pub(crate) use facts::{CallOptions, DuplicateNameRule, FileRule, GitUse, Program
 pub(crate) use table::{CallField, JsonType, Table};
 
 /// The harnesses that muster predicts. The first is assumed where none shows signs of use.
-pub static ALL: &[&Harness] = &[&claude_code::HARNESS, &mecatl::HARNESS, &agent_v::HARNESS];
+pub static ALL: &[&Harness] = &[
+    &claude_code::HARNESS,
+    &mecatl::HARNESS,
+    &agent_v::HARNESS,
+    &codex::HARNESS,
+];

@@ -2,6 +2,7 @@
 
 mod agent_v;
 mod claude_code;
+mod codex;
 mod commands;
 mod conformance;
 mod coverage;
