@@ -30,6 +30,8 @@ pub(crate) enum Opening {
 pub(crate) enum Closing {
     /// A line that holds nothing else.
     ExactLine,
+    /// A line that holds only white space after it.
+    PaddedLine,
     /// One at the start of a line. The rest of that line is body.
     LineStart,
     /// The next one, even in the middle of a line.
@@ -94,7 +96,13 @@ fn closes(before: &str, from_dashes: &str, closing: Closing) -> bool {
         Closing::Anywhere => true,
         Closing::LineStart => before.ends_with('\n'),
         Closing::ExactLine => before.ends_with('\n') && ends_line,
+        Closing::PaddedLine => before.ends_with('\n') && is_blank_to_line_end(after),
     }
+}
+
+fn is_blank_to_line_end(text: &str) -> bool {
+    let mut rest_of_line = text.chars().take_while(|&c| c != '\n');
+    rest_of_line.all(char::is_whitespace)
 }
 
 /// The stretch that any harness, or any author, could take for frontmatter, without its fences.
@@ -173,6 +181,8 @@ mod tests {
             ("--- \na: b\n---\n", Padded, ExactLine, Ok("a: b\n")),
             ("---a: b\n-----", Prefix, LineStart, Ok("a: b\n")),
             ("---\na: b\n----\n", Exact, ExactLine, Err(NoClosing)),
+            ("---\na: b\n--- \t\r\nx", Exact, PaddedLine, Ok("a: b\n")),
+            ("---\na: b\n--- x\n", Exact, PaddedLine, Err(NoClosing)),
             ("---\n---\n", Exact, ExactLine, Ok("")),
             ("\n---\na: b\n---\n", Prefix, Anywhere, Err(NoOpening)),
         ] {
