@@ -11,6 +11,15 @@ const QUOTE_IT: &str = "quote the value, or write it as a `|-` block";
 /// serde_yaml gives up on a key longer than this. Other parsers do not.
 const MAX_KEY_BYTES: usize = 1024;
 
+/// The parser whose verdict is wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Parser {
+    /// Any YAML parser. Where they disagree, there is no verdict.
+    Any,
+    /// libyaml, of which serde_yaml's parser is a port.
+    Libyaml,
+}
+
 /// What the library objected to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Complaint {
@@ -60,7 +69,12 @@ impl Complaint {
 }
 
 /// The fault in `text`, or [`ParseError::Undecided`] if another parser would not see one.
-pub(super) fn explain(error: &serde_yaml::Error, text: &str, first_line: usize) -> ParseError {
+pub(super) fn explain(
+    error: &serde_yaml::Error,
+    text: &str,
+    first_line: usize,
+    parser: Parser,
+) -> ParseError {
     let message = error.to_string();
     let complaint = Complaint::of(&message);
     let mut offset = error.location().map_or(0, |location| location.index());
@@ -76,9 +90,10 @@ pub(super) fn explain(error: &serde_yaml::Error, text: &str, first_line: usize) 
     }
 
     let (before, after) = line_around(text, offset, 4 * MAX_KEY_BYTES);
-    if complaint == Complaint::BadTaggedValue
-        || has_long_key(&[before, after].concat())
-        || has_second_opinion(text)
+    if parser == Parser::Any
+        && (complaint == Complaint::BadTaggedValue
+            || has_long_key(&[before, after].concat())
+            || has_second_opinion(text))
     {
         return ParseError::Undecided(
             "the file uses YAML that parsers disagree on, so muster cannot tell how it is read"

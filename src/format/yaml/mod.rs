@@ -4,6 +4,7 @@ mod errors;
 mod relax;
 mod search;
 mod spans;
+mod strict;
 mod values;
 
 use std::collections::HashSet;
@@ -11,6 +12,9 @@ use std::collections::HashSet;
 use super::{Node, ParseError, Value};
 use crate::base::limits;
 use crate::text::without_bom;
+use errors::Parser;
+
+pub(crate) use strict::parse_strictly;
 
 /// The documents of one YAML text.
 pub(crate) struct Stream {
@@ -41,11 +45,11 @@ impl Stream {
 pub(crate) fn parse(text: &str, first_line: usize) -> Result<Stream, ParseError> {
     check_limits(text)?;
     let mut readable = relax::disguise(text);
-    let mut outcome = values::parse(&readable, first_line);
+    let mut outcome = values::parse(&readable, first_line, Parser::Any);
     if outcome.is_err()
         && let Some(relaxed) = relax::rewrite(&readable)
     {
-        outcome = values::parse(&relaxed, first_line);
+        outcome = values::parse(&relaxed, first_line, Parser::Any);
         readable = relaxed.into();
     }
     let mut documents = outcome?;

@@ -8,12 +8,16 @@ use serde::de::{
     VariantAccess, Visitor,
 };
 
-use super::errors;
+use super::errors::{self, Parser};
 use crate::base::limits;
 use crate::format::{Node, ParseError, Value};
 
 /// The documents in `text`. Their nodes have values, and no places yet.
-pub(super) fn parse(text: &str, first_line: usize) -> Result<Vec<Node>, ParseError> {
+pub(super) fn parse(
+    text: &str,
+    first_line: usize,
+    parser: Parser,
+) -> Result<Vec<Node>, ParseError> {
     let budget = Budget {
         bytes_left: Cell::new(text.len() + limits::EXPANSION_BYTES),
         tripped: Cell::new(None),
@@ -28,7 +32,9 @@ pub(super) fn parse(text: &str, first_line: usize) -> Result<Vec<Node>, ParseErr
             Ok(root) => documents.push(root),
             Err(error) => {
                 let limit = budget.tripped.take();
-                return Err(limit.unwrap_or_else(|| errors::explain(&error, text, first_line)));
+                return Err(
+                    limit.unwrap_or_else(|| errors::explain(&error, text, first_line, parser))
+                );
             }
         }
     }
