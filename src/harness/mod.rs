@@ -6,6 +6,7 @@ mod agent_v;
 mod behaviour;
 mod claude_code;
 mod codex;
+mod copilot_cli;
 pub(crate) mod editors;
 mod facts;
 mod kit;
@@ -26,4 +27,5 @@ pub static ALL: &[&Harness] = &[
     &mecatl::HARNESS,
     &agent_v::HARNESS,
     &codex::HARNESS,
+    &copilot_cli::HARNESS,
 ];

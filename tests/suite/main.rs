@@ -5,6 +5,7 @@ mod claude_code;
 mod codex;
 mod commands;
 mod conformance;
+mod copilot_cli;
 mod coverage;
 mod design;
 mod docs;
