@@ -40,7 +40,7 @@ fn address(capability: &Capability) -> Option<Draft> {
     };
     let sent = Sent::new(expands_variables.then_some(url), headers);
     let message = format!(
-        "the MCP server `{name}` is contacted at this address{}",
+        "the server `{name}` is contacted at this address{}",
         sent.clause()
     );
     let draft = Draft::new("address", message)
