@@ -9,6 +9,7 @@ mod codex;
 mod copilot_cli;
 pub(crate) mod editors;
 mod facts;
+mod gemini_cli;
 mod kit;
 mod mecatl;
 mod table;
@@ -28,4 +29,5 @@ pub static ALL: &[&Harness] = &[
     &agent_v::HARNESS,
     &codex::HARNESS,
     &copilot_cli::HARNESS,
+    &gemini_cli::HARNESS,
 ];

@@ -11,6 +11,7 @@ mod design;
 mod docs;
 mod faults;
 mod fix;
+mod gemini_cli;
 mod git;
 mod inspector;
 mod mecatl;
