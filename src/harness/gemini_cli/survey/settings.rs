@@ -23,13 +23,18 @@ pub(super) fn survey(gemini: &Gemini, surveyor: &mut Surveyor<'_>, path: &Path, 
         }
     }
 
-    add_servers(surveyor, path, root, "starts or contacts it when it starts");
+    add_servers(
+        surveyor,
+        path,
+        root,
+        "connects to it at start-up, without asking",
+    );
     for (_, entry) in root.at(&["agents", "overrides"]).entries() {
         add_servers(
             surveyor,
             path,
             entry,
-            "starts or contacts it when the agent is called",
+            "connects to it when the agent is called",
         );
     }
     let command = root.at(&["mcp", "serverCommand"]);
@@ -39,7 +44,11 @@ pub(super) fn survey(gemini: &Gemini, surveyor: &mut Surveyor<'_>, path: &Path, 
             line: command.line,
             transport: process(text, Node::null()),
         };
-        surveyor.add(path, Capability::Server(server), "starts it when it starts");
+        surveyor.add(
+            path,
+            Capability::Server(server),
+            "runs it at start-up, without asking",
+        );
     }
 
     for reviewed in &DATA.reviewed_settings {
