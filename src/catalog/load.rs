@@ -169,6 +169,14 @@ impl<'a> Cache<'a> {
     }
 
     fn get(&self, source: &Source, file: &Arc<DirEntry>) -> Option<Contents> {
+        // A file that is no part of a folder of definitions holds settings, which may take in other files.
+        if source
+            .path
+            .as_deref()
+            .is_none_or(|path| *path == *file.path)
+        {
+            return None;
+        }
         let (old_source, entries) = self.0.get(&Arc::as_ptr(file).addr())?;
         if old_source.package != source.package {
             return None;

@@ -81,6 +81,9 @@ impl<'a> Engine<'a> {
 
     /// The findings of one entry. A review includes its hooks and inline servers.
     pub(super) fn entry(&self, catalog: &Catalog, entry: &Entry) -> Vec<Finding> {
+        if self.purpose == Purpose::Check && is_config_problem(catalog, entry) {
+            return Vec::new();
+        }
         let subject = Subject::new(catalog, entry);
         let source = catalog.source(entry);
         let readers = [(catalog.harness.program(), source.requirement())];
@@ -338,6 +341,15 @@ impl<'a> Engine<'a> {
         folders.extend(draft.folder.clone());
         Some(self.tracer.trace(&draft.values, &folders))
     }
+}
+
+/// Whether the entry's fault is that of a settings file, which is reported for the catalog.
+fn is_config_problem(catalog: &Catalog, entry: &Entry) -> bool {
+    let Some(fault) = entry.fault() else {
+        return false;
+    };
+    let mut problems = catalog.config_problems().iter();
+    problems.any(|problem| entry.is_at(&problem.path) && problem.cause == fault.cause)
 }
 
 /// Says which definition a finding is about, where its path does not.
