@@ -124,7 +124,7 @@ impl Catalog {
                     .is_some_and(|fault| fault.kind == FaultKind::Fatal)
         })?;
         Some(format!(
-            "{} crashes the loader, so {title} starts with no agents",
+            "{} crashes the loader, so {title} has no agents at all",
             self.place(fatal)
         ))
     }

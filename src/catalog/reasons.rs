@@ -1,9 +1,10 @@
 //! Where an entry is and why it has its status, in words.
 
 use std::borrow::Cow;
+use std::ffi::OsStr;
 
 use super::{Catalog, Entry, Status};
-use crate::agent::Fault;
+use crate::agent::{Fault, Tier};
 
 impl Catalog {
     /// The entry's short path with its place in that file, or its source's label if it has no file.
@@ -23,7 +24,12 @@ impl Catalog {
         let folder = self.source(entry).path.as_deref().or(path.parent())?;
         match path.strip_prefix(folder) {
             Ok(name) if !name.as_os_str().is_empty() => Some(name.to_string_lossy()),
-            _ => Some(path.to_string_lossy()),
+            // The source is this very file, so the place inside it says more.
+            Ok(_) => entry
+                .key_path()
+                .map(Cow::from)
+                .or(path.file_name().map(OsStr::to_string_lossy)),
+            Err(_) => Some(path.to_string_lossy()),
         }
     }
 
@@ -35,7 +41,7 @@ impl Catalog {
             "the first entry with a name wins".to_owned()
         } else if winner.source == loser.source {
             self.harness.duplicate_names.explanation.to_owned()
-        } else if strong.tier == weak.tier {
+        } else if strong.tier == weak.tier || !self.ranks_above(strong.tier, weak.tier) {
             format!("{} comes before {}", strong.label, weak.label)
         } else {
             format!(
@@ -44,6 +50,14 @@ impl Catalog {
                 weak.tier.name()
             )
         }
+    }
+
+    /// Whether every source of one tier that has agents comes before every such source of another.
+    fn ranks_above(&self, strong: Tier, weak: Tier) -> bool {
+        let sources = self.sources.iter().enumerate();
+        let in_use = sources.filter(|(at, _)| !self.range_of(*at).is_empty());
+        let mut from_weak = in_use.skip_while(|(_, source)| source.tier != weak);
+        from_weak.all(|(_, source)| source.tier != strong)
     }
 
     /// Why the entry has its status.
