@@ -51,6 +51,25 @@ fn reference_at(text: &str, at: usize) -> Option<Reference<'_>> {
     })
 }
 
+/// Every `{env:NAME}` and `{file:PATH}`. Each says where a secret is kept, and is none itself.
+///
+/// Few harnesses replace them, so they do not count among the [`variables`].
+fn placeholders(text: &str) -> impl Iterator<Item = Range<usize>> {
+    const MAX_BYTES: usize = 300;
+    memchr::memchr_iter(b'{', text.as_bytes()).filter_map(|at| {
+        let rest = &text[at..];
+        if !rest.starts_with("{env:") && !rest.starts_with("{file:") {
+            return None;
+        }
+        // `${env:NAME:-default}` is a reference, and its default may be a secret.
+        if text[..at].ends_with('$') {
+            return None;
+        }
+        let length = rest.bytes().take(MAX_BYTES).position(|byte| byte == b'}')?;
+        Some(at..at + length + 1)
+    })
+}
+
 /// The names of the variables that `text` refers to.
 pub(crate) fn variables(text: &str) -> impl Iterator<Item = &str> {
     references(text).map(|reference| reference.name)
@@ -80,10 +99,10 @@ pub(super) fn literal_parts(value: &str) -> Vec<Range<usize>> {
     let mut from = scheme_len(value);
     let mut follows_reference = false;
     let end = value.len()..value.len();
-    for syntax in references(value)
-        .map(|reference| reference.range)
-        .chain([end])
-    {
+    let mut syntaxes: Vec<_> = references(value).map(|reference| reference.range).collect();
+    syntaxes.extend(placeholders(value));
+    syntaxes.sort_by_key(|syntax| syntax.start);
+    for syntax in syntaxes.into_iter().chain([end]) {
         let mut part = value[from.min(syntax.start)..syntax.start].trim_matches([' ', ':']);
         if follows_reference {
             part = part.trim_end_matches('}');
