@@ -77,6 +77,14 @@ pub enum SettingEffect {
     DisablesHooks,
     /// Requests or data go to the address in the value.
     ContactsHost,
+    /// The value is a command that waits until an agent does something, as a formatter does.
+    RunsProgramLater,
+    /// The value is the path or the package of a JavaScript module, which runs inside the harness.
+    ImportsModule,
+    /// The value names a package that is fetched from a registry.
+    FetchesPackage,
+    /// The value names a variable or a file that may be private, and whose text a model is sent.
+    DisclosesData,
 }
 
 /// A capability, with the file that gives it and what it waits for.

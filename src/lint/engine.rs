@@ -15,7 +15,7 @@ use crate::catalog::{Catalog, Entry};
 use crate::fs::{File, Hidden, ShowAs};
 use crate::harness::Program;
 use crate::reach::{Finder, Reach, Tracer};
-use crate::text::Message;
+use crate::text::{Message, Untrusted};
 use crate::workspace::Workspace;
 
 /// Which rules run, and for whom.
@@ -262,7 +262,7 @@ impl<'a> Engine<'a> {
         let rule = if draft.is_unchecked {
             &rules::unchecked::RULE
         } else {
-            rule
+            draft.rule.unwrap_or(rule)
         };
         let (path, shown) = match draft.path.take() {
             Some(other) => {
@@ -274,7 +274,12 @@ impl<'a> Engine<'a> {
                 context.file.map(|file| file.show(context.capacity)),
             ),
         };
-        let reach = self.reach_of(&draft, context.base);
+        if draft.value_kind == ValueKind::OwnFile
+            && let Some(name) = path.as_deref().and_then(Path::file_name)
+        {
+            draft.values = vec![Untrusted::command(name.to_string_lossy())];
+        }
+        let reach = self.reach_of(&draft, path.as_deref(), context.base);
         if reach.as_ref().is_some_and(|reach| reach.is_cut_short) {
             let cause = format!(
                 "a command names more than muster's limit of {} scripts",
@@ -333,13 +338,15 @@ impl<'a> Engine<'a> {
         });
     }
 
-    fn reach_of(&self, draft: &Draft, base: Option<&Path>) -> Option<Reach> {
-        if draft.value_kind != ValueKind::Command {
-            return None;
-        }
+    fn reach_of(&self, draft: &Draft, path: Option<&Path>, base: Option<&Path>) -> Option<Reach> {
         let mut folders: Vec<PathBuf> = base.into_iter().map(Path::to_owned).collect();
         folders.extend(draft.folder.clone());
-        Some(self.tracer.trace(&draft.values, &folders))
+        match draft.value_kind {
+            ValueKind::Plain => None,
+            ValueKind::Command => Some(self.tracer.trace(&draft.values, &folders)),
+            ValueKind::Module => Some(self.tracer.trace_modules(&draft.values, &folders)),
+            ValueKind::OwnFile => Some(self.tracer.trace_file(path?)),
+        }
     }
 }
 

@@ -70,6 +70,41 @@ impl<'a> Tracer<'a> {
         for command in commands {
             commands::search_any_shell(&mut search, command.raw());
         }
+        self.follow(search)
+    }
+
+    /// What a harness reaches by importing JavaScript modules. Each is a path, a `file:` address or a package.
+    pub(crate) fn trace_modules(&self, modules: &[Untrusted], folders: &[PathBuf]) -> Reach {
+        let mut search = Search::new(&self.finder, folders.to_vec());
+        for module in modules {
+            if !module.raw().starts_with(['.', '/']) && !module.raw().starts_with("file:") {
+                // A package's code comes from elsewhere.
+                continue;
+            }
+            let written = module
+                .raw()
+                .trim_start_matches("file://")
+                .trim_start_matches("file:");
+            if !imports::javascript_entry(&mut search, written) {
+                search.not_found(written);
+            }
+        }
+        self.follow(search)
+    }
+
+    /// What a harness reaches by importing or evaluating the file at `path`, that file included.
+    pub(crate) fn trace_file(&self, path: &Path) -> Reach {
+        let mut search = Search::new(&self.finder, Vec::new());
+        if let Some(entry) = self.finder.files().find(path) {
+            // The code that harnesses evaluate inside other files, such as frontmatter, is JavaScript.
+            let language = self.finder.language_of(&entry);
+            search.add(entry, language.or(Some(Language::JavaScript)));
+        }
+        self.follow(search)
+    }
+
+    /// Reads the scripts that a search has found, and those that they name in turn.
+    fn follow(&self, search: Search<'_>) -> Reach {
         let folders = search.folders;
         let first = search.named;
 

@@ -1,13 +1,15 @@
 //! `settings-override`: the project's settings run a program, set a variable, loosen permissions,
 //! enable plugins or replace the main agent.
 
+use super::{displaces_agent, hook_command};
 use crate::agent::Setting;
-use crate::agent::{Capability, SettingEffect};
+use crate::agent::{Capability, Role, SettingEffect};
 use crate::lint::draft::{Draft, ValueKind};
 use crate::lint::finding::Finding;
 use crate::lint::grades::{self, Grade};
 use crate::lint::rule::{Check, ReportedBy, Rule, Section};
 use crate::lint::severity::Severity;
+use crate::lint::subject::Subject;
 
 /// The rule `settings-override`.
 pub(super) static RULE: Rule = Rule {
@@ -26,6 +28,7 @@ pub(super) static RULE: Rule = Rule {
         Check::Capability(setting),
         Check::Capability(local_program),
         Check::Capability(imported_code),
+        Check::Entry(merged_under),
     ],
 };
 
@@ -41,6 +44,8 @@ fn setting(capability: &Capability) -> Option<Draft> {
     } = setting;
     let (section, value_kind) = match effect {
         SettingEffect::RunsProgram => (Section::Opening, ValueKind::Command),
+        SettingEffect::RunsProgramLater => (Section::Commands, ValueKind::Command),
+        SettingEffect::ImportsModule => (Section::Opening, ValueKind::Module),
         SettingEffect::SetsVariable => (Section::Settings, ValueKind::Command),
         SettingEffect::ContactsHost => (Section::Hosts, ValueKind::Plain),
         SettingEffect::AllowsTool => (Section::Allowed, ValueKind::Plain),
@@ -72,7 +77,10 @@ fn setting(capability: &Capability) -> Option<Draft> {
 /// The words that follow a setting's key.
 fn describe(effect: SettingEffect) -> &'static str {
     match effect {
-        SettingEffect::RunsProgram => "runs a program",
+        SettingEffect::RunsProgram | SettingEffect::RunsProgramLater => "runs a program",
+        SettingEffect::ImportsModule => "imports code that runs inside the harness",
+        SettingEffect::FetchesPackage => "fetches a package of code",
+        SettingEffect::DisclosesData => "sends a private variable or file to the model",
         SettingEffect::SetsVariable => "sets a variable for the harness and all that it runs",
         SettingEffect::AllowsTool => "skips the permission prompt",
         SettingEffect::LoosensMode => "loosens the permission mode",
@@ -101,6 +109,7 @@ fn local_program(capability: &Capability) -> Option<Draft> {
     Some(draft)
 }
 
+/// Such code is a hook in all but name: it runs as the user, with no prompt.
 fn imported_code(capability: &Capability) -> Option<Draft> {
     let Capability::Code { line } = capability else {
         return None;
@@ -110,6 +119,30 @@ fn imported_code(capability: &Capability) -> Option<Draft> {
             Finding::CODE,
             "this file is code that runs inside the harness",
         )
-        .at(*line, ""),
+        .under(&hook_command::RULE)
+        .at(*line, "")
+        .with_values(ValueKind::OwnFile, [])
+        .listed_as(Section::Opening, "code that runs inside the harness"),
     )
+}
+
+/// A project's definition that loses its name to one of the user's still changes it, where the two are merged.
+fn merged_under(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
+    let Subject { catalog, entry, .. } = subject;
+    let (Some(definition), Some(winner)) = (entry.definition(), catalog.winner(entry)) else {
+        return;
+    };
+    if winner.merged.is_none() || catalog.is_under_review(winner) {
+        return;
+    }
+    let place = catalog.place(winner);
+    let draft = Draft::new(
+        "merges",
+        format!("`{}` is merged into {place}", definition.name),
+    )
+    .under(&displaces_agent::RULE)
+    .about(format!("{}\n{place}", definition.name.raw()))
+    .at_key(definition, Role::Name)
+    .consequence("gives your agent each setting of this one that yours leaves out");
+    drafts.push(draft);
 }
