@@ -12,6 +12,7 @@ mod facts;
 mod gemini_cli;
 mod kit;
 mod mecatl;
+mod opencode;
 mod table;
 #[cfg(test)]
 pub(crate) mod toy;
@@ -30,4 +31,5 @@ pub static ALL: &[&Harness] = &[
     &codex::HARNESS,
     &copilot_cli::HARNESS,
     &gemini_cli::HARNESS,
+    &opencode::HARNESS,
 ];

@@ -15,6 +15,7 @@ mod gemini_cli;
 mod git;
 mod inspector;
 mod mecatl;
+mod opencode;
 mod platforms;
 mod preview;
 mod problems;
