@@ -110,7 +110,6 @@ pub enum Format {
 #[derive(Args, Default)]
 pub(super) struct ListArguments {
     /// Words that match a name, and any of can:write model:opus tool:Bash status:invalid source:project text:deploy; a leading - leaves those out
-    #[arg(allow_hyphen_values = true, num_args = 1, action = clap::ArgAction::Append)]
     pub query: Vec<String>,
     /// Order by a column instead of by source
     #[arg(long, value_name = "COLUMN")]

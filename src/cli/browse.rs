@@ -22,9 +22,6 @@ pub(super) fn list(
     arguments: &ListArguments,
     printer: &mut Printer<'_>,
 ) -> Result<Answer> {
-    if let Some(flag) = arguments.query.iter().find(|word| word.starts_with("--")) {
-        return Err(Error::new(format!("unexpected argument '{flag}' found")));
-    }
     let query = Query::parse(&arguments.query.join(" "));
     query.check()?;
     let catalogs = keep_until_exit(session.catalogs()?);

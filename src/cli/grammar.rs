@@ -2,11 +2,14 @@
 //!
 //! Help, completions and the man page all come from it.
 
+use std::ffi::OsString;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser, ValueParser};
 use clap::{Arg, ArgAction, Args, Command, CommandFactory, ValueEnum, ValueHint};
 
 use super::arguments::{Arguments, Format, General};
 use crate::harness::CallOptions;
+use crate::query::Query;
 use crate::session::Registry;
 use crate::workspace::{Flag, Takes};
 
@@ -161,4 +164,23 @@ fn with_choices(
         }
     }
     arg.help(help)
+}
+
+/// Moves the terms of `list` that start with a dash behind a `--`, where clap does not take them for options.
+///
+/// `list -can:write --sort name` becomes `list --sort name -- -can:write`.
+pub(super) fn with_negated_terms_last(words: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let words: Vec<OsString> = words.into_iter().collect();
+    let has = |wanted: &str| words.iter().any(|word| word == wanted);
+    if !has("list") || has("--") {
+        return words;
+    }
+    let (negated, mut others): (Vec<_>, Vec<_>) = words
+        .into_iter()
+        .partition(|word| word.to_str().is_some_and(Query::is_negated_field));
+    if !negated.is_empty() {
+        others.push("--".into());
+        others.extend(negated);
+    }
+    others
 }

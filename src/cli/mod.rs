@@ -49,6 +49,7 @@ pub(crate) fn run(
     streams: Streams<'_>,
 ) -> u8 {
     let mut printer = Printer::new(streams);
+    let words = grammar::with_negated_terms_last(words);
     let outcome = match grammar::command(registry).try_get_matches_from(words) {
         Ok(matches) => environment
             .and_then(|environment| Invocation::new(&matches, registry, environment))

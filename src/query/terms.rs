@@ -69,6 +69,12 @@ impl Query {
         }
     }
 
+    /// Whether a word is a term such as `-can:write`.
+    pub fn is_negated_field(word: &str) -> bool {
+        let named = word.strip_prefix('-').and_then(|term| term.split_once(':'));
+        named.is_some_and(|(name, _)| name.parse::<Field>().is_ok())
+    }
+
     /// Fails for a term that could match nothing whatever the agents are, since "none" would be a wrong answer.
     pub fn check(&self) -> Result<()> {
         for term in &self.terms {

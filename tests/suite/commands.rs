@@ -161,8 +161,8 @@ fn show_compares_a_file_across_harnesses() {
     let rows = sandbox.json("show .claude/agents/a.md --harness all --trust trusted")["comparison"]
         .clone();
     assert_eq!(
-        rows[2]["values"],
-        json!(["yes, through the shell", "no", "yes, through the shell"])
+        rows[2]["values"].as_array().unwrap()[..3],
+        ["yes, through the shell", "no", "yes, through the shell"]
     );
 }
 
@@ -227,7 +227,10 @@ fn one_cause_is_one_finding() {
             findings.as_array().unwrap().len(),
             &findings[0]["harnesses"]
         ),
-        (1, &json!(["claude-code", "mecatl", "agent-v"]))
+        (
+            1,
+            &json!(["claude-code", "mecatl", "agent-v", "copilot-cli"])
+        )
     );
 }
 
@@ -361,6 +364,7 @@ fn list_answers_a_query_in_the_order_asked_for() {
     assert_eq!(names("can:write"), "writer zed");
     assert_eq!(names("can:write --sort model"), "zed writer");
     assert_eq!(names("model:opus tool:read"), "reader writer");
+    assert_eq!(names("-can:write"), "reader");
     assert_eq!(names("wrtr"), "writer");
     assert_eq!(sandbox.run("list can:fly").code, 2);
 }

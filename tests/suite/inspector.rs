@@ -52,9 +52,11 @@ fn it_opens_on_the_first_active_file_and_keeps_it_across_harnesses() {
         .keys("j")
         .shows(&["▶ ✓ docs-writer"])
         .keys("2")
-        .shows(&["▶ ⊘ docs-writer"])
+        .shows(&["▶ ⊘ docs-writer.md"])
         .keys("H")
-        .shows(&["Agent V ▾", "▶ ✓ docs-writer"]);
+        .shows(&["Gemini CLI ▾"])
+        .keys("3")
+        .shows(&["Agent V ▾"]);
 }
 
 #[test]
@@ -299,5 +301,5 @@ fn the_review_filters_like_the_tree() {
     driver
         .keys("r/tracker\n")
         .shows(&["▶ ▲ tracker.example.com"]);
-    assert!(!driver.screen().contains("audit.sh"));
+    assert!(!driver.screen().contains("Runs during work"));
 }

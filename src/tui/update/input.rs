@@ -135,9 +135,7 @@ impl App {
         match (mouse.kind, self.pane_at(point)) {
             (MouseEventKind::ScrollUp, Some((_, pane))) => self.on_wheel(pane, -WHEEL_LINES),
             (MouseEventKind::ScrollDown, Some((_, pane))) => self.on_wheel(pane, WHEEL_LINES),
-            (MouseEventKind::Down(MouseButton::Left), _) if self.dialog.is_none() => {
-                self.on_click(point)
-            }
+            (MouseEventKind::Down(MouseButton::Left), _) => self.on_click(point),
             _ => return false,
         }
         true
@@ -163,7 +161,9 @@ impl App {
         self.prompt = None;
         if let Some(&(_, action)) = self.buttons.iter().find(|(area, _)| area.contains(point)) {
             self.apply(action);
-        } else if let Some((area, pane)) = self.pane_at(point) {
+        } else if self.dialog.is_none()
+            && let Some((area, pane)) = self.pane_at(point)
+        {
             self.focus = pane;
             let is_inside_border = point.y > area.y && point.y + 1 < area.bottom();
             if pane == Focus::List && is_inside_border {

@@ -10,7 +10,7 @@ mod sources;
 use paint::Painter;
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Rect};
+use ratatui::layout::{Layout, Margin, Rect};
 use ratatui::widgets::{Clear, Paragraph, Wrap};
 
 use super::App;
@@ -53,7 +53,14 @@ impl App {
             self.draw_pane(&mut painter, area, pane);
         }
         if let Some(dialog) = &mut self.dialog {
-            draw_dialog(&mut painter, middle, dialog);
+            let area = draw_dialog(&mut painter, middle, dialog);
+            // A dialog covers the other buttons.
+            self.buttons.clear();
+            if matches!(dialog.kind, DialogKind::Picker) {
+                let rows = area.inner(Margin::new(1, 1)).rows();
+                let choices = self.harness_order().into_iter().map(Action::Harness);
+                self.buttons.extend(rows.zip(choices));
+            }
         }
         bars::footer(self, &mut painter, bottom);
     }
@@ -200,7 +207,8 @@ impl App {
     }
 }
 
-fn draw_dialog(painter: &mut Painter<'_, '_>, over: Rect, dialog: &mut Dialog) {
+/// Returns the area that it takes.
+fn draw_dialog(painter: &mut Painter<'_, '_>, over: Rect, dialog: &mut Dialog) -> Rect {
     let question = match dialog.kind {
         DialogKind::Help => "Keys and symbols",
         DialogKind::Detail => "Why",
@@ -233,4 +241,5 @@ fn draw_dialog(painter: &mut Painter<'_, '_>, over: Rect, dialog: &mut Dialog) {
     let area = over.centered(Length(width), Length(height));
     painter.frame.render_widget(Clear, area);
     document::draw(painter, area, &title, true, &mut dialog.pane);
+    area
 }
