@@ -230,19 +230,18 @@ impl Comparison<'_> {
             })
     }
 
+    /// A guard is lost if one harness no longer runs it, even where another still does.
     fn lost_guards(&self, name: &str) -> Vec<String> {
-        let files_now = self
-            .now
-            .harnesses
-            .values()
-            .filter_map(|now| now.files.get(name));
-        let kept: HashSet<&String> = files_now.flat_map(|file| &file.guards).collect();
-
-        let files_before = self
-            .earlier_parts()
-            .filter_map(|(_, part)| part.files.get(name));
-        let mut lost: BTreeSet<&String> = files_before.flat_map(|file| &file.guards).collect();
-        lost.retain(|guard| !kept.contains(guard));
+        let mut lost = BTreeSet::new();
+        for (harness, earlier) in self.earlier_parts() {
+            let kept = file_in(self.now, harness, name).map(|file| &file.guards);
+            let before = earlier
+                .files
+                .get(name)
+                .into_iter()
+                .flat_map(|file| &file.guards);
+            lost.extend(before.filter(|guard| !kept.is_some_and(|kept| kept.contains(*guard))));
+        }
         lost.into_iter().cloned().collect()
     }
 
