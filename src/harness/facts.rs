@@ -160,6 +160,8 @@ pub struct GitUse {
     pub installed_helpers: TrustRequirement,
     /// The repository's own hooks.
     pub hooks: TrustRequirement,
+    /// Whether git then starts the program in `core.fsmonitor`. Some harnesses switch that off.
+    pub starts_file_monitor: bool,
 }
 
 impl GitUse {
@@ -170,6 +172,7 @@ impl GitUse {
             programs: requirement,
             installed_helpers: requirement,
             hooks: requirement,
+            starts_file_monitor: true,
         }
     }
 }

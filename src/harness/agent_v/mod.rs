@@ -68,6 +68,7 @@ pub(super) static HARNESS: Harness = Harness {
         programs: TrustRequirement::Content,
         installed_helpers: TrustRequirement::None,
         hooks: TrustRequirement::None,
+        starts_file_monitor: true,
     },
     after_edit: "Agent V reads the file again at its next step",
     how_to_trust: "allow .vyotiq/hooks.json when Agent V asks; it loads agents without asking",

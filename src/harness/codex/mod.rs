@@ -62,6 +62,7 @@ pub(super) static HARNESS: Harness = Harness {
         programs: TrustRequirement::None,
         installed_helpers: TrustRequirement::Unknown,
         hooks: TrustRequirement::Unknown,
+        starts_file_monitor: false,
     },
     after_edit: "Codex sees an edit when it next starts; whether it does so sooner is not known",
     how_to_trust: "start `codex` in this folder and agree to trust it",

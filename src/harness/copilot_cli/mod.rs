@@ -77,10 +77,11 @@ pub(super) static HARNESS: Harness = Harness {
         ..CallOptions::PLAIN
     },
     runs_git: GitUse {
-        when: "runs git in a terminal before it asks about trust, which starts filters and not `core.fsmonitor`",
+        when: "runs git in a terminal before it asks about trust",
         programs: TrustRequirement::None,
         installed_helpers: TrustRequirement::Unknown,
         hooks: TrustRequirement::Unknown,
+        starts_file_monitor: false,
     },
     after_edit: "Copilot CLI sees an edit when it next starts; whether it does so sooner is not known",
     how_to_trust: "start `copilot` in this folder and let it remember the folder",

@@ -64,10 +64,13 @@ pub(super) static HARNESS: Harness = Harness {
         modes: settings::MODES,
         ..CallOptions::PLAIN
     },
-    runs_git: GitUse::behind_one_gate(
-        TrustRequirement::Folder,
-        "lets the model run `git status` and `git diff` without asking",
-    ),
+    runs_git: GitUse {
+        starts_file_monitor: false,
+        ..GitUse::behind_one_gate(
+            TrustRequirement::Folder,
+            "lets the model run `git status` and `git diff` without asking",
+        )
+    },
     after_edit: "Gemini CLI sees an edit when it next starts, and asks again about a project agent whose file has changed",
     how_to_trust: "start `gemini` in this folder, trust it, and acknowledge each of its agents",
     open: |workspace| Ok(Box::new(Gemini::open(workspace))),

@@ -102,7 +102,9 @@ fn of_repository(workspace: &Workspace, repository: &Repository, git: &GitUse) -
                 git.hooks
             };
             drafts.extend(hooks_in(workspace, repository, &folder, requirement));
-        } else if names_a_program(setting) {
+        } else if names_a_program(setting)
+            && (git.starts_file_monitor || !setting.is("core", "fsmonitor"))
+        {
             drafts.push(of_setting(setting, git));
         }
     }
