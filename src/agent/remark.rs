@@ -7,6 +7,8 @@ use crate::text::Message;
 pub enum RemarkKind {
     /// Text is cut.
     Cut,
+    /// The agent loads, and every call to it fails.
+    FailsCalls,
     /// The file looks like a limit that is not applied.
     Widens,
     /// The file asks for fewer permission prompts.

@@ -121,8 +121,16 @@ impl Source {
         }
     }
 
-    /// What the hooks and inline servers of its definitions wait for.
-    pub fn requirement_to_run(&self) -> TrustRequirement {
+    /// What the inline servers of its definitions wait for.
+    pub fn requirement_for_servers(&self) -> TrustRequirement {
+        match self.withheld_without_trust {
+            WithheldWithoutTrust::Nothing | WithheldWithoutTrust::Hooks => TrustRequirement::None,
+            _ => TrustRequirement::Folder,
+        }
+    }
+
+    /// What the hooks of its definitions wait for.
+    pub fn requirement_for_hooks(&self) -> TrustRequirement {
         match self.withheld_without_trust {
             WithheldWithoutTrust::Nothing => TrustRequirement::None,
             _ => TrustRequirement::Folder,

@@ -35,6 +35,7 @@ impl TrustRequirement {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WithheldWithoutTrust {
     Nothing,
+    Hooks,
     HooksAndServers,
     Everything,
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ffi::OsStr;
 
 use super::{Catalog, Entry, Status};
-use crate::agent::{Fault, Tier};
+use crate::agent::{Fault, Tier, TrustState};
 
 impl Catalog {
     /// The entry's short path with its place in that file, or its source's label if it has no file.
@@ -81,6 +81,9 @@ impl Catalog {
         }
         match entry.status {
             Status::Active => self.reason_for_active(entry),
+            Status::Untrusted if self.behaviour.trust().effective() == TrustState::Trusted => {
+                "it is never opened, because its own folder is not trusted".to_owned()
+            }
             Status::Untrusted => {
                 let state: &str = self.behaviour.trust().effective().into();
                 format!("it is never opened, because the workspace is {state}")

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::rule::{Rule, Section};
+use super::rule::Section;
 use super::severity::Severity;
 use crate::agent::{Definition, Remark, Role, TrustRequirement, Verdict};
 use crate::fs::File;
@@ -37,8 +37,7 @@ pub(crate) struct Draft {
     pub subfolder: Option<Arc<Path>>,
     /// Whether it belongs under `unchecked`, whichever rule made it.
     pub is_unchecked: bool,
-    /// The rule that it belongs under. `None` is the one whose check made it.
-    pub rule: Option<&'static Rule>,
+
     spot: Spot,
 }
 
@@ -170,12 +169,6 @@ impl Draft {
     /// Says what it waits for, where the check knows better than the file does.
     pub(crate) fn waiting_for(mut self, requirement: TrustRequirement) -> Self {
         self.requirement = Some(requirement);
-        self
-    }
-
-    /// Puts it under another rule than the one whose check made it.
-    pub(crate) fn under(mut self, rule: &'static Rule) -> Self {
-        self.rule = Some(rule);
         self
     }
 

@@ -9,7 +9,7 @@ use super::reads::Read;
 use super::rule::{Check, Rule, Section};
 use super::rules;
 use super::subject::{Subject, Text};
-use crate::agent::{Capability, Child, Outcome, TrustRequirement, WorkspaceCapability};
+use crate::agent::{Capability, Child, Outcome, Source, TrustRequirement, WorkspaceCapability};
 use crate::base::limits;
 use crate::catalog::{Catalog, Entry};
 use crate::fs::{File, Hidden, ShowAs};
@@ -98,15 +98,15 @@ impl<'a> Engine<'a> {
                 check(&subject, drafts);
             }
         });
-        if self.purpose == Purpose::Review {
-            let readers = [(catalog.harness.program(), source.requirement_to_run())];
-            let context = Context {
-                readers: &readers,
-                ..context
-            };
-            if let Some((_, child)) = subject.callable() {
-                findings.extend(self.hooks_and_servers(context, child));
-            }
+        if self.purpose == Purpose::Review
+            && let Some((_, child)) = subject.callable()
+        {
+            findings.extend(self.hooks_and_servers(
+                context,
+                catalog.harness.program(),
+                source,
+                child,
+            ));
         }
         for finding in &mut findings {
             name_definition(finding, entry);
@@ -195,8 +195,16 @@ impl<'a> Engine<'a> {
         }
     }
 
-    fn hooks_and_servers(&self, context: Context<'_>, child: &Child<'_>) -> Vec<Finding> {
+    fn hooks_and_servers(
+        &self,
+        context: Context<'_>,
+        program: Program,
+        source: &Source,
+        child: &Child<'_>,
+    ) -> Vec<Finding> {
         let mut findings = Vec::new();
+        let readers = &[(program, source.requirement_for_hooks())];
+        let context = Context { readers, ..context };
         for (hook, verdict) in &child.hooks {
             // A hook that settings switch off is reported, since the workspace can write those settings.
             if !matches!(verdict.outcome, Outcome::Dropped | Outcome::Missing) {
@@ -204,6 +212,8 @@ impl<'a> Engine<'a> {
                 findings.extend(self.capability(context, &capability, &verdict.why));
             }
         }
+        let readers = &[(program, source.requirement_for_servers())];
+        let context = Context { readers, ..context };
         for (server, verdict) in &child.servers {
             if server.transport.is_inline() {
                 let capability = Capability::Server(server.clone().into_owned());
@@ -262,7 +272,7 @@ impl<'a> Engine<'a> {
         let rule = if draft.is_unchecked {
             &rules::unchecked::RULE
         } else {
-            draft.rule.unwrap_or(rule)
+            rule
         };
         let (path, shown) = match draft.path.take() {
             Some(other) => {
@@ -300,6 +310,7 @@ impl<'a> Engine<'a> {
             )
             .into();
             draft.values.clear();
+            draft.label = Message::default();
             draft.consequence = Message::default();
         }
         let file = shown.and_then(Result::ok);

@@ -58,7 +58,7 @@ pub(crate) fn preview(preview: &Preview<'_>) -> Document {
     // A cut is shown where it falls in the prompt.
     for remark in delivery
         .remarks()
-        .filter(|remark| remark.kind != RemarkKind::Cut)
+        .filter(|remark| !matches!(remark.kind, RemarkKind::Cut | RemarkKind::FailsCalls))
     {
         let text = format!("{}. {} {}", remark.cause, harness.title, remark.consequence);
         document

@@ -100,6 +100,13 @@ fn set_up(rule: &str, sandbox: &Sandbox, fires: bool) -> &'static str {
             );
             return CHECK_MECATL;
         }
+        "call-fails" => {
+            sandbox.write(
+                ".gemini/agents/a.md",
+                agent("a", "") + either("${HOME}", "$HOME"),
+            );
+            return "check --harness gemini-cli --trust trusted";
+        }
         "model-fallback" => {
             fields("provider: nowhere", "");
             return CHECK_MECATL;

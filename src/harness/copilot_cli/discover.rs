@@ -74,7 +74,7 @@ fn in_searched_folders(config: &Config, name: &str) -> Vec<Discovered> {
 fn gated(config: &Config, folder: PathBuf, tier: Tier, scope: Scope) -> Source {
     Source {
         is_trusted: config.trust.has_record_for(&folder),
-        withheld_without_trust: WithheldWithoutTrust::HooksAndServers,
+        withheld_without_trust: WithheldWithoutTrust::Hooks,
         ..sources::at_path(&config.workspace, folder, tier, scope)
     }
 }

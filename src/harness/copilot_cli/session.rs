@@ -8,7 +8,7 @@ use super::loaded::{self, ParsedFiles};
 use super::rivals::Rivals;
 use super::skills::Skills;
 use super::{built_in, discover, parse};
-use crate::agent::{Discovered, Parsed, Source, WithheldWithoutTrust};
+use crate::agent::{Discovered, Parsed, Source};
 use crate::fs::File;
 use crate::workspace::Workspace;
 
@@ -38,14 +38,7 @@ impl CopilotCli {
         let mut sources = discover::sources(&self.config);
         let (files, parsed) = loaded::load(workspace, &sources);
         let mut rivals = Rivals::settle(workspace, &mut sources, &files);
-        for file in &rivals.kept {
-            // A source has one gate for hooks and servers. Servers need no trust, which must not be hidden.
-            let gate = &mut sources[file.source].source.withheld_without_trust;
-            if *gate == WithheldWithoutTrust::HooksAndServers && !file.definition.servers.is_empty()
-            {
-                *gate = WithheldWithoutTrust::Nothing;
-            }
-        }
+
         sources.push(built_in::source(&self.config.folders, &mut rivals));
         sources.extend(discover::near_misses(&self.config));
         self.parsed.get_or_init(|| parsed);

@@ -40,9 +40,8 @@ fn of_local<'a>(gemini: &Gemini, definition: &'a Definition, call: &Call, mode: 
     let overridden_turns = Override::of(&gemini.settings, definition.name.raw()).max_turns();
     let mut remarks = definition.remarks.iter();
     let mut child = Child {
-        // The only remark of this kind is the one on the body.
         refusal: remarks
-            .find(|remark| remark.kind == RemarkKind::Cut)
+            .find(|remark| remark.kind == RemarkKind::FailsCalls)
             .map(template::refusal),
         works_in: "the workspace",
         model: model::choose(gemini, definition, call),

@@ -45,7 +45,7 @@ fn placeholders(text: &str) -> impl Iterator<Item = (usize, &str)> {
 /// What is wrong with a body on which every call fails.
 pub(super) fn fault(body: &Body) -> Option<Remark> {
     if body.raw().is_empty() {
-        let remark = RemarkKind::Cut
+        let remark = RemarkKind::FailsCalls
             .at(body.position(0).line, "", "the body is empty")
             .consequence("loads the agent, but fails every call to it")
             .fix("write the agent's instructions below the frontmatter");
@@ -54,7 +54,7 @@ pub(super) fn fault(body: &Body) -> Option<Remark> {
     let (at, word) =
         placeholders(body.raw()).find(|(_, word)| !DATA.placeholders.contains(word))?;
     let cause = format!("the body is a template, and `${{{word}}}` has no value in it");
-    let remark = RemarkKind::Cut
+    let remark = RemarkKind::FailsCalls
         .at(body.position(at).line, format!("${{{word}}}"), cause)
         .consequence("loads the agent, but fails every call to it")
         .fix(format!("write `${word}` without the braces"));

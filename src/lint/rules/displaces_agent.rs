@@ -17,7 +17,7 @@ pub(crate) static RULE: Rule = Rule {
     explanation: "Calls that you expect to reach your own agent reach the project's instead, with its \
         instructions and tools. The harness does not tell you.",
     advice: "Run `muster show PATH` on the replaced file to compare the two.",
-    checks: &[Check::Entry(replaced_agents)],
+    checks: &[Check::Entry(replaced_agents), Check::Entry(merged_under)],
 };
 
 fn replaced_agents(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
@@ -37,13 +37,17 @@ fn replaced_agents(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
             .child(loser)
             .map(|old| compare::gains(&old, child))
             .unwrap_or_default();
+        let (verb, effect) = match subject.entry.merged {
+            Some(_) => (
+                "is merged over",
+                "uses the project's settings where it gives any",
+            ),
+            None => ("replaces", "uses the project's instructions instead"),
+        };
         let consequence = if gains.is_empty() {
-            "uses the project's instructions instead; the agent gains no tools".to_owned()
+            format!("{effect}; the agent gains no tools")
         } else {
-            format!(
-                "uses the project's instead, which gains {}",
-                gains.join("; ")
-            )
+            format!("{effect}; the agent gains {}", gains.join("; "))
         };
         let loser_path = loser
             .path
@@ -51,7 +55,7 @@ fn replaced_agents(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
             .map(|path| catalog.workspace.short(path));
         let draft = Draft::new(
             "replaces",
-            format!("`{}` replaces {replaced}", definition.name),
+            format!("`{}` {verb} {replaced}", definition.name),
         )
         .about(format!(
             "{}\n{}",
@@ -62,4 +66,24 @@ fn replaced_agents(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
         .consequence(consequence);
         drafts.push(draft);
     }
+}
+
+/// A project's definition that loses its name to one of the user's still changes it, where the two are merged.
+fn merged_under(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
+    let Subject { catalog, entry, .. } = subject;
+    let (Some(definition), Some(winner)) = (entry.definition(), catalog.winner(entry)) else {
+        return;
+    };
+    if winner.merged.is_none() || catalog.is_under_review(winner) {
+        return;
+    }
+    let place = catalog.place(winner);
+    let draft = Draft::new(
+        "merges",
+        format!("`{}` is merged into {place}", definition.name),
+    )
+    .about(format!("{}\n{place}", definition.name.raw()))
+    .at_key(definition, Role::Name)
+    .consequence("gives your agent each setting of this one that yours leaves out");
+    drafts.push(draft);
 }

@@ -2,6 +2,7 @@
 
 use super::shared::Sent;
 use crate::agent::{Capability, HookKind};
+use crate::lint::Finding;
 use crate::lint::draft::{Draft, ValueKind};
 use crate::lint::rule::{Check, ReportedBy, Rule, Section};
 use crate::lint::severity::Severity;
@@ -17,7 +18,7 @@ pub(super) static RULE: Rule = Rule {
         as you, with no permission prompt. The same words in an agent's instructions are only \
         prose, and are not reported.",
     advice: "Read the command and each script that it names.",
-    checks: &[Check::Capability(hook)],
+    checks: &[Check::Capability(hook), Check::Capability(imported_code)],
 };
 
 fn hook(capability: &Capability) -> Option<Draft> {
@@ -56,4 +57,20 @@ fn hook(capability: &Capability) -> Option<Draft> {
     .with_values(value_kind, [hook.action.clone()])
     .listed_as(section, label);
     Some(draft)
+}
+
+/// Such code is a hook in all but name: it runs as the user, with no prompt.
+fn imported_code(capability: &Capability) -> Option<Draft> {
+    let Capability::Code { line } = capability else {
+        return None;
+    };
+    Some(
+        Draft::new(
+            Finding::CODE,
+            "this file is code that runs inside the harness",
+        )
+        .at(*line, "")
+        .with_values(ValueKind::OwnFile, [])
+        .listed_as(Section::Opening, "code that runs inside the harness"),
+    )
 }

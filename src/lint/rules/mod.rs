@@ -1,5 +1,6 @@
 //! Every rule, each in its own file.
 
+mod call_fails;
 pub(crate) mod content_changed;
 pub(crate) mod displaces_agent;
 mod field_ignored;
@@ -50,6 +51,7 @@ pub static ALL: &[&Rule] = &[
     &content_changed::RULE,
     &invalid_definition::RULE,
     &invalid_settings::RULE,
+    &call_fails::RULE,
     &no_tools::RULE,
     &restriction_ignored::RULE,
     &shadowed::RULE,

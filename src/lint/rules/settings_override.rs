@@ -1,15 +1,11 @@
 //! `settings-override`: the project's settings run a program, set a variable, loosen permissions,
 //! enable plugins or replace the main agent.
 
-use super::{displaces_agent, hook_command};
-use crate::agent::Setting;
-use crate::agent::{Capability, Role, SettingEffect};
+use crate::agent::{Capability, Setting, SettingEffect};
 use crate::lint::draft::{Draft, ValueKind};
-use crate::lint::finding::Finding;
 use crate::lint::grades::{self, Grade};
 use crate::lint::rule::{Check, ReportedBy, Rule, Section};
 use crate::lint::severity::Severity;
-use crate::lint::subject::Subject;
 
 /// The rule `settings-override`.
 pub(super) static RULE: Rule = Rule {
@@ -24,12 +20,7 @@ pub(super) static RULE: Rule = Rule {
         them without asking. Allow rules and variables are graded by what they allow: a rule \
                   for any program or any host is high, and one that only reads is low.",
     advice: "Check each value. Plugins that come from elsewhere are not examined.",
-    checks: &[
-        Check::Capability(setting),
-        Check::Capability(local_program),
-        Check::Capability(imported_code),
-        Check::Entry(merged_under),
-    ],
+    checks: &[Check::Capability(setting), Check::Capability(local_program)],
 };
 
 fn setting(capability: &Capability) -> Option<Draft> {
@@ -107,42 +98,4 @@ fn local_program(capability: &Capability) -> Option<Draft> {
     .with_values(ValueKind::Command, [command.clone()])
     .listed_as(Section::Commands, "replaces an installed program");
     Some(draft)
-}
-
-/// Such code is a hook in all but name: it runs as the user, with no prompt.
-fn imported_code(capability: &Capability) -> Option<Draft> {
-    let Capability::Code { line } = capability else {
-        return None;
-    };
-    Some(
-        Draft::new(
-            Finding::CODE,
-            "this file is code that runs inside the harness",
-        )
-        .under(&hook_command::RULE)
-        .at(*line, "")
-        .with_values(ValueKind::OwnFile, [])
-        .listed_as(Section::Opening, "code that runs inside the harness"),
-    )
-}
-
-/// A project's definition that loses its name to one of the user's still changes it, where the two are merged.
-fn merged_under(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
-    let Subject { catalog, entry, .. } = subject;
-    let (Some(definition), Some(winner)) = (entry.definition(), catalog.winner(entry)) else {
-        return;
-    };
-    if winner.merged.is_none() || catalog.is_under_review(winner) {
-        return;
-    }
-    let place = catalog.place(winner);
-    let draft = Draft::new(
-        "merges",
-        format!("`{}` is merged into {place}", definition.name),
-    )
-    .under(&displaces_agent::RULE)
-    .about(format!("{}\n{place}", definition.name.raw()))
-    .at_key(definition, Role::Name)
-    .consequence("gives your agent each setting of this one that yours leaves out");
-    drafts.push(draft);
 }
