@@ -39,6 +39,15 @@ pub(crate) fn for_each(
     if let Some(error) = first_error.filter(|_| calls.is_empty()) {
         return Err(error);
     }
+    // Several harnesses name an agent with the same key. A call is for those that know all its keys, if any does.
+    let fits = |given: &HarnessCall| {
+        unknown_arguments(given.harness, &given.call)
+            .next()
+            .is_none()
+    };
+    if calls.iter().any(fits) {
+        calls.retain(fits);
+    }
     apply_flags(&mut calls, flags)?;
     Ok(calls)
 }
