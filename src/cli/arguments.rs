@@ -12,6 +12,8 @@ Examples:
   muster show reviewer --harness all  one agent in every harness
   muster review --against main        what this branch switches on
 
+Some harnesses have flags of their own. `muster --harness NAME --help` lists them.
+
 Exit codes: 0 done; 1 the answer is no; 2 a usage error or a failure.";
 
 #[derive(Parser)]

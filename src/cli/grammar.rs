@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser, ValueParser};
 use clap::{Arg, ArgAction, Args, Command, CommandFactory, ValueEnum, ValueHint};
 
 use super::arguments::{Arguments, Format, General};
-use crate::harness::CallOptions;
+use crate::harness::{CallOptions, Harness};
 use crate::query::Query;
 use crate::session::Registry;
 use crate::workspace::{Flag, Takes};
@@ -24,11 +24,27 @@ pub(super) struct HarnessFlag {
     heading: &'static str,
 }
 
-/// The grammar for the harnesses in `registry`.
+/// The grammar for the harnesses in `registry`, with every flag listed.
 pub(super) fn command(registry: Registry) -> Command {
+    with_flags_of(registry, registry)
+}
+
+/// The grammar for one command line. Its help lists the flags of only those harnesses that the line names.
+pub(super) fn command_for(registry: Registry, words: &[OsString]) -> Command {
+    let is_named = |id: &str| {
+        words
+            .iter()
+            .any(|word| word == id || *word == *format!("--harness={id}"))
+    };
+    let mut listed = registry.to_vec();
+    listed.retain(|harness| is_named(harness.id) || is_named(ALL_HARNESSES));
+    with_flags_of(registry, &listed)
+}
+
+fn with_flags_of(registry: Registry, listed: &[&Harness]) -> Command {
     // Each command gets its own copy of the shared flags. With global ones, clap would let a flag
     // after the command discard the same flag's values before it.
-    let shared = shared_arguments(registry);
+    let shared = shared_arguments(registry, listed);
     Arguments::command()
         .args(&shared)
         .mut_arg("format", |format| {
@@ -66,7 +82,7 @@ pub(super) fn harness_flags(registry: Registry) -> Vec<HarnessFlag> {
     flags
 }
 
-fn shared_arguments(registry: Registry) -> Vec<Arg> {
+fn shared_arguments(registry: Registry, listed: &[&Harness]) -> Vec<Arg> {
     let ids = registry
         .iter()
         .map(|harness| harness.id)
@@ -84,7 +100,7 @@ fn shared_arguments(registry: Registry) -> Vec<Arg> {
         arguments.push(
             argument_for(flag)
                 .help_heading(heading)
-                .hide_short_help(true),
+                .hide(!listed.iter().any(|harness| harness.takes(flag))),
         );
     }
     // Without this, the shared flags would be listed among each command's own, by their number.
@@ -139,7 +155,8 @@ fn complete(mut command: Command, shared: &[Arg], registry: Registry) -> Command
         command = if arg.get_id() == "format" {
             command.arg(limited_to(arg, formats_of(Some(&name))))
         } else {
-            command.arg(arg.hide(has_no_workspace))
+            let is_hidden = arg.is_hide_set() || has_no_workspace;
+            command.arg(arg.hide(is_hidden))
         };
     }
     command

@@ -50,7 +50,7 @@ pub(crate) fn run(
 ) -> u8 {
     let mut printer = Printer::new(streams);
     let words = grammar::with_negated_terms_last(words);
-    let outcome = match grammar::command(registry).try_get_matches_from(words) {
+    let outcome = match grammar::command_for(registry, &words).try_get_matches_from(words) {
         Ok(matches) => environment
             .and_then(|environment| Invocation::new(&matches, registry, environment))
             .and_then(|invocation| dispatch(&invocation, &mut printer)),

@@ -368,3 +368,12 @@ fn list_answers_a_query_in_the_order_asked_for() {
     assert_eq!(names("wrtr"), "writer");
     assert_eq!(sandbox.run("list can:fly").code, 2);
 }
+
+#[test]
+fn the_help_lists_a_harnesss_flags_only_when_it_is_named() {
+    let sandbox = Sandbox::new();
+    assert!(!sandbox.run("list --help").out.contains("--agents-dir"));
+    let named = sandbox.run("list --harness mecatl --help");
+    named.says(0, &["--agents-dir"]);
+    assert!(!named.out.contains("--has-key"));
+}

@@ -312,7 +312,7 @@ fn the_token_is_sent_and_never_printed() {
         .run(&format!("{list} --driver-auth-token right"))
         .says(0, &["served"]);
     sandbox
-        .run("--help")
+        .run("--harness mecatl --help")
         .says(0, &["MECATL_DRIVER_AUTH_TOKEN"])
         .omits("made-up");
 }
