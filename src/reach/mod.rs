@@ -5,6 +5,7 @@
 
 mod code;
 mod commands;
+mod defect;
 mod finder;
 mod imports;
 mod package;
@@ -22,6 +23,7 @@ use crate::fs::{DirEntry, ShowAs};
 use crate::text::{Untrusted, without_bom};
 use crate::workspace::Workspace;
 
+pub(crate) use defect::{Defect, DefectKind, Setting, defect_of};
 pub(crate) use finder::Finder;
 pub(crate) use programs::{PROGRAMS, Phrases, program_name};
 
