@@ -184,7 +184,7 @@ impl Child<'_> {
         let firing = self
             .hooks
             .iter()
-            .filter(|(_, verdict)| verdict.outcome == Outcome::Applies);
+            .filter(|(_, verdict)| matches!(verdict.outcome, Outcome::Applies | Outcome::Fails));
         distinct(firing.map(|(hook, _)| hook.event.as_str()))
     }
 

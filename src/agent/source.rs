@@ -32,6 +32,8 @@ pub enum Tier {
     Flag(&'static str),
     User,
     Plugin,
+    /// A plugin that the workspace publishes, and that is not installed.
+    Published,
     BuiltIn,
     /// A remote service.
     Driver,
@@ -52,6 +54,7 @@ impl Tier {
             Self::Flag(flag) => flag,
             Self::User => "user",
             Self::Plugin => "plugin",
+            Self::Published => "not installed",
             Self::BuiltIn => "built-in",
             Self::Driver => "driver",
             Self::Named => "named",

@@ -18,6 +18,8 @@ pub enum Outcome {
     Untrusted,
     /// The harness cannot use it as it is written.
     Dropped,
+    /// The harness uses it as it is written, and that ends in an error each time.
+    Fails,
     /// It names something that does not exist.
     Missing,
 }

@@ -1,7 +1,7 @@
 //! Builds a catalog: reads every source of a harness, and gives each entry its first status.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::read::Contents;
 use super::{Catalog, Entry, Status};
@@ -33,6 +33,7 @@ impl Catalog {
             sources: Vec::new(),
             entries: Vec::new(),
             loss: None,
+            wiring: OnceLock::new(),
         };
         let cache = earlier.map(Cache::of).unwrap_or_default();
         for source in sources {

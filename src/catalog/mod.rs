@@ -10,9 +10,10 @@ pub(crate) use entry::{Entry, Status, key_path_of};
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use crate::agent::{Agent, Child, ConfigProblem, Scope, Source};
-use crate::harness::{Behaviour, Harness};
+use crate::harness::{Behaviour, Harness, Wiring};
 use crate::workspace::Workspace;
 
 /// Everything that one harness finds in one workspace.
@@ -26,6 +27,7 @@ pub struct Catalog {
     pub entries: Vec<Entry>,
     /// Why the harness has no agents at all.
     pub loss: Option<String>,
+    wiring: OnceLock<Wiring>,
 }
 
 impl Catalog {
@@ -119,6 +121,12 @@ impl Catalog {
     /// The entries that come from the file at `path`.
     pub fn entries_at<'a>(&'a self, path: &Path) -> impl Iterator<Item = &'a Entry> {
         self.entries.iter().filter(move |entry| entry.is_at(path))
+    }
+
+    /// The hooks outside definitions, and the places that name an agent.
+    pub fn wiring(&self) -> &Wiring {
+        self.wiring
+            .get_or_init(|| self.behaviour.wiring(&self.roster()))
     }
 
     /// The configuration files that the harness cannot use, or that muster could not examine.

@@ -1,12 +1,14 @@
 //! What a harness does in one workspace.
 
 use std::borrow::Cow;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::kit;
+use super::wiring::{HookRunner, Wiring};
 use crate::agent::{
-    Agent, Block, Call, Child, ConfigProblem, Discovered, Parsed, Passage, Refusal, Source,
-    Surroundings, Survey, Trust,
+    Agent, Block, Call, Child, ConfigProblem, Discovered, Hook, Parsed, Passage, Refusal, Source,
+    Surroundings, Survey, Trust, Verdict,
 };
 use crate::base::error::Result;
 use crate::fs::File;
@@ -105,4 +107,24 @@ pub trait Behaviour: Send + Sync {
 
     /// All that it takes from the workspace apart from definitions.
     fn survey(&self) -> Survey;
+
+    /// The hooks outside definitions, and the places that name an agent. `roster` is the active agents.
+    fn wiring(&self, _roster: &[Agent<'_>]) -> Wiring {
+        Wiring::of_survey(self.survey())
+    }
+
+    /// How it runs a hook's command.
+    fn hook_runner(&self) -> HookRunner {
+        HookRunner::UNKNOWN
+    }
+
+    /// Why a hook's matcher can match no tool, if that is certain.
+    fn why_matcher_is_dead(&self, _hook: &Hook) -> Option<Verdict> {
+        None
+    }
+
+    /// Whether `folder` is one of its plugins.
+    fn is_plugin(&self, _folder: &Path) -> bool {
+        false
+    }
 }

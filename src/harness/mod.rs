@@ -16,12 +16,14 @@ mod opencode;
 mod table;
 #[cfg(test)]
 pub(crate) mod toy;
+mod wiring;
 
 pub(crate) use behaviour::Behaviour;
 pub(crate) use editors::Editor;
 pub use facts::Harness;
 pub(crate) use facts::{CallOptions, DuplicateNameRule, FileRule, GitUse, Program, Winner};
 pub(crate) use table::{CallField, JsonType, Table};
+pub(crate) use wiring::{AfterFailure, AgentReference, ReferenceKind, Wiring};
 
 /// The harnesses that muster predicts. The first is assumed where none shows signs of use.
 pub static ALL: &[&Harness] = &[

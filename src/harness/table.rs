@@ -23,6 +23,15 @@ pub struct Table {
     /// What its documentation says of a key, where that is not what it does.
     #[serde(default)]
     pub documentation: BTreeMap<&'static str, String>,
+    /// The values that a key accepts, where they are few.
+    #[serde(default)]
+    pub choices: BTreeMap<&'static str, Vec<&'static str>>,
+    /// How to write a key's value, as an instruction, where people get that wrong.
+    #[serde(default)]
+    pub shapes: BTreeMap<&'static str, String>,
+    /// The folders whose presence makes the folder around them a plugin or a marketplace.
+    #[serde(default)]
+    pub package_folders: Vec<&'static str>,
     /// The arguments of its delegation tool.
     pub call: Vec<CallArgument>,
     /// A first definition, for a user who has none.

@@ -123,6 +123,14 @@ impl Workspace {
     }
 
     /// The workspace of a harness that is started in `folder`, over the same files.
+    pub fn at(&self, folder: &Path) -> Self {
+        Self {
+            root: folder.to_owned(),
+            ..self.clone()
+        }
+    }
+
+    /// The same, as one part of a review of the whole tree.
     pub fn in_subfolder(&self, folder: &Path) -> Self {
         Self {
             root: folder.to_owned(),

@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use super::data::DATA;
-use crate::agent::{Hook, Verdict};
+use crate::agent::{Hook, Outcome, Verdict};
 use crate::base::limits;
 use crate::format::{Format, Node, ParseError};
 use crate::harness::kit::config::{ConfigReader, OnError};
@@ -144,4 +144,28 @@ fn report_skipped(path: &Path, skipped: &[SkippedPart], reader: &mut ConfigReade
         let error = ParseError::syntax(position, part.cause, "correct it or remove it");
         reader.reject(path, error, &on_error);
     }
+}
+
+/// Why a matcher of plain names can match no tool, as when it was written for Claude Code.
+pub(super) fn why_matcher_is_dead(hook: &Hook) -> Option<Verdict> {
+    let matcher = hook
+        .matcher
+        .as_deref()
+        .filter(|_| hook.event.ends_with("ToolUse"))?;
+    let mut meant = Vec::new();
+    for name in matcher.trim().split('|') {
+        if DATA.tools.get(name).is_some() {
+            return None;
+        }
+        // Any other name may be a tool that only the parent has.
+        let mut claudes = DATA.tool_aliases.iter().chain(&DATA.tool_expansions);
+        let (_, tools) = claudes.find(|(theirs, _)| theirs.eq_ignore_ascii_case(name))?;
+        meant.extend(tools.iter().copied());
+    }
+    let why = "Agent V gives hooks its own names for tools";
+    Some(
+        Outcome::Dropped
+            .because(why)
+            .suggesting(Some(meant.join("|"))),
+    )
 }

@@ -29,20 +29,22 @@ mod trust;
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
+use data::DATA;
+use settings::Settings;
+
 use super::kit::config::ConfigReader;
 use super::kit::flags::HAS_KEY;
 use super::kit::select::{self, Fallback};
+use super::wiring::HookRunner;
 use super::{Behaviour, CallOptions, DuplicateNameRule, GitUse, Harness, Winner};
 use crate::agent::{
-    Agent, Block, Call, Child, ConfigProblem, Definition, Discovered, Parsed, Passage, Refusal,
-    Source, Survey, Trust, TrustRequirement,
+    Agent, Block, Call, Child, ConfigProblem, Definition, Discovered, Hook, Parsed, Passage,
+    Refusal, Source, Survey, Trust, TrustRequirement, Verdict,
 };
 use crate::base::error::Result;
 use crate::fs::File;
 use crate::text::{Untrusted, js_trim};
 use crate::workspace::{Location, Workspace};
-use data::DATA;
-use settings::Settings;
 
 /// The facts about Agent V that need no workspace.
 pub(super) static HARNESS: Harness = Harness {
@@ -154,6 +156,18 @@ impl Behaviour for AgentV {
 
     fn advertise(&self, roster: &[Agent<'_>]) -> Vec<Option<Passage>> {
         roster::advertise(roster)
+    }
+
+    fn hook_runner(&self) -> HookRunner {
+        HookRunner {
+            project_variables: &["VYOTIQ_PROJECT_DIR", "CLAUDE_PROJECT_DIR"],
+            plugin_variables: &[],
+            after_failure: HookRunner::only_exit_2_blocks,
+        }
+    }
+
+    fn why_matcher_is_dead(&self, hook: &Hook) -> Option<Verdict> {
+        hooks::why_matcher_is_dead(hook)
     }
 
     fn survey(&self) -> Survey {

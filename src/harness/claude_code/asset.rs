@@ -131,6 +131,15 @@ impl Events {
         }
     }
 
+    /// Every event.
+    pub(super) fn all(&self) -> impl Iterator<Item = &'static str> {
+        self.firing
+            .iter()
+            .chain(&self.silent)
+            .chain(&self.unobserved)
+            .copied()
+    }
+
     /// Whether Claude Code has an event of this name.
     pub(super) fn contains(&self, event: &str) -> bool {
         self.class_of(event).is_some()

@@ -12,6 +12,7 @@ mod guards;
 mod header;
 mod hooks;
 mod instructions;
+mod matcher;
 mod memory;
 mod model;
 mod options;
@@ -33,20 +34,24 @@ mod store;
 mod survey;
 mod tools;
 mod unreadable;
+mod wiring;
 mod yaml;
 
+use std::path::Path;
 use std::sync::Arc;
 
+use session::ClaudeCode;
+
 use super::kit::flags::{ADD_DIR, MANAGED_DIR, PLUGIN_DIR};
+use super::wiring::{HookRunner, Wiring};
 use super::{Behaviour, CallOptions, DuplicateNameRule, GitUse, Harness, Winner};
 use crate::agent::{
-    Agent, Block, Call, Child, ConfigProblem, Discovered, Parsed, Passage, Refusal, Source,
-    Surroundings, Survey, Trust, TrustRequirement,
+    Agent, Block, Call, Child, ConfigProblem, Discovered, Hook, Parsed, Passage, Refusal, Source,
+    Surroundings, Survey, Trust, TrustRequirement, Verdict,
 };
 use crate::base::error::Result;
 use crate::fs::File;
 use crate::workspace::Location;
-use session::ClaudeCode;
 
 /// The facts about Claude Code that need no workspace.
 pub(super) static HARNESS: Harness = Harness {
@@ -55,7 +60,11 @@ pub(super) static HARNESS: Harness = Harness {
     table: || &asset::ASSET.table,
     flags: &[&ADD_DIR, &PLUGIN_DIR, &given::AGENTS_JSON, &MANAGED_DIR],
     borrowed_flags: &[],
-    markers: &[Location::Workspace(".claude"), folders::in_user_folder("")],
+    markers: &[
+        Location::Workspace(".claude"),
+        Location::Workspace(".claude-plugin"),
+        folders::in_user_folder(""),
+    ],
     project_names: &[".claude", ".mcp.json"],
     files: folders::AGENT_FILES,
     duplicate_names: DuplicateNameRule {
@@ -142,5 +151,25 @@ impl Behaviour for ClaudeCode {
 
     fn survey(&self) -> Survey {
         survey::survey(self)
+    }
+
+    fn wiring(&self, roster: &[Agent<'_>]) -> Wiring {
+        wiring::of(self, roster)
+    }
+
+    fn hook_runner(&self) -> HookRunner {
+        HookRunner {
+            project_variables: &["CLAUDE_PROJECT_DIR"],
+            plugin_variables: &["CLAUDE_PLUGIN_ROOT"],
+            after_failure: HookRunner::only_exit_2_blocks,
+        }
+    }
+
+    fn why_matcher_is_dead(&self, hook: &Hook) -> Option<Verdict> {
+        matcher::why_dead(hook)
+    }
+
+    fn is_plugin(&self, folder: &Path) -> bool {
+        self.plugins.iter().any(|plugin| plugin.root == folder)
     }
 }

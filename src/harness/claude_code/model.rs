@@ -189,9 +189,9 @@ fn mistaken_alias(written: &str) -> Option<Verdict> {
         return None;
     }
     let why = format!(
-        "`{written}` is not an alias, so it is sent as a model id with no check or fallback"
+        "`{written}` is not an alias, so it is sent as a model id with no check or fallback, and the call will fail"
     );
-    Some(Outcome::Dropped.because(why).suggesting(guess))
+    Some(Outcome::Fails.because(why).suggesting(guess))
 }
 
 #[cfg(test)]

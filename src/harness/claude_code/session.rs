@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::config::Config;
 use super::plugins::{self, Plugin, Published};
 use super::skill_index::SkillIndex;
-use crate::agent::ConfigProblem;
+use crate::agent::{Agent, ConfigProblem, Tier};
 use crate::harness::kit::config::ConfigReader;
 use crate::workspace::{Extent, Workspace};
 
@@ -15,12 +15,13 @@ pub(super) struct ClaudeCode {
     pub config: Config,
     /// Every plugin that it knows of, whether it loads or not.
     pub plugins: Vec<Plugin>,
-    /// What the workspace offers for installing. Only a review looks for it.
+    /// What the workspace offers for installing.  Only a review looks for it below the top.
     pub published: Published,
     pub problems: Vec<ConfigProblem>,
     /// The model of the definition that the setting `agent` makes the parent, if it names one.
     pub main_agent_model: OnceLock<String>,
     skills: OnceLock<SkillIndex>,
+    skills_once_installed: OnceLock<SkillIndex>,
 }
 
 impl ClaudeCode {
@@ -30,8 +31,10 @@ impl ClaudeCode {
         let config = Config::load(workspace, &mut reader);
         let plugins = plugins::find(workspace, &config, &mut reader);
         let mut published = Published::default();
-        if workspace.extent == Extent::WholeTree {
-            published = plugins::published(workspace, config.user.as_deref(), &plugins);
+        // A review finds a subfolder's plugins from the top.
+        if workspace.extent != Extent::Subfolder {
+            published =
+                plugins::published(workspace, &mut reader, config.user.as_deref(), &plugins);
         }
         Self {
             workspace: workspace.clone(),
@@ -41,12 +44,26 @@ impl ClaudeCode {
             problems: reader.problems,
             main_agent_model: OnceLock::new(),
             skills: OnceLock::new(),
+            skills_once_installed: OnceLock::new(),
         }
     }
 
-    /// Every skill. They are read on first use, since most agents preload none.
-    pub(super) fn skills(&self) -> &SkillIndex {
-        self.skills
-            .get_or_init(|| SkillIndex::build(&self.workspace, &self.config, &self.plugins))
+    /// Every skill that `agent` could preload. They are read on first use, since most agents preload none.
+    pub(super) fn skills(&self, agent: Agent<'_>) -> &SkillIndex {
+        // What the workspace publishes must not change what its other agents receive.
+        let (index, published) = match agent.source.tier {
+            Tier::Published => (
+                &self.skills_once_installed,
+                self.published.plugins.as_slice(),
+            ),
+            _ => (&self.skills, [].as_slice()),
+        };
+        index.get_or_init(|| {
+            SkillIndex::build(
+                &self.workspace,
+                &self.config,
+                self.plugins.iter().chain(published),
+            )
+        })
     }
 }

@@ -3,10 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use regex_lite::Regex;
-
 use super::asset::{ASSET, EventClass};
 use super::hooks;
+use super::matcher::{Match, match_any};
 use super::session::ClaudeCode;
 use crate::agent::{Agent, Child, Hook, Outcome, SessionHook, Tier, Verdict};
 use crate::format::Node;
@@ -109,54 +108,5 @@ fn verdict_by_tools(matcher: Option<&str>, child: &Child<'_>) -> Verdict {
         }
         Match::No => Outcome::Withheld.because("it matches none of the child's tools"),
         Match::Unknown => Outcome::Unverified.because(UNKNOWN_MATCHER),
-    }
-}
-
-#[derive(Debug, PartialEq, Eq)]
-enum Match {
-    Yes,
-    No,
-    /// muster cannot compile the pattern, though JavaScript perhaps can.
-    Unknown,
-}
-
-/// Whether `matcher` selects one of `names`.
-///
-/// `Edit|Write` and `Edit, Write` are lists of exact names, and `Ed.t` is an unanchored pattern.
-fn match_any(matcher: Option<&str>, names: &[&str]) -> Match {
-    let Some(matcher) = matcher else {
-        return Match::Yes;
-    };
-    let is_list = matcher
-        .chars()
-        .all(|c| c.is_ascii_alphanumeric() || "_-|, ".contains(c));
-    let matches = if is_list {
-        let mut listed = matcher.split(['|', ',']);
-        listed.any(|name| names.contains(&name.trim()))
-    } else if let Ok(pattern) = Regex::new(matcher) {
-        names.iter().any(|name| pattern.is_match(name))
-    } else {
-        return Match::Unknown;
-    };
-    if matches { Match::Yes } else { Match::No }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn plain_names_match_exactly_and_anything_else_as_a_pattern() {
-        for (matcher, expected) in [
-            ("Edit | Read", Match::Yes),
-            ("Edit,Read", Match::Yes),
-            ("read", Match::No),
-            ("Rea", Match::No),
-            ("Edit Read", Match::No),
-            ("ea.", Match::Yes),
-            ("(?<=R)ead", Match::Unknown),
-        ] {
-            assert_eq!(match_any(Some(matcher), &["Read"]), expected, "{matcher}");
-        }
     }
 }

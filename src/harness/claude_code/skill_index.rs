@@ -51,12 +51,16 @@ pub(super) fn base_folders(config: &Config) -> Vec<PathBuf> {
 
 impl SkillIndex {
     /// Reads every skill.
-    pub(super) fn build(workspace: &Workspace, config: &Config, plugins: &[Plugin]) -> Self {
+    pub(super) fn build<'a>(
+        workspace: &Workspace,
+        config: &Config,
+        plugins: impl Iterator<Item = &'a Plugin>,
+    ) -> Self {
         let mut index = Self::default();
         for base in base_folders(config) {
             index.add_folder(workspace, &base, "");
         }
-        for plugin in plugins.iter().filter(|plugin| plugin.loads()) {
+        for plugin in plugins.filter(|plugin| plugin.loads()) {
             index.add_folder(workspace, &plugin.root, &format!("{}:", plugin.name));
         }
         index

@@ -23,8 +23,8 @@ pub(super) fn preload<'a>(claude: &ClaudeCode, agent: Agent<'a>) -> Vec<Skill<'a
 }
 
 fn load<'a>(claude: &ClaudeCode, agent: Agent<'_>, name: &'a str) -> Skill<'a> {
-    let Some(known) = claude.skills().find(agent, name) else {
-        return Skill::new(name, not_found(claude, name));
+    let Some(known) = claude.skills(agent).find(agent, name) else {
+        return Skill::new(name, not_found(claude, agent, name));
     };
     if known.is_user_only {
         let why = "a skill with `disable-model-invocation: true` is not preloaded";
@@ -42,13 +42,13 @@ fn load<'a>(claude: &ClaudeCode, agent: Agent<'_>, name: &'a str) -> Skill<'a> {
     }
 }
 
-fn not_found(claude: &ClaudeCode, name: &str) -> Verdict {
+fn not_found(claude: &ClaudeCode, agent: Agent<'_>, name: &str) -> Verdict {
     // The user's folder and the nearest project's are enough to say where a skill belongs.
     let mut searched = Vec::new();
     for base in skill_index::base_folders(&claude.config).iter().take(2) {
         searched.push(claude.workspace.short(&base.join("skills")));
     }
-    let guess = nearest(name, claude.skills().names());
+    let guess = nearest(name, claude.skills(agent).names());
     Outcome::Missing
         .because(format!(
             "there is no such skill in {}",
@@ -74,10 +74,10 @@ pub(super) fn passage(skill: &Skill) -> Passage {
 pub(super) fn unexamined(claude: &ClaudeCode, agent: Agent<'_>) -> Vec<Unexamined> {
     let mut gaps = Vec::new();
     for name in &agent.definition.skills {
-        match claude.skills().find(agent, name) {
+        match claude.skills(agent).find(agent, name) {
             Some(known) => gaps.extend(known.gap.clone()),
             // It could be in any of the places that muster could not examine.
-            None => gaps.extend_from_slice(&claude.skills().gaps),
+            None => gaps.extend_from_slice(&claude.skills(agent).gaps),
         }
     }
     gaps

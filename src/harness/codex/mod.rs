@@ -27,17 +27,18 @@ mod trust;
 
 use std::sync::Arc;
 
+use session::Codex;
+
 use super::kit::flags::MANAGED_DIR;
 use super::{Behaviour, CallOptions, DuplicateNameRule, GitUse, Harness, Winner};
 use crate::agent::{
-    Agent, Block, Call, Child, ConfigProblem, Discovered, Parsed, Passage, Refusal, Source,
-    Surroundings, Survey, Trust, TrustRequirement,
+    Agent, Block, Call, Child, ConfigProblem, Discovered, Hook, Parsed, Passage, Refusal, Source,
+    Surroundings, Survey, Trust, TrustRequirement, Verdict,
 };
 use crate::base::error::Result;
 use crate::fs::File;
 use crate::text::Message;
 use crate::workspace::Location;
-use session::Codex;
 
 /// The facts about Codex that need no workspace.
 pub(super) static HARNESS: Harness = Harness {
@@ -123,6 +124,10 @@ impl Behaviour for Codex {
 
     fn advertise(&self, roster: &[Agent<'_>]) -> Vec<Option<Passage>> {
         prompt::advertisements(roster)
+    }
+
+    fn why_matcher_is_dead(&self, hook: &Hook) -> Option<Verdict> {
+        session_hooks::why_dead(hook)
     }
 
     fn survey(&self) -> Survey {

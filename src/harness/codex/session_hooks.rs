@@ -5,7 +5,8 @@ use regex_lite::Regex;
 use super::data::Occasion;
 use super::hooks::{self, Approval, Handler};
 use super::session::Codex;
-use crate::agent::{Agent, Child, Outcome, SessionHook, Verdict};
+use crate::agent::{Agent, Child, Hook, Outcome, SessionHook, Verdict};
+use crate::harness::wiring::miscased_matcher;
 
 /// The names by which a matcher knows a tool, where they differ from the model's.
 const MATCHER_NAMES: [(&str, &[&str]); 3] = [
@@ -105,4 +106,14 @@ fn selects(matcher: Option<&str>, names: &[&str]) -> Option<bool> {
     }
     let pattern = Regex::new(matcher).ok()?;
     Some(names.iter().any(|name| pattern.is_match(name)))
+}
+
+/// Why a hook's matcher can match no tool, if that is certain.
+pub(super) fn why_dead(hook: &Hook) -> Option<Verdict> {
+    if !hook.event.ends_with("ToolUse") {
+        return None;
+    }
+    let mut names = vec!["apply_patch"];
+    names.extend(MATCHER_NAMES.iter().flat_map(|(_, aliases)| *aliases));
+    miscased_matcher(hook.matcher.as_deref()?, &names)
 }

@@ -31,17 +31,20 @@ mod variables;
 
 use std::sync::Arc;
 
+use session::Gemini;
+
+use self::data::DATA;
 use super::kit::flags::MANAGED_DIR;
 use super::{Behaviour, CallOptions, DuplicateNameRule, GitUse, Harness, Winner};
 use crate::agent::{
-    Agent, Block, Call, Child, ConfigProblem, Discovered, Parsed, Passage, Source, Surroundings,
-    Survey, Tier, Trust, TrustRequirement,
+    Agent, Block, Call, Child, ConfigProblem, Discovered, Hook, Parsed, Passage, Source,
+    Surroundings, Survey, Tier, Trust, TrustRequirement, Verdict,
 };
 use crate::base::error::Result;
 use crate::fs::File;
+use crate::harness::wiring::{HookRunner, miscased_matcher};
 use crate::text::Message;
 use crate::workspace::Location;
-use session::Gemini;
 
 /// The facts about Gemini CLI that need no workspace.
 pub(super) static HARNESS: Harness = Harness {
@@ -132,6 +135,22 @@ impl Behaviour for Gemini {
     fn advertise(&self, roster: &[Agent<'_>]) -> Vec<Option<Passage>> {
         let entries = roster.iter().map(|agent| prompt::roster_entry(*agent));
         entries.map(Some).collect()
+    }
+
+    fn hook_runner(&self) -> HookRunner {
+        HookRunner {
+            project_variables: &["GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"],
+            ..HookRunner::UNKNOWN
+        }
+    }
+
+    fn why_matcher_is_dead(&self, hook: &Hook) -> Option<Verdict> {
+        let matcher = hook
+            .matcher
+            .as_deref()
+            .filter(|_| DATA.tool_events.contains(&hook.event.as_str()))?;
+        let tools: Vec<&str> = DATA.tools.all().map(|tool| tool.name).collect();
+        miscased_matcher(matcher, &tools)
     }
 
     fn survey(&self) -> Survey {

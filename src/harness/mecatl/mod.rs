@@ -25,6 +25,7 @@ mod survey;
 mod trust;
 mod yaml;
 
+use super::wiring::{AfterFailure, HookRunner, Wiring};
 use std::sync::Arc;
 
 use super::{Behaviour, CallOptions, DuplicateNameRule, GitUse, Harness, Winner, kit};
@@ -127,6 +128,24 @@ impl Behaviour for Mecatl {
 
     fn surroundings(&self, _agent: Agent<'_>, child: &Child<'_>) -> Surroundings {
         prompt::surroundings(self, child)
+    }
+
+    fn wiring(&self, _roster: &[Agent<'_>]) -> Wiring {
+        // Only a definition can give Mecatl a hook.
+        Wiring::default()
+    }
+
+    fn hook_runner(&self) -> HookRunner {
+        HookRunner {
+            after_failure: |code| {
+                if code == 2 {
+                    AfterFailure::Blocked
+                } else {
+                    AfterFailure::Unknown
+                }
+            },
+            ..HookRunner::UNKNOWN
+        }
     }
 
     fn survey(&self) -> Survey {

@@ -33,6 +33,9 @@ pub(crate) fn find(
     for plugin in &mut plugins {
         if plugin.loads() {
             plugin.read_hooks(reader);
+            if plugin.scope != Scope::Vendor {
+                plugin.check_paths(workspace, reader);
+            }
         }
     }
     plugins

@@ -116,7 +116,8 @@ impl Catalogues {
     }
 }
 
-fn read_catalogue(reader: &mut ConfigReader, folder: &Path) -> Node {
+/// The catalogue of the marketplace in `folder`. It is null if it cannot be used.
+pub(super) fn read_catalogue(reader: &mut ConfigReader, folder: &Path) -> Node {
     let path = folders::joined(folder, CATALOGUE);
     let on_error = OnError::drops_file("Claude Code cannot find this marketplace's plugins");
     let Some(catalogue) = reader.read(&path, Format::Json, &on_error) else {

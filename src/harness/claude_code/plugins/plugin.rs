@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use crate::agent::{ConfigEffect, Scope, Skip};
 use crate::format::{Format, Node, ParseError};
+use crate::fs::Kind;
 use crate::harness::claude_code::guards::{self, HookError};
 use crate::harness::claude_code::{folders, hooks};
 use crate::harness::kit::config::{ConfigReader, OnError};
-use crate::text::Position;
+use crate::text::{Position, Untrusted};
+use crate::workspace::Workspace;
 
 /// Where a plugin's manifest is, under its folder.
 pub(crate) const MANIFEST: &str = ".claude-plugin/plugin.json";
@@ -21,11 +23,15 @@ pub(crate) struct Plugin {
     pub root: PathBuf,
     /// It is null for a plugin that has none.
     pub manifest: Node,
+    /// The file that holds the manifest: its own, or the catalogue of its marketplace.
+    pub manifest_path: PathBuf,
     /// Its mappings of events to hooks, each with the file that holds it.
     pub hooks: Vec<(Arc<Path>, Node)>,
     pub scope: Scope,
     /// Whether it loads only in a trusted workspace.
     pub needs_trust: bool,
+    /// False for one that the workspace only publishes.
+    pub is_installed: bool,
     /// Why it does not load.
     pub disabled: Option<Skip>,
 }
@@ -57,6 +63,8 @@ impl Plugin {
             name: name.unwrap_or(&folder_name).to_owned(),
             root,
             manifest,
+            manifest_path: path,
+            is_installed: true,
             hooks: Vec::new(),
             scope,
             needs_trust: false,
@@ -69,6 +77,64 @@ impl Plugin {
             );
         }
         plugin
+    }
+
+    /// The plugin of one entry in a catalogue. The entry is its manifest if it has no other.
+    pub(super) fn listed(
+        reader: &mut ConfigReader,
+        root: PathBuf,
+        catalogue: &Path,
+        entry: &Node,
+    ) -> Self {
+        let mut plugin = Self::open(reader, root, entry.at(&["name"]).text(), Scope::Project);
+        if plugin.manifest.is_null() {
+            plugin.manifest = entry.clone();
+            plugin.manifest_path = catalogue.to_owned();
+        }
+        plugin
+    }
+
+    /// Records each path in the manifest from which Claude Code takes nothing.
+    pub(super) fn check_paths(&self, workspace: &Workspace, reader: &mut ConfigReader) {
+        let skips =
+            OnError::drops_value("Claude Code loads the plugin without it, and says nothing");
+        for key in [
+            "agents",
+            "commands",
+            "skills",
+            "hooks",
+            "mcpServers",
+            "lspServers",
+            "outputStyles",
+        ] {
+            let listed = self.manifest.at(&[key]);
+            for node in listed.items().iter().chain([listed]) {
+                let Some(written) = node.text().filter(|written| !written.contains("://")) else {
+                    continue;
+                };
+                let (problem, fix) =
+                    match workspace.files.find(&folders::joined(&self.root, written)) {
+                        None => ("is not there", "correct the path, or remove it"),
+                        Some(_) if key == "agents" && !written.starts_with("./") => {
+                            ("does not start with `./`", "start it with `./`")
+                        }
+                        Some(entry) if key == "agents" && entry.kind == Kind::Folder => (
+                            "is a folder",
+                            "list each file, or remove the key to have `agents/` read",
+                        ),
+                        Some(_) => continue,
+                    };
+                let cause = format!(
+                    "`{key}` names `{}`, which {problem}",
+                    Untrusted::command(written)
+                );
+                reader.reject(
+                    &self.manifest_path,
+                    ParseError::syntax(Position::line(node.line), cause, fix),
+                    &skips,
+                );
+            }
+        }
     }
 
     /// Whether Claude Code loads it.
@@ -92,7 +158,7 @@ impl Plugin {
             if entry.is_map() {
                 let events = entry.get("hooks").unwrap_or(entry);
                 self.hooks
-                    .push((self.root.join(MANIFEST).into(), events.clone()));
+                    .push((self.manifest_path.as_path().into(), events.clone()));
             } else if let Some(written) = entry.text()
                 && let Some(path) = path_inside(&self.root, written)
                 && !files.contains(&path)

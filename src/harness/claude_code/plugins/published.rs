@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::marketplace::CATALOGUE;
+use super::marketplace::{CATALOGUE, read_catalogue};
 use super::plugin::{MANIFEST, Plugin};
 use crate::agent::Scope;
-use crate::format::{Format, Node};
+use crate::format::{Node, ParseError};
 use crate::fs::without_dots;
-use crate::harness::kit::config::ConfigReader;
+use crate::harness::kit::config::{ConfigReader, OnError};
+use crate::text::{Position, Untrusted};
 use crate::workspace::Workspace;
 
 /// What the workspace offers for installing.
@@ -28,57 +29,70 @@ pub(crate) struct Listing {
     pub root: Option<PathBuf>,
 }
 
-/// Searches the whole workspace. `known` are the plugins that Claude Code has already.
+/// Searches the top of the workspace, or all of it for a review. `known` are the plugins that Claude Code has already.
 pub(crate) fn published(
     workspace: &Workspace,
+    reader: &mut ConfigReader,
     user_folder: Option<&Path>,
     known: &[Plugin],
 ) -> Published {
     let mut found = Published::default();
-    let mut roots = BTreeMap::new();
+    let mut with_manifest = Vec::new();
     for folder in workspace.folders_with(&[MANIFEST]) {
         // In the home folder, the plugins that the user has installed are under the workspace too.
         if user_folder.is_some_and(|user| folder.starts_with(user)) {
             continue;
         }
         if workspace.files.exists(&folder.join(MANIFEST)) {
-            roots.entry(folder.to_owned()).or_insert(None);
+            with_manifest.push(folder);
         }
         if workspace.files.exists(&folder.join(CATALOGUE)) {
             found.catalogues.push(folder.join(CATALOGUE));
-            found.listings.extend(listings_in(workspace, folder));
+            found
+                .listings
+                .extend(listings_in(workspace, reader, folder));
         }
     }
+    let mut plugins = BTreeMap::new();
     for listing in &found.listings {
         if let Some(root) = &listing.root {
-            roots.insert(root.clone(), listing.entry.at(&["name"]).text());
+            let plugin = Plugin::listed(reader, root.clone(), &listing.catalogue, &listing.entry);
+            plugins
+                .entry((root.clone(), plugin.name.clone()))
+                .or_insert(plugin);
         }
     }
-
-    // The survey reports what is wrong with these files. They are no problem of the user's own set-up.
-    let mut reader = ConfigReader::new(workspace);
-    for (root, listed_name) in roots {
-        if !known
+    for root in with_manifest {
+        if !found
+            .listings
             .iter()
-            .any(|plugin| plugin.root == root && plugin.loads())
+            .any(|listing| listing.root.as_deref() == Some(root))
         {
-            let mut plugin = Plugin::open(&mut reader, root, listed_name, Scope::Project);
-            plugin.needs_trust = true;
-            found.plugins.push(plugin);
+            let plugin = Plugin::open(reader, root.to_owned(), None, Scope::Project);
+            plugins.insert((root.to_owned(), plugin.name.clone()), plugin);
         }
+    }
+    for mut plugin in plugins.into_values() {
+        if known
+            .iter()
+            .any(|other| other.root == plugin.root && other.loads())
+        {
+            continue;
+        }
+        plugin.is_installed = false;
+        plugin.needs_trust = true;
+        if plugin.loads() {
+            plugin.read_hooks(reader);
+            plugin.check_paths(workspace, reader);
+        }
+        found.plugins.push(plugin);
     }
     found
 }
 
-fn listings_in(workspace: &Workspace, folder: &Path) -> Vec<Listing> {
+fn listings_in(workspace: &Workspace, reader: &mut ConfigReader, folder: &Path) -> Vec<Listing> {
     let path = folder.join(CATALOGUE);
-    let Some(catalogue) = workspace
-        .files
-        .text(&path)
-        .and_then(|file| Format::Jsonc.parse(file.raw()).ok())
-    else {
-        return Vec::new();
-    };
+    let catalogue = read_catalogue(reader, folder);
     let usual_folder = folder.join(
         catalogue
             .at(&["metadata", "pluginRoot"])
@@ -94,6 +108,22 @@ fn listings_in(workspace: &Workspace, folder: &Path) -> Vec<Listing> {
                 .map(|base| without_dots(&base.join(source)));
             root = candidates
                 .find(|path| path.starts_with(&workspace.root) && workspace.files.exists(path));
+            if root.is_none() {
+                let cause = format!(
+                    "the plugin's folder `{}` is not in the workspace",
+                    Untrusted::command(source)
+                );
+                let error = ParseError::syntax(
+                    Position::line(entry.at(&["source"]).line),
+                    cause,
+                    "correct the path",
+                );
+                reader.reject(
+                    &path,
+                    error,
+                    &OnError::drops_value("Claude Code cannot install this plugin"),
+                );
+            }
         }
         listings.push(Listing {
             catalogue: path.clone(),

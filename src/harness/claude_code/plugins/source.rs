@@ -1,6 +1,6 @@
 //! Which of a plugin's files are agents.
 
-use super::plugin::Plugin;
+use super::plugin::{MANIFEST, Plugin};
 use crate::agent::{Candidate, Discovered, Package, Presence, Skip, Tier, WithheldWithoutTrust};
 use crate::format::Node;
 use crate::fs::{DirEntry, Kind, Links};
@@ -18,7 +18,12 @@ const PLUGIN_FILES: FileRule = FileRule {
 /// A plugin's agents as a source, unless it has none.
 pub(crate) fn agent_source(workspace: &Workspace, plugin: &Plugin) -> Option<Discovered> {
     let folder = plugin.root.join("agents");
-    let mut source = sources::at_path(workspace, folder, Tier::Plugin, plugin.scope);
+    let tier = if plugin.is_installed {
+        Tier::Plugin
+    } else {
+        Tier::Published
+    };
+    let mut source = sources::at_path(workspace, folder, tier, plugin.scope);
     source.label = format!("plugin {}", plugin.name);
     source.package = Some(Package {
         name: plugin.name.clone(),
@@ -32,6 +37,11 @@ pub(crate) fn agent_source(workspace: &Workspace, plugin: &Plugin) -> Option<Dis
         why_skipped(plugin, entry).or_else(|| why_folder_is_replaced(plugin))
     });
     if let Some(listed) = plugin.manifest.get("agents") {
+        // Several entries of a catalogue may share one folder, and each take some of its files.
+        if !plugin.manifest_path.ends_with(MANIFEST) {
+            found.candidates.clear();
+            found.source.path = None;
+        }
         add_listed_files(workspace, plugin, listed, &mut found.candidates);
     }
     if found.candidates.is_empty() {

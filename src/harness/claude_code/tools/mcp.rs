@@ -24,10 +24,11 @@ pub(super) fn listed<'a>(written: &'a str, servers: &[String]) -> Option<Tool<'a
         return Some(Tool::new(origin, written, Abilities::empty(), verdict));
     }
     if !servers.iter().any(|known| known == server) {
-        let mut verdict = no_such_server(server, servers, Outcome::Dropped);
+        let mut verdict = no_such_server(server, servers, Outcome::Missing);
         // The author needs the whole entry corrected, and not just the server's name.
         if let Some(guess) = &verdict.suggestion {
             verdict.suggestion = Some(name.replacen(server, guess, 1).into());
+            verdict.outcome = Outcome::Dropped;
         }
         return Some(Tool::new(origin, written, Abilities::empty(), verdict));
     }

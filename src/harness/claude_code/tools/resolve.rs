@@ -167,7 +167,7 @@ fn remove_search_beside_bash(tools: &mut [Tool]) {
     for tool in tools {
         if matches!(&*tool.name, "Glob" | "Grep") && tool.verdict.takes_effect() {
             tool.verdict =
-                Outcome::Dropped.because("with Bash, Claude Code searches through the shell");
+                Outcome::Withheld.because("with Bash, Claude Code searches through the shell");
         }
     }
 }

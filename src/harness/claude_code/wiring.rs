@@ -1,0 +1,296 @@
+//! The hooks outside definitions, and the places that name an agent.
+
+use super::plugins::Plugin;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use regex_lite::Regex;
+
+use super::asset::ASSET;
+use super::fields::one_or_many;
+use super::header::Document;
+use super::session::ClaudeCode;
+use super::tools::names::{canonical, specifier};
+use super::{folders, skill_index};
+use crate::agent::{Agent, Outcome, Role, Scope, Tier, Verdict};
+use crate::base::{limits, parallel};
+use crate::format::Node;
+use crate::fs::{File, Links};
+use crate::harness::claude_code::plugins::path_inside;
+use crate::harness::kit::hooks::{Shape, under_event};
+use crate::harness::wiring::{AgentReference, ReferenceKind, WiredHook, Wiring};
+use crate::text::{Position, Untrusted, nearest};
+use crate::workspace::Workspace;
+
+/// A file of the user's own, with the plugin that it is in.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    path: &'a Arc<Path>,
+    plugin: Option<&'a Plugin>,
+}
+
+/// All that the user's own files wire up. Installed plugins and managed settings are someone else's.
+pub(super) fn of(claude: &ClaudeCode, roster: &[Agent<'_>]) -> Wiring {
+    let mut wiring = Wiring::default();
+    for layer in claude
+        .config
+        .settings
+        .iter()
+        .filter(|layer| layer.tier != Tier::Managed)
+    {
+        add_settings(
+            &mut wiring,
+            Place {
+                path: &layer.path,
+                plugin: None,
+            },
+            &layer.root,
+        );
+    }
+    for base in skill_index::base_folders(&claude.config) {
+        add_skills(&mut wiring, &claude.workspace, &base, None);
+    }
+    let plugins = claude.plugins.iter().chain(&claude.published.plugins);
+    for plugin in plugins.filter(|plugin| plugin.loads() && plugin.scope != Scope::Vendor) {
+        for (path, events) in &plugin.hooks {
+            add_hooks(
+                &mut wiring,
+                Place {
+                    path,
+                    plugin: Some(plugin),
+                },
+                events,
+            );
+        }
+        add_skills(&mut wiring, &claude.workspace, &plugin.root, Some(plugin));
+    }
+    parallel::extend(&mut wiring.references, roster, |agent| {
+        references_of(*agent)
+    });
+    wiring
+}
+
+fn add_settings(wiring: &mut Wiring, place: Place, root: &Node) {
+    add_hooks(wiring, place, root.at(&["hooks"]));
+    wiring
+        .references
+        .extend(place.reference(root.at(&["agent"]), ReferenceKind::MainAgent));
+    for kind in ["allow", "ask", "deny"] {
+        for rule in root.at(&["permissions", kind]).items() {
+            for name in agents_in_rule(rule.text().unwrap_or_default()) {
+                wiring
+                    .references
+                    .push(place.reference_to(name, rule.line, ReferenceKind::Rule));
+            }
+        }
+    }
+}
+
+fn add_hooks(wiring: &mut Wiring, place: Place, events: &Node) {
+    for (event, groups) in events.entries() {
+        let verdict = match nearest(event, ASSET.events.all()) {
+            // An event that is like none may be one that Claude Code has since gained.
+            Some(guess) if !ASSET.events.contains(event) => Outcome::Dropped
+                .because("there is no event of this name, so the hook never runs")
+                .suggesting(Some(guess)),
+            _ => Verdict::APPLIES,
+        };
+        for hook in under_event(event, groups, &verdict, Shape::Strict).hooks {
+            let plugin = place.plugin.map(|plugin| plugin.root.clone());
+            wiring.hooks.push(WiredHook {
+                hook,
+                path: place.path.clone(),
+                plugin,
+            });
+        }
+    }
+}
+
+/// Adds the skills and the slash commands under `base`.
+fn add_skills(wiring: &mut Wiring, workspace: &Workspace, base: &Path, plugin: Option<&Plugin>) {
+    let mut places = vec![base.join("skills"), base.join("commands")];
+    if let Some(plugin) = plugin {
+        for key in ["skills", "commands"] {
+            places.extend(
+                one_or_many(plugin.manifest.at(&[key]))
+                    .filter_map(|written| path_inside(base, written)),
+            );
+        }
+    }
+    let mut paths = BTreeSet::new();
+    for place in places {
+        paths.extend(invocable_files(workspace, place));
+    }
+
+    let paths = Vec::from_iter(paths);
+    // A file that cannot be read is the review's to report.
+    let files = parallel::map(&paths, parallel::MANY_FILES, |path| {
+        workspace.files.text(path)
+    });
+    for file in files.into_iter().flatten() {
+        let place = Place {
+            path: &file.path,
+            plugin,
+        };
+        wiring.references.extend(
+            calls_in(&file).map(|(line, name)| place.reference_to(name, line, ReferenceKind::Call)),
+        );
+        // Parsing is the slow part, and few skills have either key.
+        let fields = file.fields_text();
+        if (fields.contains("agent") || fields.contains("hooks"))
+            && let Ok(frontmatter) = Document::read(&file).frontmatter
+        {
+            add_hooks(wiring, place, frontmatter.at(&["hooks"]));
+            if frontmatter.at(&["context"]).text() == Some("fork") {
+                wiring
+                    .references
+                    .extend(place.reference(frontmatter.at(&["agent"]), ReferenceKind::Fork));
+            }
+        }
+    }
+}
+
+/// The commands under a folder of commands, or the `SKILL.md` of a skill or of each in a folder.
+fn invocable_files(workspace: &Workspace, place: PathBuf) -> Vec<PathBuf> {
+    if folders::has_extension(&place, "md") {
+        return vec![place];
+    }
+    if place.ends_with("commands") {
+        let walk = workspace
+            .files
+            .walk(&place, Links::Follow)
+            .unwrap_or_default();
+        let paths = walk
+            .found
+            .into_iter()
+            .map(|(entry, _)| entry.path.to_path_buf());
+        return paths
+            .filter(|path| folders::has_extension(path, "md"))
+            .collect();
+    }
+    let mut skills: Vec<PathBuf> = workspace
+        .files
+        .entries(&place)
+        .iter()
+        .map(|entry| entry.path.join("SKILL.md"))
+        .collect();
+    skills.push(place.join("SKILL.md"));
+    skills
+}
+
+/// The agents that one agent names in its tools and its instructions.
+fn references_of(agent: Agent<'_>) -> Vec<AgentReference> {
+    let Some(file) = agent
+        .definition
+        .body
+        .file()
+        .filter(|_| agent.source.scope != Scope::Vendor)
+    else {
+        return Vec::new();
+    };
+    let mut found: Vec<(usize, &str, ReferenceKind)> = calls_in(file)
+        .map(|(line, name)| (line, name, ReferenceKind::Call))
+        .collect();
+    for name in agent
+        .definition
+        .tools
+        .iter()
+        .flatten()
+        .flat_map(|entry| agents_in_rule(entry))
+    {
+        found.push((
+            agent.definition.line_of(Role::Tools),
+            name,
+            ReferenceKind::Rule,
+        ));
+    }
+    let package = agent.source.package.as_ref();
+    found
+        .into_iter()
+        .map(|(line, name, kind)| AgentReference {
+            name: Untrusted::prose(name),
+            path: file.path.clone(),
+            line,
+            kind,
+            package: package.map(|package| package.name.clone()),
+        })
+        .collect()
+}
+
+/// `Agent(a, b)` gives `a` and `b`. Any other rule gives nothing.
+fn agents_in_rule(rule: &str) -> impl Iterator<Item = &str> {
+    let names = specifier(rule)
+        .filter(|_| canonical(rule) == "Agent")
+        .unwrap_or_default();
+    names
+        .split(',')
+        .map(str::trim)
+        .filter(|name| !matches!(*name, "" | "*"))
+}
+
+/// Each literal `subagent_type` in a text, with its line. A placeholder such as `<name>` or `$1` is no literal.
+fn calls_in(file: &File) -> impl Iterator<Item = (usize, &str)> {
+    static VALUE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"^["'`*]*[ \t]*(?:[:=][ *]*["'`]([\w:-]+)["'`]|[:=][ *]*(\w+[:-][\w:-]*\w)(?:[,)`]|\s*$)|"([\w:-]+)")"#)
+            .expect("the pattern is valid")
+    });
+    static KEY: LazyLock<memchr::memmem::Finder> =
+        LazyLock::new(|| memchr::memmem::Finder::new("subagent_type"));
+    let text = file.raw();
+    KEY.find_iter(text.as_bytes())
+        .take(limits::LIST_ITEMS)
+        .filter_map(|at| {
+            let start = at + KEY.needle().len();
+            let rest = text[start..text.floor_char_boundary(start + 200)]
+                .lines()
+                .next()?;
+            let name = VALUE
+                .captures(rest)?
+                .iter()
+                .skip(1)
+                .flatten()
+                .next()?
+                .as_str();
+            Some((Position::of(text, at).line, name))
+        })
+}
+
+impl Place<'_> {
+    fn reference(self, value: &Node, kind: ReferenceKind) -> Option<AgentReference> {
+        Some(self.reference_to(value.text()?, value.line, kind))
+    }
+
+    fn reference_to(self, name: &str, line: usize, kind: ReferenceKind) -> AgentReference {
+        AgentReference {
+            name: Untrusted::prose(name),
+            path: self.path.clone(),
+            line,
+            kind,
+            package: self.plugin.map(|plugin| plugin.name.clone()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_literal_name_is_a_call() {
+        for (text, name) in [
+            (r#"Agent(subagent_type="a-b", prompt="x")"#, Some("a-b")),
+            (r#""subagent_type": "kit:a","#, Some("kit:a")),
+            ("**subagent_type**: `a`", Some("a")),
+            ("subagent_type: code-reviewer\r\n", Some("code-reviewer")),
+            (r#"with subagent_type "Explore""#, Some("Explore")),
+            (r#"subagent_type="<name>""#, None),
+            ("subagent_type: agent_name", None),
+            ("subagent_type: the well-known kind", None),
+            ("Set `subagent_type` to a name.", None),
+        ] {
+            let file = File::new(Path::new("a.md").into(), text.into());
+            assert_eq!(calls_in(&file).next().map(|(_, name)| name), name, "{text}");
+        }
+    }
+}
