@@ -20,6 +20,7 @@ mod review;
 mod session;
 mod text;
 mod tui;
+mod wiring;
 mod workspace;
 
 pub use cli::main;

@@ -1,5 +1,6 @@
 //! One entry, resolved: each written key with what it really does, and the child.
 
+use crate::wiring;
 use strum::IntoStaticStr;
 
 use crate::agent::{Call, Child, Definition, Effect, Key, MemoryScope, Outcome, Role, ToolOrigin};
@@ -53,7 +54,8 @@ impl<'a> Inspection<'a> {
         let Some(agent) = catalog.agent(entry) else {
             return inspection;
         };
-        let child = catalog.behaviour.resolve(agent, call);
+        let mut child = catalog.behaviour.resolve(agent, call);
+        wiring::mark_dead_hooks(catalog, agent, &mut child, &mut []);
         let keys = &agent.definition.keys;
         for (at, key) in keys.iter().enumerate() {
             // Of a repeated key, only the last counts.
@@ -126,7 +128,13 @@ fn mark_of_applied(child: &Child<'_>, role: Option<Role>) -> (Mark, String) {
     if let Some((fallen, verdict)) = &child.model.fallback
         && role == Some(*fallen)
     {
-        return (Mark::Ignored, verdict.explained().into_owned());
+        // A model that the provider will refuse is still sent as it is written.
+        let mark = if verdict.outcome == Outcome::Fails {
+            Mark::Applied
+        } else {
+            Mark::Ignored
+        };
+        return (mark, verdict.explained().into_owned());
     }
     if role == Some(Role::Tools) {
         let dropped = dropped_tools(child);

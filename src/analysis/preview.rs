@@ -4,6 +4,7 @@ use super::roster::Roster;
 use super::{calls, lookup};
 use crate::agent::{Agent, Block, Call, Child, Passage, Refusal, Remark, RemarkKind, Surroundings};
 use crate::catalog::{Catalog, Entry, Status};
+use crate::wiring;
 
 /// One call to one harness, and what comes of it.
 pub struct Preview<'a> {
@@ -66,11 +67,13 @@ impl<'a> Delivery<'a> {
                 "the call's `{key}`, which muster does not know, changes nothing"
             ));
         }
+        let mut surroundings = behaviour.surroundings(agent, &child);
+        wiring::mark_dead_hooks(catalog, agent, &mut child, &mut surroundings.hooks);
         Self {
             agent,
             instructions: behaviour.instructions(agent),
             blocks: behaviour.prompt(agent, &child, call),
-            surroundings: behaviour.surroundings(agent, &child),
+            surroundings,
             child,
             advertisement: None,
         }

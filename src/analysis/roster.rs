@@ -1,6 +1,6 @@
 //! What the parent is told of all its agents, and what that costs on every request.
 
-use crate::agent::{Agent, Passage};
+use crate::agent::{Agent, Passage, Tier};
 use crate::catalog::{Catalog, Entry};
 use crate::text::Untrusted;
 
@@ -34,6 +34,10 @@ impl Roster {
             ..Self::default()
         };
         for (position, (agent, line)) in agents.iter().zip(&roster.lines).enumerate() {
+            // What is not installed takes no room in the parent's context.
+            if matches!(agent.source.tier, Tier::Published | Tier::Named) {
+                continue;
+            }
             let Some(line) = line else {
                 roster.left_out += 1;
                 continue;

@@ -1,8 +1,9 @@
 //! What the engine gives to a rule's checks.
 
-use crate::agent::{Child, Definition, Effect, Key, Outcome, Remark, RemarkKind, Verdict};
+use crate::agent::{Child, Definition, Effect, Key, Outcome, Remark, RemarkKind, Role, Verdict};
 use crate::catalog::{Catalog, Entry};
 use crate::fs::{DirEntry, File};
+use crate::text::joined;
 use crate::workspace::Workspace;
 
 /// One entry as one harness sees it.
@@ -59,6 +60,25 @@ impl<'a> Subject<'a> {
         Outcome::Dropped
             .because("the key is unknown, and is ignored")
             .suggesting(self.catalog.harness.table().guess_key(&key.name))
+    }
+
+    /// How to correct an ignored key's value. It is empty if the value is not what is wrong, as far as is known.
+    pub(super) fn how_to_write(&self, key: &Key) -> String {
+        let table = self.catalog.harness.table();
+        let written = self.written_value(key).trim().trim_matches(['"', '\'']);
+        let is_in_plugin = self.catalog.source(self.entry).package.is_some();
+        if is_in_plugin && matches!(key.role, Some(Role::Hooks | Role::Servers | Role::Mode)) {
+            return "a plugin's agent cannot have it; keep the agent in a project if it needs it"
+                .to_owned();
+        }
+        match table.choices.get(&*key.name) {
+            Some(choices) if choices.contains(&written) => String::new(),
+            Some(choices) => format!(
+                "write one of {}",
+                joined(choices.iter().map(|choice| format!("`{choice}`")))
+            ),
+            None => table.shapes.get(&*key.name).cloned().unwrap_or_default(),
+        }
     }
 
     /// A key's value as it is written, with secrets masked.

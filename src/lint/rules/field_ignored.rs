@@ -1,6 +1,5 @@
 //! `field-ignored`: a key has no effect in this harness.
 
-use crate::agent::Outcome;
 use crate::lint::draft::Draft;
 use crate::lint::limit_keys::looks_like_limit;
 use crate::lint::rule::{Check, ReportedBy, Rule};
@@ -14,10 +13,10 @@ pub(super) static RULE: Rule = Rule {
     reported_by: ReportedBy::Check,
     is_shown_in_place: true,
     summary: "A key has no effect in this harness.",
-    explanation: "It belongs to another product, is misspelt, has a value that the harness does not \
-        accept, or is a hook that never fires.",
+    explanation: "It belongs to another product, is misspelt, or has a value that the harness does not \
+                  accept.",
     advice: "Remove it, unless it is there for another tool.",
-    checks: &[Check::Entry(keys), Check::Entry(hooks)],
+    checks: &[Check::Entry(keys)],
 };
 
 fn keys(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
@@ -28,19 +27,8 @@ fn keys(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
         }
         let draft = Draft::new("key", format!("`{}` has no effect", key.name))
             .at(key.line, key.name.clone())
+            .fix(subject.how_to_write(key))
             .because(&subject.why_ignored(key));
         drafts.push(draft);
-    }
-}
-
-fn hooks(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
-    let Some((_, child)) = subject.callable() else {
-        return;
-    };
-    for (hook, verdict) in &child.hooks {
-        if verdict.outcome == Outcome::Dropped {
-            let draft = Draft::new("hook", format!("the hook `{}` has no effect", hook.event));
-            drafts.push(draft.at(hook.line, "").because(verdict));
-        }
     }
 }

@@ -23,6 +23,12 @@ pub(super) static RULE: Rule = Rule {
 fn config_problems(catalog: &Catalog, drafts: &mut Vec<Draft>) {
     for problem in catalog.config_problems() {
         let cause = problem.cause.clone();
+        // A report puts the harness's name before a consequence, and a problem's own sentence starts with it.
+        let consequence = problem
+            .consequence
+            .strip_prefix(catalog.harness.title)
+            .filter(|rest| rest.starts_with(' '))
+            .unwrap_or(&problem.consequence);
         let draft = match problem.effect {
             ConfigEffect::DropsFile | ConfigEffect::StopsHarness => Draft::new("file", cause),
             ConfigEffect::DropsValue => Draft::new("value", cause).severity(Severity::Medium),
@@ -32,7 +38,7 @@ fn config_problems(catalog: &Catalog, drafts: &mut Vec<Draft>) {
             draft
                 .in_file(Some(problem.path.clone()))
                 .exactly_at(problem.position)
-                .consequence(problem.consequence.clone())
+                .consequence(consequence.trim_start().to_owned())
                 .fix(problem.fix.clone()),
         );
     }

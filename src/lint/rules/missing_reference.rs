@@ -1,6 +1,7 @@
 //! `missing-reference`: the file names a skill, MCP server or memory that the harness does not
 //! find, or rejects.
 
+use super::tool_dropped::INSTALL_THE_SERVER;
 use crate::agent::{Outcome, Role};
 use crate::lint::draft::Draft;
 use crate::lint::rule::{Check, ReportedBy, Rule};
@@ -32,7 +33,7 @@ fn missing_parts(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
             Role::Skills => "skill",
             Role::Memory => "memory",
             Role::Servers => "MCP server",
-            // A hook that is dropped is reported by `field-ignored`.
+            // A hook that is dropped is reported by `dead-hook`.
             _ => continue,
         };
         // A server with no key of its own was named among the tools.
@@ -47,6 +48,13 @@ fn missing_parts(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
         )
         .at(definition.line_of(role), part.name.to_owned())
         .because(part.verdict);
-        drafts.push(draft);
+        let must_be_installed = part.role == Role::Servers
+            && part.verdict.outcome == Outcome::Missing
+            && part.verdict.suggestion.is_none();
+        drafts.push(if must_be_installed {
+            draft.severity(Severity::Low).fix(INSTALL_THE_SERVER)
+        } else {
+            draft
+        });
     }
 }

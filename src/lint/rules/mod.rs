@@ -2,6 +2,7 @@
 
 mod call_fails;
 pub(crate) mod content_changed;
+mod dead_hook;
 pub(crate) mod displaces_agent;
 mod field_ignored;
 mod fragile_yaml;
@@ -29,6 +30,7 @@ mod symlink_escape;
 mod tool_dropped;
 mod truncated;
 pub(crate) mod unchecked;
+mod unknown_agent;
 mod untrusted;
 
 use super::rule::Rule;
@@ -52,6 +54,8 @@ pub static ALL: &[&Rule] = &[
     &invalid_definition::RULE,
     &invalid_settings::RULE,
     &call_fails::RULE,
+    &dead_hook::RULE,
+    &unknown_agent::RULE,
     &no_tools::RULE,
     &restriction_ignored::RULE,
     &shadowed::RULE,

@@ -1,6 +1,6 @@
 //! `model-fallback`: the harness cannot use the model or provider that the file names.
 
-use crate::agent::Role;
+use crate::agent::{Outcome, Role};
 use crate::lint::draft::Draft;
 use crate::lint::rule::{Check, ReportedBy, Rule};
 use crate::lint::severity::Severity;
@@ -32,7 +32,11 @@ fn fallback(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
     } else {
         "model"
     };
-    let draft = Draft::new(noun, format!("the {noun} cannot be used as it is written"))
+    let message = match verdict.outcome {
+        Outcome::Fails => format!("no {noun} has this name, so a call to the agent will fail"),
+        _ => format!("the {noun} cannot be used as it is written"),
+    };
+    let draft = Draft::new(noun, message)
         .at_key(definition, *role)
         .because(verdict);
     drafts.push(draft);

@@ -1,6 +1,7 @@
 //! `no-tools`: the definition lists tools, and the child would get none of them.
 
-use crate::agent::{Outcome, Role, Tool};
+use super::tool_dropped::INSTALL_THE_SERVER;
+use crate::agent::{Outcome, Role, Tier, Tool};
 use crate::lint::draft::Draft;
 use crate::lint::rule::{Check, ReportedBy, Rule};
 use crate::lint::severity::Severity;
@@ -30,6 +31,15 @@ fn empty_tool_set(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
     if !lists_tools || child.tools.iter().any(is_usable) {
         return;
     }
+    let needs_a_server = child
+        .tools
+        .iter()
+        .any(|tool| tool.verdict.outcome == Outcome::Missing);
+    // A published agent is for other machines, where the server may well be installed. `tool-dropped` says to install it.
+    if needs_a_server && subject.catalog.source(subject.entry).tier == Tier::Published {
+        return;
+    }
+
     let consequence = match child.refusal {
         Some(_) => "refuses every call to this agent",
         None => "starts a child with no tools",
@@ -37,7 +47,11 @@ fn empty_tool_set(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
     let draft = Draft::new("none", "none of the listed tools reaches the child")
         .at_key(definition, Role::Tools)
         .consequence(consequence);
-    drafts.push(draft);
+    drafts.push(if needs_a_server {
+        draft.fix(INSTALL_THE_SERVER)
+    } else {
+        draft
+    });
 }
 
 /// A tool that only waits for trust is reported by `untrusted`.

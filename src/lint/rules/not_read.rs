@@ -1,10 +1,12 @@
 //! `not-read`: a definition is in a place where the harness does not look.
 
 use crate::agent::Role;
+use crate::catalog::Catalog;
 use crate::lint::draft::Draft;
 use crate::lint::rule::{Check, ReportedBy, Rule};
 use crate::lint::severity::Severity;
 use crate::lint::subject::Subject;
+use crate::workspace::Takes;
 
 /// The rule `not-read`.
 pub(super) static RULE: Rule = Rule {
@@ -15,9 +17,9 @@ pub(super) static RULE: Rule = Rule {
     summary: "A definition is in a place where the harness does not look.",
     explanation: "It is in a folder with a similar name or in a subfolder that is not entered, has \
         another extension, or is past the number of files that the harness reads from one \
-        folder.",
+        folder. A flag that names a missing folder is reported too.",
     advice: "Move or rename it. `muster list` shows every folder that is read.",
-    checks: &[Check::Entry(passed_over)],
+    checks: &[Check::Entry(passed_over), Check::Catalog(missing_paths)],
 };
 
 fn passed_over(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
@@ -32,6 +34,30 @@ fn passed_over(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
         .consequence("never reads the file")
         .fix(skip.fix.clone());
     drafts.push(draft);
+}
+
+fn missing_paths(catalog: &Catalog, drafts: &mut Vec<Draft>) {
+    let workspace = &catalog.workspace;
+    for flag in catalog
+        .harness
+        .all_flags()
+        .filter(|flag| matches!(flag.takes, Takes::Path(_)))
+    {
+        for path in flag
+            .paths(workspace)
+            .into_iter()
+            .filter(|path| !workspace.files.exists(path))
+        {
+            let draft = Draft::new(
+                "flag",
+                format!("--{} names a path that is not there", flag.name),
+            )
+            .in_file(Some(path.into()))
+            .consequence("reads nothing from it")
+            .fix("correct the path");
+            drafts.push(draft);
+        }
+    }
 }
 
 /// Whether the file is a definition, or a broken one that has the harness's key for a name.

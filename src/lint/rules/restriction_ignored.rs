@@ -50,6 +50,7 @@ fn ignored_limits(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
         )
         .about(key.name.clone())
         .at(key.line, key.name.clone())
+        .fix(subject.how_to_write(key))
         .because(&verdict);
         drafts.push(draft);
     }

@@ -14,10 +14,14 @@ pub(super) static RULE: Rule = Rule {
     is_shown_in_place: true,
     summary: "A listed tool does not reach the child.",
     explanation: "Its name is misspelt, retired or another product's, or the harness never gives that \
-        tool to a child.",
-    advice: "Correct the name, or remove the entry if no other harness needs it.",
+        tool to a child. A tool of an MCP server that is not configured here is low.",
+    advice: "Remove the entry, unless another harness or another kind of call needs it.",
     checks: &[Check::Entry(dropped_tools)],
 };
+
+/// The advice for a server that is not configured, and whose name is like no other.
+pub(super) const INSTALL_THE_SERVER: &str =
+    "the file needs no change; whoever uses the agent must install that MCP server";
 
 fn dropped_tools(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
     let Some((definition, child)) = subject.callable() else {
@@ -25,7 +29,7 @@ fn dropped_tools(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
     };
     for tool in &child.tools {
         if let ToolOrigin::Written(written) = tool.origin
-            && tool.verdict.outcome == Outcome::Dropped
+            && matches!(tool.verdict.outcome, Outcome::Dropped | Outcome::Missing)
         {
             let draft = Draft::new(
                 "tool",
@@ -33,7 +37,10 @@ fn dropped_tools(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
             )
             .at(definition.line_of(Role::Tools), written.to_owned())
             .because(&tool.verdict);
-            drafts.push(draft);
+            drafts.push(match tool.verdict.outcome {
+                Outcome::Missing => draft.severity(Severity::Low).fix(INSTALL_THE_SERVER),
+                _ => draft,
+            });
         }
     }
 }
