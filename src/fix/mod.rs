@@ -15,6 +15,7 @@ mod toml_syntax;
 mod widening;
 mod write;
 
+use crate::analysis::loose;
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -119,7 +120,9 @@ fn load_catalogs(
 ) -> Result<Vec<Catalog>> {
     let mut catalogs = Vec::new();
     for harness in harnesses.chosen {
-        catalogs.push(Catalog::load(workspace, harness, None)?);
+        let mut catalog = Catalog::load(workspace, harness, None)?;
+        loose::add_from_own_folder(&mut catalog);
+        catalogs.push(catalog);
     }
     // The chosen harnesses get the same files as in `check`, so that the two commands agree.
     named::add_to(&mut catalogs, named);
@@ -172,10 +175,15 @@ fn files_to_mend<'a>(
     chosen: &[&'static Harness],
     only: Option<&HashSet<&OsStr>>,
 ) -> Vec<(&'a Arc<File>, Vec<Judge<'a>>)> {
+    let is_in_use = |catalog: &Catalog| catalog.harness.is_in_use(&catalog.workspace);
+    // With `--harness all`, a harness that nobody uses here must not keep a file broken in one that is used.
+    let has_chosen_in_use = catalogs
+        .iter()
+        .any(|catalog| chosen.contains(&catalog.harness) && is_in_use(catalog));
     let mut files = BTreeMap::new();
     for catalog in catalogs {
         let is_chosen = chosen.contains(&catalog.harness);
-        let is_strict = is_chosen || catalog.harness.is_in_use(&catalog.workspace);
+        let is_strict = is_in_use(catalog) || (is_chosen && !has_chosen_in_use);
         for entry in &catalog.entries {
             let Some(file) = &entry.file else {
                 continue;

@@ -120,6 +120,7 @@ fn a_loaded_description_never_changes() {
     );
     sandbox
         .write(FILE, text)
+        .write(".vyotiq/agent-types/b.md", agent("b", ""))
         .run("fix --write --harness all")
         .says(0, &["Agent V would then read the description differently"]);
     assert_eq!(sandbox.read(FILE), text);

@@ -224,6 +224,10 @@ fn fix_is_idempotent_and_keeps_meaning() {
     let mut repaired = 0;
     for seed in seeds(8) {
         let sandbox = workspace(seed, 60);
+        // A harness that is not in use may come to read more of a description.
+        for folder in [".mecatl/agents", ".vyotiq/agent-types", ".github/agents"] {
+            sandbox.write(format!("{folder}/notes.txt"), "");
+        }
         let loaded = || {
             let listed = sandbox.json("list --harness all --trust trusted");
             let entries = listed["harnesses"]
