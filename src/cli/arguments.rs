@@ -39,7 +39,7 @@ pub(super) enum Action {
     },
     /// Show exactly what a delegated child would receive
     Preview(PreviewArguments),
-    /// Report faults in definitions, for their authors
+    /// Report faults in definitions and in what they rely on, for their authors
     Check(CheckArguments),
     /// Report what trusting a workspace switches on
     Review(ReviewArguments),
@@ -107,6 +107,8 @@ pub enum Format {
     Json,
     Sarif,
     Markdown,
+    Concise,
+    Github,
 }
 
 #[derive(Args, Default)]
@@ -120,8 +122,8 @@ pub(super) struct ListArguments {
 
 #[derive(Args)]
 pub(super) struct PreviewArguments {
-    /// The agent
-    #[arg(required_unless_present = "call")]
+    /// The agent's name, or its file
+    #[arg(value_name = "NAME|PATH", required_unless_present = "call")]
     pub name: Option<String>,
 
     /// The task
@@ -162,7 +164,18 @@ pub(super) struct CheckArguments {
     /// Only these files, or the definitions under these folders; they need not be installed
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-
+    /// Pass over a named file that no harness reads, as a pre-commit hook must
+    #[arg(long)]
+    pub only_read: bool,
+    /// Report only the findings that are new since the merge base with this git revision
+    #[arg(long, value_name = "REV")]
+    pub against: Option<String>,
+    /// Leave out a rule's findings; repeatable
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    pub ignore: Vec<String>,
+    /// Leave out the findings in files that fit a pattern; repeatable
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
     #[command(flatten)]
     pub report: ReportArguments,
 }

@@ -14,7 +14,7 @@ use crate::base::limits;
 use crate::output::listing::{self, Listing};
 use crate::output::{self, Document, json, title};
 use crate::query::Query;
-use crate::session::{Lookup, Session};
+use crate::session::{PlannedCall, Session};
 
 /// `muster list`.
 pub(super) fn list(
@@ -49,7 +49,11 @@ pub(super) fn show(session: &Session, wanted: &Path, printer: &mut Printer<'_>) 
     } else {
         printer.document(&output::show::show(&lookups, printer.terminal.width))?;
     }
-    Ok(Answer::yes_if(lookups.iter().all(Lookup::is_active)))
+    Ok(Answer::yes_if(
+        lookups
+            .iter()
+            .all(|lookup| lookup.is_active() || lookup.is_bystander),
+    ))
 }
 
 /// `muster preview`. The answer is no if some harness would refuse the call.
@@ -65,17 +69,17 @@ pub(super) fn preview(
         .map(|path| read_call(environment, path))
         .transpose()?;
     let calls = keep_until_exit(session.calls(&call_from_flags(arguments), pasted.as_deref())?);
-    let previews: Vec<Preview<'_>> = calls
-        .iter()
-        .map(|(loaded, call)| loaded.preview(call.clone()))
-        .collect();
+    let previews: Vec<Preview<'_>> = calls.iter().map(PlannedCall::preview).collect();
 
     if printer.format == Format::Json {
         printer.json(&json::previews(&previews))?;
     } else {
         let mut document = Document::default();
-        for preview in &previews {
+        for (planned, preview) in calls.iter().zip(&previews) {
             title::title(&mut document, preview.catalog);
+            if let Some(entry) = planned.entry() {
+                output::preview::note_if_unreachable(&mut document, entry);
+            }
             document.append(output::preview::preview(preview));
         }
         printer.document(&document)?;

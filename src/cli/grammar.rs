@@ -48,7 +48,7 @@ fn with_flags_of(registry: Registry, listed: &[&Harness]) -> Command {
     Arguments::command()
         .args(&shared)
         .mut_arg("format", |format| {
-            format.help("The output format; sarif and markdown are for check and review")
+            format.help("The output format; check and review have more of them")
         })
         .mut_subcommands(|command| complete(command, &shared, registry))
 }
@@ -56,7 +56,8 @@ fn with_flags_of(registry: Registry, listed: &[&Harness]) -> Command {
 /// The formats in which a command can answer. `None` is muster with no command.
 pub(super) fn formats_of(command: Option<&str>) -> &'static [Format] {
     match command {
-        Some("check" | "review") => &[Format::Text, Format::Json, Format::Sarif, Format::Markdown],
+        Some("check") => Format::value_variants(),
+        Some("review") => &[Format::Text, Format::Json, Format::Sarif, Format::Markdown],
         Some("explain") => &[Format::Text, Format::Json, Format::Markdown],
         _ => &[Format::Text, Format::Json],
     }

@@ -12,7 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::fs::Disk;
 use crate::harness::Harness;
 use crate::session::{Registry, Session};
-use crate::text::nearest;
+use crate::text::{and_list, nearest};
 use crate::workspace::{FetchedReply, Flags, Workspace};
 
 /// A command's answer, which is its exit code.
@@ -138,9 +138,16 @@ fn add_harness_flags(flags: &mut Flags, matches: &ArgMatches, registry: Registry
 /// A format that stands before the command has not been checked against it.
 fn check_format(format: Option<Format>, command: Option<&str>) -> Result<()> {
     match format {
-        Some(format) if !grammar::formats_of(command).contains(&format) => Err(Error::new(
-            format!("--format {} is for check and review", <&str>::from(format)),
-        )),
+        Some(format) if !grammar::formats_of(command).contains(&format) => {
+            let commands = ["check", "review"]
+                .into_iter()
+                .filter(|name| grammar::formats_of(Some(name)).contains(&format));
+            Err(Error::new(format!(
+                "--format {} is for {}",
+                <&str>::from(format),
+                and_list(commands)
+            )))
+        }
         _ => Ok(()),
     }
 }

@@ -51,7 +51,8 @@ pub(super) fn print_sarif(
     printer.json(&sarif::log(root, all, errors))
 }
 
-fn top_of(workspace: &Workspace) -> &Path {
+/// The top of the workspace's repository, or else the workspace itself.
+pub(super) fn top_of(workspace: &Workspace) -> &Path {
     workspace
         .repository_root(&workspace.root)
         .unwrap_or(&workspace.root)

@@ -90,7 +90,7 @@ fn print(
     printer: &mut Printer<'_>,
 ) -> Result<()> {
     match printer.format {
-        Format::Text => printer.document(&reports(
+        Format::Text | Format::Concise | Format::Github => printer.document(&reports(
             arguments,
             folders,
             outcomes,
@@ -145,7 +145,7 @@ fn list_approvals(invocation: &Invocation, printer: &mut Printer<'_>) -> Result<
     match printer.format {
         Format::Json => printer.json(&json::approvals(&all))?,
         Format::Text => printer.document(&workspaces::approvals(&all))?,
-        Format::Sarif | Format::Markdown => {
+        _ => {
             return Err(Error::new("--approvals prints only text or json"));
         }
     }

@@ -93,10 +93,18 @@ impl Command {
 ///
 /// `D=tools; sh "$D/a.sh" $1` gives one command, with the words `sh`, `tools/a.sh` and [`UNKNOWN`].
 pub(crate) fn parse(text: &str) -> Script {
+    parse_with(text, &[])
+}
+
+/// The same, for a text that starts with some variables set.
+pub(crate) fn parse_with(text: &str, variables: &[(&str, &str)]) -> Script {
+    let known = variables.iter().chain(&[("HOME", "~")]);
     let mut reader = Reader {
         text,
         script: Script::default(),
-        variables: HashMap::from([("HOME".to_owned(), Word::of("~"))]),
+        variables: known
+            .map(|&(name, value)| (name.to_owned(), Word::of(value)))
+            .collect(),
         bytes_left: MAX_SUBSTITUTED_BYTES,
         pipeline_end: 0,
     };

@@ -31,6 +31,11 @@ pub(crate) fn holds_dependencies(name: &OsStr) -> bool {
     DEPENDENCY_FOLDERS.iter().any(|known| name == *known)
 }
 
+/// Whether a folder of this name is filled by an install or a build.
+pub(crate) fn is_generated_folder(name: &OsStr) -> bool {
+    holds_dependencies(name) || BUILD_FOLDERS.iter().any(|known| name == *known)
+}
+
 /// Every folder of the workspace, with the names in it. No link is followed.
 #[derive(Default)]
 pub struct Inventory {
@@ -93,7 +98,7 @@ impl Inventory {
             .collect();
         subfolders.sort_unstable();
         for name in subfolders {
-            if !holds_dependencies(name) && !BUILD_FOLDERS.iter().any(|known| name == *known) {
+            if !is_generated_folder(name) {
                 next_level.push(folder.join(name));
             } else if name != ".git" {
                 self.skipped.push(folder.join(name));

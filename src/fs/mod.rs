@@ -20,7 +20,7 @@ pub use disk::Disk;
 pub(crate) use entry::{DirEntry, ReadError};
 pub use file::File;
 pub(crate) use files::Files;
-pub(crate) use inventory::holds_dependencies;
+pub(crate) use inventory::{holds_dependencies, is_generated_folder};
 pub(crate) use revision::{Revision, Sides};
 pub(crate) use tracked::{PartKind, TrackedPart, git_path};
 pub(crate) use visibility::{Hidden, ShowAs, ShownFile};

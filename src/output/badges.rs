@@ -52,7 +52,7 @@ pub(crate) fn outcome_badge(outcome: Outcome) -> Badge {
         Outcome::Unverified => Badge::new("?", Tone::Accent),
         Outcome::Withheld => Badge::LEFT_OUT,
         Outcome::Untrusted => Badge::new("⊘", Tone::Warn),
-        Outcome::Dropped | Outcome::Missing => Badge::BAD,
+        Outcome::Dropped | Outcome::Missing | Outcome::Fails => Badge::BAD,
     }
 }
 

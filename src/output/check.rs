@@ -1,6 +1,7 @@
 //! `check`: findings as a compiler would print them.
 
 use super::{Detail, Document, Line, Tone, findings, severity_badge, source};
+use crate::agent::{Scope, Tier};
 use crate::catalog::{Catalog, Status};
 use crate::lint::{Finding, Tally, rules};
 use crate::session::Checked;
@@ -14,19 +15,57 @@ pub(crate) fn report(checked: &Checked, detail: Detail) -> Document {
         add_diagnostic(document, &checked.catalogs, group);
     });
 
-    let harnesses = joined(checked.catalogs.iter().map(|catalog| catalog.harness.title));
     document.gap();
-    document
-        .line()
-        .add(Tone::Strong, Tally::of(&checked.findings).to_string())
-        .plain(format!(
-            " in {}, for {harnesses}.",
-            counted(checked.files, "file")
-        ));
+    document.line().add(Tone::Strong, verdict(checked));
+    if checked.files == 0 {
+        add_where_it_looked(&mut document, &checked.catalogs);
+    }
     if !checked.findings.is_empty() {
         document.line().dim("`muster explain RULE` says more. `muster fix PATH` shows what it can repair in a file.");
     }
     document
+}
+
+/// The counts, and what they are about, as one sentence.
+pub(crate) fn verdict(checked: &Checked) -> String {
+    let mut titles = Vec::new();
+    for catalog in &checked.catalogs {
+        if !titles.contains(&catalog.harness.title) {
+            titles.push(catalog.harness.title);
+        }
+    }
+    let (tally, harnesses) = (Tally::of(&checked.findings), joined(titles));
+    let left_out = match checked.left_out {
+        0 => String::new(),
+        count => format!(" Your flags leave out {count} more."),
+    };
+    match checked.files {
+        0 if checked.findings.is_empty() => {
+            format!("No definition was examined: none was found for {harnesses}.{left_out}")
+        }
+        0 => format!("{tally}, for {harnesses}. No definition was examined.{left_out}"),
+        files => format!(
+            "{tally} in {}, for {harnesses}.{left_out}",
+            counted(files, "file")
+        ),
+    }
+}
+
+fn add_where_it_looked(document: &mut Document, catalogs: &[Catalog]) {
+    for catalog in catalogs {
+        let own = catalog
+            .sources
+            .iter()
+            .filter(|source| source.scope != Scope::Vendor && source.tier != Tier::NearMiss);
+        let places = joined(own.map(|source| &source.label));
+        document
+            .line()
+            .dim(format!("{} looks in {places}.", catalog.harness.title))
+            .hang_at(2);
+    }
+    document
+        .line()
+        .dim("`muster check FOLDER` examines definitions that are kept elsewhere.");
 }
 
 fn add_diagnostic(document: &mut Document, catalogs: &[Catalog], group: &[&Finding]) {

@@ -2,6 +2,7 @@
 //!
 //! The commands and the inspector both draw a [`Document`], so they show the same things in the same words.
 
+pub(crate) mod annotations;
 mod badges;
 pub(crate) mod check;
 pub(crate) mod comparison;

@@ -1,8 +1,10 @@
 //! `preview`: what a child receives.
 
+use super::badges::status_badge;
 use super::{Badge, Document, Tone, outcome_badge, parts, prompt, severity_badge};
 use crate::agent::{Call, ModelChoice, ModelSource, RemarkKind, Role, SessionHook, Surroundings};
 use crate::analysis::preview::{Delivery, Preview};
+use crate::catalog::{Entry, Status};
 use crate::harness::Harness;
 use crate::lint::Severity;
 use crate::text::joined;
@@ -207,5 +209,19 @@ fn add_surroundings(document: &mut Document, workspace: &Workspace, surroundings
             .line()
             .badge(Badge::new("?", Tone::Warn))
             .plain(text);
+    }
+}
+
+/// Says that what follows is a what-if, for a definition that no call reaches.
+pub(crate) fn note_if_unreachable(document: &mut Document, entry: &Entry) {
+    if entry.status != Status::Active && entry.definition().is_some() {
+        let note = format!(
+            "No call reaches this file, which is {}. If one did:",
+            entry.status.name()
+        );
+        document
+            .line()
+            .badge(status_badge(entry.status))
+            .add(Tone::Warn, note);
     }
 }

@@ -15,7 +15,7 @@ pub(crate) fn show(lookups: &[Lookup], width: Option<usize>) -> Document {
     }
 
     let mut bodies_shown = HashSet::new();
-    for lookup in lookups {
+    for lookup in lookups.iter().filter(|lookup| !lookup.is_bystander) {
         title::title(&mut document, &lookup.loaded.catalog);
         if let Some(miss) = &lookup.miss {
             document.line().badge(Badge::BAD).plain(miss);
@@ -41,6 +41,12 @@ fn add_page(document: &mut Document, page: &Page<'_>, bodies_shown: &mut HashSet
     }
 
     document.append(definition::fields(&page.inspection));
+    if !page.callers.is_empty() {
+        document.heading("Called by");
+        for caller in page.callers {
+            document.line().plain(caller);
+        }
+    }
     if let Some(child) = child {
         document.heading("Tools");
         document.append(tools::mapping(child));

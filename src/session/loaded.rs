@@ -1,5 +1,6 @@
 //! One harness's catalog, with what is worked out once for all its entries.
 
+use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use super::Page;
@@ -8,7 +9,9 @@ use crate::analysis::inspect::Inspection;
 use crate::analysis::preview::Preview;
 use crate::analysis::roster::Roster;
 use crate::catalog::{Catalog, Entry, Status};
+use crate::harness::ReferenceKind;
 use crate::lint::{self, Finding, Purpose};
+use crate::wiring::{Directory, Resolved};
 
 /// A catalog that is ready to answer for any of its entries.
 pub struct LoadedHarness {
@@ -20,6 +23,8 @@ pub struct LoadedHarness {
 /// What a page needs to know of the whole catalog.
 struct CatalogWide {
     findings: Vec<Finding>,
+    /// The places that call each entry, by its index.
+    callers: HashMap<usize, Vec<String>>,
     /// The catalog as a review sees it. `None` if trust would change no entry's status.
     as_if_trusted: Option<Catalog>,
 }
@@ -43,9 +48,38 @@ impl CatalogWide {
         ));
         Self {
             findings,
+            callers: callers_in(catalog),
             as_if_trusted,
         }
     }
+}
+
+fn callers_in(catalog: &Catalog) -> HashMap<usize, Vec<String>> {
+    let mut callers: HashMap<usize, Vec<String>> = HashMap::new();
+    let references = &catalog.wiring().references;
+    if references.is_empty() {
+        return callers;
+    }
+    let directory = Directory::of(catalog);
+    for reference in references
+        .iter()
+        .filter(|reference| reference.kind != ReferenceKind::Rule)
+    {
+        if let Resolved::Agent(entry) = directory.resolve(reference)
+            && !entry.is_at(&reference.path)
+        {
+            let place = format!(
+                "{}:{}",
+                catalog.workspace.short(&reference.path),
+                reference.line
+            );
+            callers
+                .entry(catalog.index_of(entry))
+                .or_default()
+                .push(place);
+        }
+    }
+    callers
 }
 
 impl LoadedHarness {
@@ -87,7 +121,8 @@ impl LoadedHarness {
     /// What a call would give if it reached `entry`. `None` if the entry has no definition.
     pub fn preview_of<'a>(&'a self, entry: &'a Entry, call: Call) -> Option<Preview<'a>> {
         let agent = self.catalog.agent(entry)?;
-        if entry.status == Status::Active {
+        // Another agent may hold the name of a file that is in no source.
+        if entry.status == Status::Active && agent.source.tier != Tier::Named {
             return Some(self.preview(call));
         }
         Some(Preview::what_if(&self.catalog, self.roster(), agent, call))
@@ -95,7 +130,12 @@ impl LoadedHarness {
 
     /// All that there is to say of one entry, as `call` would resolve it.
     pub fn page<'a>(&'a self, entry: &'a Entry, call: &Call) -> Page<'a> {
+        let callers = self
+            .catalog_wide
+            .get()
+            .and_then(|wide| wide.callers.get(&self.catalog.index_of(entry)));
         Page {
+            callers: callers.map_or(&[], Vec::as_slice),
             inspection: Inspection::new(&self.catalog, entry, call),
             findings: self.findings_of(entry),
         }

@@ -1,27 +1,28 @@
 //! The one API under the commands and the inspector, so that the two cannot disagree.
 
+mod check;
 mod choose;
 mod loaded;
 mod page;
 
-use std::collections::HashSet;
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::agent::Call;
 use crate::analysis::calls::{self, HarnessCall};
-use crate::analysis::{lookup, named};
+use crate::analysis::preview::Preview;
+use crate::analysis::{lookup, loose, named};
 use crate::base::error::Result;
 use crate::catalog::{Catalog, Entry, Status};
 use crate::fix::{self, Plan};
 use crate::fs::{DirEntry, Kind};
 use crate::harness::{Harness, editors};
-use crate::lint::{self, Finding};
 use crate::review::{self, Coverage, Review};
+use crate::text::Untrusted;
 use crate::workspace::Workspace;
 
 pub(crate) use crate::review::{all_recorded as approvals, forget_folder};
+pub(crate) use check::{CheckOptions, Checked};
 pub(crate) use loaded::LoadedHarness;
 pub(crate) use page::Page;
 
@@ -39,6 +40,8 @@ pub struct Session {
 
 /// What one harness has under the name or path that the user asked for.
 pub struct Lookup {
+    /// Whether the harness is not in use and has no such agent, so that it has no say in the answer.
+    pub is_bystander: bool,
     pub loaded: LoadedHarness,
     /// Indexes of entries. There are several only for a file that holds several definitions.
     entries: Vec<usize>,
@@ -46,12 +49,27 @@ pub struct Lookup {
     pub miss: Option<String>,
 }
 
-/// The result of `check`.
-pub struct Checked {
-    pub catalogs: Vec<Catalog>,
-    pub findings: Vec<Finding>,
-    /// The number of files that were examined.
-    pub files: usize,
+/// One call, ready to be previewed in one harness.
+pub struct PlannedCall {
+    loaded: LoadedHarness,
+    call: Call,
+    /// The index of the entry whose file the user gave, instead of a name.
+    entry: Option<usize>,
+}
+
+impl PlannedCall {
+    /// The entry whose file the user gave.
+    pub fn entry(&self) -> Option<&Entry> {
+        Some(&self.loaded.catalog.entries[self.entry?])
+    }
+
+    /// What the harness does with the call.
+    pub fn preview(&self) -> Preview<'_> {
+        let of_file = self
+            .entry()
+            .and_then(|entry| self.loaded.preview_of(entry, self.call.clone()));
+        of_file.unwrap_or_else(|| self.loaded.preview(self.call.clone()))
+    }
 }
 
 impl Lookup {
@@ -130,7 +148,7 @@ impl Session {
         let earlier = earlier.map(|earlier| &earlier.catalog);
         let catalog = self
             .workspace
-            .repeatably(|workspace| Catalog::load(workspace, harness, earlier))?;
+            .repeatably(|workspace| load_catalog(workspace, harness, earlier))?;
         Ok(LoadedHarness::new(catalog))
     }
 
@@ -148,14 +166,17 @@ impl Session {
         workspace: &Workspace,
         paths: &[PathBuf],
     ) -> Result<(Vec<Catalog>, Vec<Arc<DirEntry>>)> {
-        let harnesses = self.harnesses();
-        let mut catalogs = Vec::new();
-        for harness in &harnesses {
-            catalogs.push(Catalog::load(workspace, harness, None)?);
-        }
-        let files = named::files_at(workspace, &harnesses, paths)?;
+        let mut catalogs = self.load_catalogs(workspace)?;
+        let files = named::files_at(workspace, &self.harnesses(), paths)?;
         named::add_to(&mut catalogs, &files);
         Ok((catalogs, files))
+    }
+
+    fn load_catalogs(&self, workspace: &Workspace) -> Result<Vec<Catalog>> {
+        self.harnesses()
+            .into_iter()
+            .map(|harness| load_catalog(workspace, harness, None))
+            .collect()
     }
 
     /// What each harness has under `wanted`, which is an agent's name or a file's path.
@@ -172,13 +193,23 @@ impl Session {
                 None => entries_named(&catalog, &wanted.to_string_lossy()),
             };
             lookups.push(Lookup {
+                is_bystander: entries.is_empty() && self.is_only_among_all(catalog.harness),
                 loaded: LoadedHarness::new(catalog),
                 entries,
                 miss,
             });
         }
         self.keep_relevant(&mut lookups, |lookup| !lookup.entries.is_empty());
+        if lookups.iter().all(|lookup| lookup.entries.is_empty()) {
+            // That nobody has the agent is the answer, and the first harness gives it.
+            lookups[0].is_bystander = false;
+        }
         Ok(lookups)
+    }
+
+    /// Whether a harness is asked only because all are, and shows no sign of use.
+    fn is_only_among_all(&self, harness: &Harness) -> bool {
+        self.named.len() == self.registry.len() && !harness.is_in_use(&self.workspace)
     }
 
     /// The file that `wanted` names, unless it reads as an agent's name.
@@ -192,18 +223,53 @@ impl Session {
 
     /// Each harness that has a use for the call, with the call as it gets it.
     ///
-    /// `json` is a pasted tool call, which the values in `flags` override.
-    pub fn calls(&self, flags: &Call, json: Option<&str>) -> Result<Vec<(LoadedHarness, Call)>> {
-        let mut calls = Vec::new();
-        for HarnessCall { harness, call } in calls::for_each(&self.harnesses(), flags, json)? {
-            calls.push((self.load(harness, None)?, call));
-        }
-        self.keep_relevant(&mut calls, |(loaded, call)| {
-            call.agent
+    /// `json` is a pasted tool call, which the values in `flags` override. The agent may be given by its file.
+    pub fn calls(&self, flags: &Call, json: Option<&str>) -> Result<Vec<PlannedCall>> {
+        let path = flags
+            .agent
+            .as_deref()
+            .and_then(|wanted| self.as_file(wanted.as_ref()));
+        let (mut catalogs, _) = self
+            .workspace
+            .repeatably(|workspace| self.catalogs_with(workspace, path.as_slice()))?;
+        let mut planned = Vec::new();
+        for HarnessCall { harness, mut call } in calls::for_each(&self.harnesses(), flags, json)? {
+            let Some(at) = catalogs
+                .iter()
+                .position(|catalog| catalog.harness == harness)
+            else {
+                continue;
+            };
+            let catalog = catalogs.remove(at);
+            let entry = path
                 .as_ref()
-                .is_none_or(|name| !lookup::find(&loaded.catalog, name).is_empty())
-        });
-        Ok(calls)
+                .and_then(|path| catalog.entries_at(path).next());
+            if let Some(entry) = entry {
+                let stem = path
+                    .as_deref()
+                    .and_then(Path::file_stem)
+                    .unwrap_or_default()
+                    .to_string_lossy();
+                call.agent = Some(entry.name().map_or(&*stem, Untrusted::raw).to_owned());
+            }
+            let entry = entry.map(|entry| catalog.index_of(entry));
+            planned.push(PlannedCall {
+                loaded: LoadedHarness::new(catalog),
+                call,
+                entry,
+            });
+        }
+        let knows = |planned: &PlannedCall| match (&path, &planned.call.agent) {
+            (Some(_), _) => planned.entry.is_some(),
+            (None, Some(name)) => !lookup::find(&planned.loaded.catalog, name).is_empty(),
+            (None, None) => true,
+        };
+        self.keep_relevant(&mut planned, knows);
+        if planned.iter().any(knows) {
+            planned
+                .retain(|call| knows(call) || !self.is_only_among_all(call.loaded.catalog.harness));
+        }
+        Ok(planned)
     }
 
     /// Leaves out the detected harnesses that know nothing of what was asked for, if another does.
@@ -211,20 +277,6 @@ impl Session {
         if self.named.is_empty() && answers.iter().any(&knows) {
             answers.retain(knows);
         }
-    }
-
-    /// The faults in the user's definitions, or in just those at `paths`.
-    pub fn check(&self, paths: &[PathBuf]) -> Result<Checked> {
-        self.workspace.repeatably(|workspace| {
-            let (catalogs, named) = self.catalogs_with(workspace, paths)?;
-            let named: HashSet<&OsStr> = named.iter().map(|file| file.path.as_os_str()).collect();
-            let only = (!paths.is_empty()).then_some(&named);
-            Ok(Checked {
-                findings: lint::check(workspace, &catalogs, only),
-                files: only.map_or_else(|| count_editable_files(&catalogs), HashSet::len),
-                catalogs,
-            })
-        })
     }
 
     /// The trust review, against a git revision or else the user's approval.
@@ -263,6 +315,16 @@ impl Session {
     }
 }
 
+fn load_catalog(
+    workspace: &Workspace,
+    harness: &'static Harness,
+    earlier: Option<&Catalog>,
+) -> Result<Catalog> {
+    let mut catalog = Catalog::load(workspace, harness, earlier)?;
+    loose::add_from_own_folder(&mut catalog);
+    Ok(catalog)
+}
+
 fn entries_at(catalog: &Catalog, path: &Path) -> (Vec<usize>, Option<String>) {
     let entries: Vec<usize> = catalog
         .entries_at(path)
@@ -281,19 +343,4 @@ fn entries_named(catalog: &Catalog, name: &str) -> (Vec<usize>, Option<String>) 
     let best = lookup::find(catalog, name).first().copied();
     let entries = best.iter().map(|entry| catalog.index_of(entry)).collect();
     (entries, lookup::miss(catalog, name, best))
-}
-
-fn count_editable_files(catalogs: &[Catalog]) -> usize {
-    let mut files = HashSet::new();
-    for catalog in catalogs {
-        for entry in catalog
-            .entries
-            .iter()
-            .filter(|entry| catalog.is_editable(entry))
-        {
-            // A file is read once for all harnesses, so its address stands for it.
-            files.extend(entry.file.as_ref().map(Arc::as_ptr));
-        }
-    }
-    files.len()
 }

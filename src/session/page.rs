@@ -6,6 +6,8 @@ use crate::lint::Finding;
 /// What `show` prints and the inspector's panes hold.
 pub struct Page<'a> {
     pub inspection: Inspection<'a>,
+    /// Each place that calls it, as `path:line`.
+    pub callers: &'a [String],
     /// What `check` and `review` report for its file.
     pub findings: Vec<Finding>,
 }

@@ -7,13 +7,12 @@ use super::pane::{Cause, Pane};
 use super::review_tree::ReviewRow;
 use super::tree::{Group, TreeRow};
 use crate::agent::Call;
-use crate::catalog::{Catalog, Entry, Status};
-use crate::lint::Finding;
-use crate::lint::Section;
+use crate::catalog::{Catalog, Entry};
+use crate::lint::{Finding, Section};
 use crate::output::review::{changes, full, scope, summary, verdict};
 use crate::output::{
     Document, Tone, comparison, definition, listing, preview, rules, severity_badge, sheet, source,
-    status_badge, title,
+    title,
 };
 use crate::review::Review;
 use crate::session::{LoadedHarness, Page};
@@ -208,16 +207,7 @@ fn preview_view(loaded: &LoadedHarness, page: &Page<'_>, call: Call) -> Document
         document.append(definition::warnings(page));
         return document;
     };
-    if entry.status != Status::Active {
-        let note = format!(
-            "No call reaches this file, which is {}. If one did:",
-            entry.status.name()
-        );
-        document
-            .line()
-            .badge(status_badge(entry.status))
-            .add(Tone::Warn, note);
-    }
+    preview::note_if_unreachable(&mut document, entry);
     document.append(preview::preview(&outcome));
     document
 }

@@ -83,13 +83,15 @@ fn impact(impact: &Impact) -> ImpactJson<'_> {
 
 /// The answer of `check`.
 pub(crate) fn check(checked: &Checked) -> impl Serialize {
-    let harnesses = checked
-        .catalogs
-        .iter()
-        .map(|catalog| catalog.harness.id)
-        .collect();
+    let mut harnesses = Vec::new();
+    for catalog in &checked.catalogs {
+        if !harnesses.contains(&catalog.harness.id) {
+            harnesses.push(catalog.harness.id);
+        }
+    }
     Answer::new("findings", Lazy(|| checked.findings.iter().map(finding)))
-        .with("harnesses", harnesses)
+        .with("harnesses", harnesses.into())
+        .with("definition_files", checked.files.into())
 }
 
 /// The answer of `explain`.

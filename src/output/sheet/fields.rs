@@ -164,6 +164,7 @@ pub(super) fn in_a_word(outcome: Outcome) -> &'static str {
         Outcome::Untrusted => "needs trust",
         Outcome::Dropped => "dropped",
         Outcome::Missing => "not found",
+        Outcome::Fails => "fails",
     }
 }
 

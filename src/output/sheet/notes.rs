@@ -74,6 +74,7 @@ pub(super) fn add(document: &mut Document, page: &Page<'_>, findings: &[&Finding
         ));
         add_line(document, Badge::BULLET, &remark.cause, width, detail);
     }
+    add_callers(document, page.callers, width);
 }
 
 fn add_line(document: &mut Document, badge: Badge, text: &str, width: usize, detail: Document) {
@@ -153,6 +154,29 @@ fn add_rivals(document: &mut Document, page: &Page<'_>, findings: &[&Finding], w
         document,
         badge,
         &format!("Shadows {place}{others}"),
+        width,
+        detail,
+    );
+}
+
+fn add_callers(document: &mut Document, callers: &[String], width: usize) {
+    let Some(first) = callers.first() else { return };
+    let mut detail = Document::default();
+    for caller in callers {
+        detail.line().plain(caller);
+    }
+    let others = match callers.len() - 1 {
+        0 => String::new(),
+        more => format!(" and {more} more"),
+    };
+    let place = table::end_of(
+        first,
+        width.saturating_sub("· Called by ".len() + others.len()),
+    );
+    add_line(
+        document,
+        Badge::BULLET,
+        &format!("Called by {place}{others}"),
         width,
         detail,
     );
