@@ -375,5 +375,5 @@ fn the_help_lists_a_harnesss_flags_only_when_it_is_named() {
     assert!(!sandbox.run("list --help").out.contains("--agents-dir"));
     let named = sandbox.run("list --harness mecatl --help");
     named.says(0, &["--agents-dir"]);
-    assert!(!named.out.contains("--has-key"));
+    assert!(!named.out.contains("--profile"));
 }

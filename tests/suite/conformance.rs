@@ -295,3 +295,8 @@ fn a_misspelt_key_is_rejected() {
     assert!(serde_json::from_value::<Case>(case).is_err());
     assert!(!holds("tool", &json!([]), &json!({"tools": []})));
 }
+
+#[test]
+fn check() {
+    run_folder("check");
+}

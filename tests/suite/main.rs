@@ -1,6 +1,7 @@
 //! All integration tests, as one program so that it is linked once.
 
 mod agent_v;
+mod check;
 mod claude_code;
 mod codex;
 mod commands;

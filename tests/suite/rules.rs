@@ -100,7 +100,10 @@ fn set_up(rule: &str, sandbox: &Sandbox, fires: bool) -> &'static str {
             );
             return CHECK_MECATL;
         }
-        "call-fails" => {
+        "dead-hook" => sandbox.write("there.sh", "").write(SETTINGS, format!(
+r#"{{"hooks": {{"Stop": [{{"hooks": [{{"type": "command", "command": "sh ./{}"}}]}}]}}}}"#, either("gone.sh", "there.sh"))),
+"unknown-agent" => sandbox.agent("tester", "").write(".claude/commands/go.md", format!("Use subagent_type: \"{}\".", either("testr", "tester"))),
+"call-fails" => {
             sandbox.write(
                 ".gemini/agents/a.md",
                 agent("a", "") + either("${HOME}", "$HOME"),
