@@ -2,10 +2,9 @@
 
 /// A name with case and separators taken out.
 pub(crate) fn loose_key(name: &str) -> String {
-    name.chars()
-        .filter(|c| !matches!(c, '-' | '_' | ' '))
-        .flat_map(char::to_lowercase)
-        .collect()
+    let mut key = name.to_lowercase();
+    key.retain(|c| !matches!(c, '-' | '_' | ' '));
+    key
 }
 
 /// The closest of `known` to `written`, if it is close enough to be a slip.

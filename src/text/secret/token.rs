@@ -12,6 +12,7 @@ use crate::text::line_around;
 
 /// No token is shorter than this, so only runs of this length are looked at.
 const MIN_RUN_BYTES: usize = 16;
+const WINDOW: usize = 64;
 
 static FORMATS: LazyLock<Formats> = LazyLock::new(|| {
     serde_json::from_str(include_str!("../../../assets/token-formats.json"))
@@ -51,19 +52,10 @@ struct SecretAddress {
 }
 
 const fn in_run(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_'
+    // Without a branch, so that `members` compiles to vector instructions.
+    let is_letter = (byte | 0x20).wrapping_sub(b'a') < 26;
+    is_letter | (byte.wrapping_sub(b'0') < 10) | (byte == b'-') | (byte == b'_')
 }
-
-/// [`in_run`] for every byte.
-const IN_RUN: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < table.len() {
-        table[byte] = in_run(byte as u8);
-        byte += 1;
-    }
-    table
-};
 
 /// Examines every long run of letters, digits, `-` and `_`.
 pub(super) fn find(scan: &mut Scan) {
@@ -80,22 +72,45 @@ pub(super) fn find(scan: &mut Scan) {
 
 /// The next run of at least [`MIN_RUN_BYTES`].
 ///
-/// Each window of that length is read from its end. No run starts at or before a byte that is not
-/// part of one, so in prose most bytes are never looked at.
+/// Every byte of every file passes through here, so it looks at 64 at a time. Each shift doubles the
+/// length of the run that a set bit starts: `0111` becomes `0011` and then `0000`.
 fn next_run(bytes: &[u8], from: usize) -> Option<Range<usize>> {
-    let mut start = from;
-    loop {
-        let window = bytes.get(start..start + MIN_RUN_BYTES)?;
-        match window.iter().rposition(|&byte| !IN_RUN[usize::from(byte)]) {
-            Some(gap) => start += gap + 1,
-            None => break,
+    // Windows overlap, so that each run's first bytes lie whole in one of them.
+    for at in (from..bytes.len()).step_by(WINDOW - MIN_RUN_BYTES) {
+        let mut starts = members(&bytes[at..]);
+        for shift in [1, 2, 4, 8] {
+            starts &= starts >> shift;
+        }
+        if starts != 0 {
+            let start = at + starts.trailing_zeros() as usize;
+            let length = bytes[start..]
+                .iter()
+                .take_while(|&&byte| in_run(byte))
+                .count();
+            return Some(start..start + length);
         }
     }
-    let length = bytes[start..]
-        .iter()
-        .take_while(|&&byte| in_run(byte))
-        .count();
-    Some(start..start + length)
+    None
+}
+
+/// A bit for each of the first [`WINDOW`] bytes, which is set if that byte can be in a run.
+fn members(bytes: &[u8]) -> u64 {
+    /// Multiplying by this gathers the lowest bit of each of eight bytes in the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut window = [0; WINDOW];
+    match bytes.first_chunk() {
+        Some(whole) => window = *whole,
+        None => window[..bytes.len()].copy_from_slice(bytes),
+    }
+    for byte in &mut window {
+        *byte = u8::from(in_run(*byte));
+    }
+
+    let mut bits = 0;
+    for (index, eight) in window.as_chunks().0.iter().enumerate() {
+        bits |= (u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56) << (8 * index);
+    }
+    bits
 }
 
 /// Returns the offset up to which the text is dealt with.
@@ -206,4 +221,20 @@ fn is_generated_part(part: &str) -> bool {
     let has_inner_capital = part.chars().skip(1).any(|c| c.is_ascii_uppercase())
         && part.contains(|c: char| c.is_ascii_lowercase());
     part.len() >= 8 && (has_digit || has_inner_capital)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::next_run;
+
+    #[test]
+    fn a_run_is_found_whole_at_any_offset() {
+        for offset in 0..150 {
+            for length in [15, 16, 17, 100] {
+                let text = " ".repeat(offset) + &"aZ0-_".repeat(20)[..length] + "é.";
+                let expected = (length >= 16).then_some(offset..offset + length);
+                assert_eq!(next_run(text.as_bytes(), 0), expected);
+            }
+        }
+    }
 }
