@@ -1,11 +1,11 @@
 //! One entry, resolved: each written key with what it really does, and the child.
 
-use crate::wiring;
 use strum::IntoStaticStr;
 
 use crate::agent::{Call, Child, Definition, Effect, Key, MemoryScope, Outcome, Role, ToolOrigin};
 use crate::catalog::{Catalog, Entry};
 use crate::text::{did_you_mean, listed};
+use crate::wiring;
 
 const MAX_NAMES: usize = 24;
 const MAX_WORDS: usize = 40;

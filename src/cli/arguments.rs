@@ -1,9 +1,10 @@
 //! muster's own arguments. The comments on them are their help.
 
-use crate::query::SortBy;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+
+use crate::query::SortBy;
 
 const AFTER_HELP: &str = "\
 Examples:

@@ -13,18 +13,19 @@ mod review;
 
 pub(crate) use printer::Streams;
 
-use self::arguments::ListArguments;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
+use arguments::Action;
+use invocation::{Answer, Invocation};
+use printer::Printer;
+
+use self::arguments::ListArguments;
 use crate::base::environment::Environment;
 use crate::base::error::{Error, Result};
 use crate::session::Registry;
 use crate::{harness, tui};
-use arguments::Action;
-use invocation::{Answer, Invocation};
-use printer::Printer;
 
 /// Runs muster as a program, on the process's own arguments, environment and streams.
 pub fn main() -> ExitCode {

@@ -15,14 +15,15 @@ mod toml_syntax;
 mod widening;
 mod write;
 
-use crate::analysis::loose;
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use reading::Judge;
+
 use crate::agent::{Scope, Tier};
-use crate::analysis::named;
+use crate::analysis::{loose, named};
 use crate::base::error::Result;
 use crate::base::parallel;
 use crate::catalog::{Catalog, Entry, Status};
@@ -30,7 +31,6 @@ use crate::fs::{DirEntry, File};
 use crate::harness::Harness;
 use crate::text::unified_diff;
 use crate::workspace::Workspace;
-use reading::Judge;
 
 /// A proven change to one file.
 pub struct Repair {
@@ -118,6 +118,7 @@ fn load_catalogs(
     harnesses: Harnesses<'_>,
     named: &[Arc<DirEntry>],
 ) -> Result<Vec<Catalog>> {
+    workspace.files.expect_readers(harnesses.all.len());
     let mut catalogs = Vec::new();
     for harness in harnesses.chosen {
         let mut catalog = Catalog::load(workspace, harness, None)?;

@@ -46,11 +46,13 @@ pub(crate) enum FenceError {
 }
 
 /// A file cut at its fences. Both parts are slices of its text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(crate) struct Split<'a> {
     pub header: &'a str,
     /// The line of the file on which `header` starts.
     pub first_line: usize,
+    /// Where a parse of the header is kept, if several harnesses will read it.
+    pub memo: Option<&'a yaml::Memo>,
     /// All that follows the closing dashes, untrimmed.
     pub body: &'a str,
 }
@@ -69,6 +71,7 @@ pub(crate) fn split(text: &str, rules: FenceRules) -> Result<Split<'_>, FenceErr
         .find(|&at| closes(&after_dashes[..start + at], &rest[at..], rules.closing))
         .ok_or(FenceError::NoClosing)?;
     Ok(Split {
+        memo: None,
         header: &rest[..end],
         first_line: 1 + count_lines(&after_dashes[..start]),
         body: &rest[end + FENCE.len()..],

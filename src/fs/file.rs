@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::base::hash;
+use crate::format::yaml::Memo;
 use crate::format::{Format, frontmatter, secrets};
 use crate::text::secret::{self, Hit};
 use crate::text::{Position, Untrusted, indent, line_offset, without_bom};
@@ -24,6 +25,8 @@ pub struct File {
     /// Where each line starts. It is built only when a line far down is asked for.
     line_starts: OnceLock<Box<[usize]>>,
     sha256: OnceLock<Box<str>>,
+    /// `None` where only one harness reads the file, so that keeping its parse would only take memory.
+    pub(super) yaml_memo: Option<Box<Memo>>,
 }
 
 struct Secrets {
@@ -49,6 +52,7 @@ impl File {
             secrets: OnceLock::new(),
             line_starts: OnceLock::new(),
             sha256: OnceLock::new(),
+            yaml_memo: None,
         }
     }
 
@@ -63,6 +67,11 @@ impl File {
     /// The exact text. It is for decisions, and never for output.
     pub fn raw(&self) -> &str {
         &self.text
+    }
+
+    /// Where the harnesses share their parse of its frontmatter.
+    pub(crate) fn yaml_memo(&self) -> Option<&Memo> {
+        self.yaml_memo.as_deref()
     }
 
     /// The bytes as they are on disk.

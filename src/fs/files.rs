@@ -50,6 +50,7 @@ pub struct Files {
     folders: Mutex<HashMap<PathBuf, Folder>>,
     bytes_left: AtomicU64,
     is_over_total: AtomicBool,
+    has_several_readers: AtomicBool,
     opened: SystemTime,
     earlier: Option<Earlier>,
     inventory: OnceLock<Inventory>,
@@ -64,6 +65,7 @@ impl Files {
             folders: Mutex::default(),
             bytes_left: AtomicU64::new(limits::TOTAL_BYTES),
             is_over_total: AtomicBool::new(false),
+            has_several_readers: AtomicBool::new(false),
             opened: SystemTime::now(),
             earlier: None,
             inventory: OnceLock::new(),
@@ -294,6 +296,11 @@ impl Files {
         entry.content.get_or_init(|| self.read_anew(entry)).clone()
     }
 
+    /// Says how many harnesses will read the files. If several do, they share the parse of each one's frontmatter.
+    pub fn expect_readers(&self, count: usize) {
+        self.has_several_readers.store(count > 1, Ordering::Relaxed);
+    }
+
     fn read_anew(&self, entry: &DirEntry) -> Result<Arc<File>, ReadError> {
         if entry.size() <= limits::FILE_BYTES && !self.take(entry.size()) {
             return Err(ReadError::OverTotal);
@@ -303,6 +310,10 @@ impl Files {
             self.read_bytes(entry, limits::FILE_BYTES)?,
         );
         file.is_outside = entry.outside.is_some();
+        file.yaml_memo = self
+            .has_several_readers
+            .load(Ordering::Relaxed)
+            .then(Box::default);
         if !self.take(file.held_bytes().saturating_sub(entry.size())) {
             return Err(ReadError::OverTotal);
         }

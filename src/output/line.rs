@@ -1,11 +1,11 @@
 //! One styled line. Every character enters through [`SafeText`], so whatever draws a line is safe.
 
-use super::document::Document;
 use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
 use super::Badge;
+use super::document::Document;
 use crate::text::SafeText;
 
 /// How a stretch of text is set off.

@@ -1,6 +1,5 @@
 //! SARIF 2.1.0, in the form that GitHub's code scanning displays.
 
-use crate::lint::rules;
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -13,9 +12,7 @@ use serde_json::{Value, json};
 
 use crate::base::error::Error;
 use crate::base::hash;
-use crate::lint::Finding;
-use crate::lint::Rule;
-use crate::lint::Severity;
+use crate::lint::{Finding, Rule, Severity, rules};
 use crate::review::Review;
 use crate::text::{Position, SafeText, Untrusted};
 use crate::workspace::Workspace;

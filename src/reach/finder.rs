@@ -1,6 +1,5 @@
 //! Finds the files that a written name may stand for.
 
-use crate::text::without_bom;
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -10,7 +9,7 @@ use super::programs::{Language, PROGRAMS};
 use crate::format::Format;
 use crate::format::shell::UNKNOWN;
 use crate::fs::{self, DirEntry, Files, Gap, Links, Walk, without_dots};
-use crate::text::wildcard;
+use crate::text::{wildcard, without_bom};
 use crate::workspace::Workspace;
 
 /// Looks up names in one workspace.

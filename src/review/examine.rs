@@ -1,12 +1,12 @@
 //! The first step of a review: all that the workspace holds, as if it were trusted.
 
-use crate::base::error::{Error, Result};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::{Baseline, Review, absent, agents, spelling};
 use crate::agent::Trust;
+use crate::base::error::{Error, Result};
 use crate::base::parallel;
 use crate::catalog::Catalog;
 use crate::fs::{AnyCase, Kind, Revision};
@@ -122,6 +122,7 @@ fn load(
     harnesses: &[&'static Harness],
     editors: &'static [Editor],
 ) -> Result<Project> {
+    workspace.files.expect_readers(harnesses.len());
     let mut catalogs = Vec::new();
     for harness in harnesses {
         catalogs.push(Catalog::load(&workspace, harness, None)?);

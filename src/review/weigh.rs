@@ -2,8 +2,6 @@
 //!
 //! An approval covers content, so an edit that raises no finding of its own is still reported.
 
-use crate::lint::Read;
-use crate::lint::Severity;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,7 +9,7 @@ use std::sync::Arc;
 use super::change::{Change, ChangeKind, Weight};
 use super::{Review, fingerprint};
 use crate::fs::{Revision, ShowAs};
-use crate::lint::{Finding, Impact, Ring, rules};
+use crate::lint::{Finding, Impact, Read, Ring, Severity, rules};
 use crate::workspace::Workspace;
 
 /// What is known of a changed file besides the change itself.

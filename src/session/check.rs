@@ -1,13 +1,12 @@
 //! `check`: which files are judged, in which project and by which harness, and which findings are kept.
 
-use crate::analysis::loose;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Session;
-use crate::analysis::named;
+use crate::analysis::{loose, named};
 use crate::base::error::{Error, Result};
 use crate::catalog::Catalog;
 use crate::fs::{DirEntry, Sides};

@@ -173,7 +173,9 @@ impl Session {
     }
 
     fn load_catalogs(&self, workspace: &Workspace) -> Result<Vec<Catalog>> {
-        self.harnesses()
+        let harnesses = self.harnesses();
+        workspace.files.expect_readers(harnesses.len());
+        harnesses
             .into_iter()
             .map(|harness| load_catalog(workspace, harness, None))
             .collect()

@@ -1,6 +1,5 @@
 //! Work that must not hold up a frame.
 
-use crate::query::Query;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -12,6 +11,7 @@ use crate::base::error::Result;
 use crate::fix::Repair;
 use crate::output::Document;
 use crate::output::review::verdict;
+use crate::query::Query;
 use crate::review::Review;
 use crate::session::Session;
 use crate::workspace::Workspace;

@@ -1,11 +1,11 @@
 //! Everything that can wake the inspector.
 
-use super::filter::Scores;
 use std::sync::Arc;
 
 use crossterm::event::Event;
 
 use super::data::{Browsable, Reviewed};
+use super::filter::Scores;
 use super::highlight::Colours;
 use crate::base::error::Result;
 use crate::fix::Plan;

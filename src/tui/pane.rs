@@ -1,11 +1,11 @@
 //! A document that scrolls. It is wrapped once for each width, and only its visible rows are drawn.
 
-use crate::text::{counted, find_folded};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::highlight::Colours;
 use crate::output::{Document, LineKind, Row};
+use crate::text::{counted, find_folded};
 
 /// The rows that are kept above a line that is brought into view.
 const LEAD_IN: usize = 3;

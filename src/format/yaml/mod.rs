@@ -1,6 +1,9 @@
 //! YAML. serde_yaml judges the text and gives the values, and saphyr says where each one stands.
+//! For flat frontmatter, on which the two agree, saphyr does both.
 
 mod errors;
+mod flat;
+mod memo;
 mod relax;
 mod search;
 mod spans;
@@ -9,19 +12,24 @@ mod values;
 
 use std::collections::HashSet;
 
+use errors::Parser;
+
 use super::{Node, ParseError, Value};
 use crate::base::limits;
 use crate::text::without_bom;
-use errors::Parser;
 
+pub(crate) use memo::{Memo, parse_once};
 pub(crate) use strict::parse_strictly;
 
 /// The documents of one YAML text.
+#[derive(Clone)]
 pub(crate) struct Stream {
     pub documents: Vec<Node>,
     /// False when serde_yaml let something pass that a strict YAML 1.2 parser refuses, such as an
     /// unindented continuation of a quoted value. Spans then come from a search, and may be rough.
     pub is_yaml_1_2: bool,
+    /// Whether the text had to be rewritten before serde_yaml took it.
+    was_relaxed: bool,
 }
 
 impl Stream {
@@ -44,6 +52,18 @@ impl Stream {
 /// Merge keys and repeated keys are left as written, since harnesses differ on both.
 pub(crate) fn parse(text: &str, first_line: usize) -> Result<Stream, ParseError> {
     check_limits(text)?;
+    let Some(mut root) = flat::parse(text) else {
+        return parse_any(text, first_line);
+    };
+    root.number_lines(text, first_line);
+    Ok(Stream {
+        documents: vec![root],
+        is_yaml_1_2: true,
+        was_relaxed: false,
+    })
+}
+
+fn parse_any(text: &str, first_line: usize) -> Result<Stream, ParseError> {
     let mut readable = relax::disguise(text);
     let mut outcome = values::parse(&readable, first_line, Parser::Any);
     if outcome.is_err()
@@ -58,15 +78,17 @@ pub(crate) fn parse(text: &str, first_line: usize) -> Result<Stream, ParseError>
     if !is_yaml_1_2 {
         search::attach(&mut documents, text);
     }
+    let was_relaxed = readable != text;
     for document in &mut documents {
         document.number_lines(text, first_line);
-        if readable != text {
+        if was_relaxed {
             document.walk_mut(&mut relax::restore);
         }
     }
     Ok(Stream {
         documents,
         is_yaml_1_2,
+        was_relaxed,
     })
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput, Tag};
+use saphyr_parser::{Event, Parser, ScalarStyle, Span, Tag};
 
 use crate::format::{Node, Properties, Style, Value};
 use crate::text::delimited_len;
@@ -13,8 +13,18 @@ use crate::text::delimited_len;
 /// `readable` is what was parsed. It has a character for each character of `original`, and saphyr
 /// counts characters, so its positions hold for both. The spans are byte offsets into `original`.
 pub(super) fn attach(documents: &mut [Node], readable: &str, original: &str) -> bool {
+    let events = Parser::new_from_str(readable).map_while(Result::ok);
+    attach_events(documents, events, original)
+}
+
+/// [`attach`], for events that have been read already.
+pub(super) fn attach_events<'a>(
+    documents: &mut [Node],
+    events: impl Iterator<Item = (Event<'a>, Span)>,
+    original: &'a str,
+) -> bool {
     let mut walker = Walker {
-        events: Parser::new_from_str(readable),
+        events,
         text: original,
         cursor: Cursor::default(),
         is_ascii: original.is_ascii(),
@@ -35,19 +45,19 @@ struct Cursor {
     bytes: usize,
 }
 
-struct Walker<'a> {
-    events: Parser<'a, StrInput<'a>>,
+struct Walker<'a, Events> {
+    events: Events,
     text: &'a str,
     cursor: Cursor,
     is_ascii: bool,
     anchored: HashMap<usize, Node>,
 }
 
-impl<'a> Walker<'a> {
+impl<'a, Events: Iterator<Item = (Event<'a>, Span)>> Walker<'a, Events> {
     /// The next event that belongs to a node.
     fn next_event(&mut self) -> Option<(Event<'a>, Span)> {
         loop {
-            match self.events.next()?.ok()? {
+            match self.events.next()? {
                 (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
                 event => return Some(event),
             }

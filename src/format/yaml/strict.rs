@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::errors::Parser;
-use super::{check_limits, search, spans, values};
+use super::{Memo, check_limits, search, spans, values};
 use crate::format::{Node, ParseError, Value};
 use crate::text::Position;
 
@@ -11,7 +11,11 @@ use crate::text::Position;
 ///
 /// Nothing is relaxed. A control character, a repeated key, a second document and an integer of more
 /// than 64 bits are errors, and `<<` is an ordinary key.
-pub(crate) fn parse_strictly(text: &str, first_line: usize) -> Result<Node, ParseError> {
+pub(crate) fn parse_strictly(
+    text: &str,
+    first_line: usize,
+    memo: Option<&Memo>,
+) -> Result<Node, ParseError> {
     check_limits(text)?;
     if let Some(offset) = text.find(is_forbidden) {
         let mut position = Position::of(text, offset);
@@ -19,6 +23,17 @@ pub(crate) fn parse_strictly(text: &str, first_line: usize) -> Result<Node, Pars
         let cause = "a control character is not valid YAML";
         return Err(ParseError::syntax(position, cause, "remove it"));
     }
+    let root = match memo.and_then(|memo| memo.without_last_line_end(text, first_line)) {
+        Some(root) => root,
+        None => only_document(text, first_line)?,
+    };
+    match root.search(&mistake_in) {
+        Some(error) => Err(error),
+        None => Ok(root),
+    }
+}
+
+fn only_document(text: &str, first_line: usize) -> Result<Node, ParseError> {
     let mut documents = values::parse(text, first_line, Parser::Libyaml)?;
     if documents.len() > 1 {
         return Err(ParseError::syntax(
@@ -32,10 +47,7 @@ pub(crate) fn parse_strictly(text: &str, first_line: usize) -> Result<Node, Pars
     }
     let mut root = documents.pop().unwrap_or_default();
     root.number_lines(text, first_line);
-    match root.search(&mistake_in) {
-        Some(error) => Err(error),
-        None => Ok(root),
-    }
+    Ok(root)
 }
 
 fn is_forbidden(c: char) -> bool {
@@ -89,7 +101,7 @@ mod tests {
             ("a: 99999999999999999999999", 2),
             ("a: b\n...\n---\nc: d", 2),
         ] {
-            let Err(ParseError::Syntax(error)) = parse_strictly(text, 2) else {
+            let Err(ParseError::Syntax(error)) = parse_strictly(text, 2, None) else {
                 panic!("{text:?} is not a syntax error");
             };
             assert_eq!(error.position.line, line, "{text:?}");
@@ -98,7 +110,7 @@ mod tests {
 
     #[test]
     fn a_merge_key_is_an_ordinary_key() {
-        let root = parse_strictly("b: &b {a: x}\n<<: *b\n1: x\n\"1\": y", 1).unwrap();
+        let root = parse_strictly("b: &b {a: x}\n<<: *b\n1: x\n\"1\": y", 1, None).unwrap();
         assert!(root.get("a").is_none() && root.get("<<").is_some());
     }
 }

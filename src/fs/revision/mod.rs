@@ -3,7 +3,6 @@
 mod range;
 mod store;
 
-use crate::base::error::{Error, Result};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
@@ -16,6 +15,7 @@ use gix::objs::tree::EntryKind;
 
 use self::store::Store;
 use super::{Disk, FileSystem, Kind, NameKind, PartKind, TrackedPart};
+use crate::base::error::{Error, Result};
 use crate::base::limits;
 
 pub(crate) use range::Sides;

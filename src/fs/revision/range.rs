@@ -1,12 +1,12 @@
 //! What `--against` compares.
 
-use crate::base::error::{Error, Result};
 use std::path::Path;
 use std::sync::Arc;
 
 use gix::ObjectId;
 
 use super::{Revision, store};
+use crate::base::error::{Error, Result};
 
 /// The two sides of a comparison.
 pub(crate) struct Sides {

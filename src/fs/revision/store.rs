@@ -1,6 +1,5 @@
 //! The objects of one git repository. No git program or repository setting is run.
 
-use crate::base::error::{Error, Result};
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 use std::io;
@@ -12,6 +11,7 @@ use gix::bstr::ByteSlice;
 use gix::index::entry::Flags;
 use gix::objs::tree::EntryKind;
 
+use crate::base::error::{Error, Result};
 use crate::fs::{Disk, FileSystem, git_path};
 
 /// The entries of one git tree.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::format::yaml::{self, Stream};
+use crate::format::yaml::{self, Memo, Stream};
 use crate::format::{Node, ParseError, Style, Value};
 use crate::text::indent;
 
@@ -12,9 +12,13 @@ const COMMA: char = '\u{10FFFD}';
 /// Parses `text` as Claude Code does. It also returns the text that the spans refer to.
 ///
 /// What only Claude Code accepts is first respelt so that muster's parser gives the same tree.
-pub(super) fn parse(text: &str, first_line: usize) -> Result<(Stream, Cow<'_, str>), ParseError> {
+pub(super) fn parse<'a>(
+    text: &'a str,
+    first_line: usize,
+    memo: Option<&Memo>,
+) -> Result<(Stream, Cow<'a, str>), ParseError> {
     let mut text = with_whole_anchor_names(text);
-    let mut stream = match yaml::parse(&text, first_line) {
+    let mut stream = match yaml::parse_once(&text, first_line, memo) {
         Err(error @ ParseError::Syntax(_)) => {
             let respelt = respell(&text);
             if respelt == text {

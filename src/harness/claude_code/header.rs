@@ -41,7 +41,7 @@ pub(super) fn early_end(file: &File, split: &Split) -> Option<Position> {
 
 /// Parses the header, with the repair if it needs it.
 pub(super) fn parse(split: &Split) -> Result<Header, ParseError> {
-    let mistake = match yaml::parse(split.header, split.first_line) {
+    let mistake = match yaml::parse(split.header, split.first_line, split.memo) {
         Ok(root) => {
             return Ok(Header {
                 root,

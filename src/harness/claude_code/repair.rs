@@ -13,12 +13,12 @@ const SPECIAL: [char; 13] = [
 
 /// The tree of `header` after the repair.
 pub(super) fn parse_repaired(header: &str, first_line: usize) -> Result<Node, ParseError> {
-    let outcome = yaml::parse(&repair(header), first_line);
+    let outcome = yaml::parse(&repair(header), first_line, None);
     // The repair passes over a line that ends in CR. Such lines get one more, warier, try.
     if matches!(outcome, Err(ParseError::Syntax(_))) && header.contains("\r\n") {
         let with_line_feeds = header.replace("\r\n", "\n");
         if !with_line_feeds.split('\n').any(would_hide_syntax) {
-            return yaml::parse(&repair(&with_line_feeds), first_line);
+            return yaml::parse(&repair(&with_line_feeds), first_line, None);
         }
     }
     outcome
@@ -75,8 +75,8 @@ fn needs_quoting(value: &str) -> bool {
             return false;
         }
     }
-    let is_valid_alone =
-        value.starts_with(['"', '\'', '[']) && yaml::parse(&format!("key: {value}"), 1).is_ok();
+    let is_valid_alone = value.starts_with(['"', '\'', '['])
+        && yaml::parse(&format!("key: {value}"), 1, None).is_ok();
     !is_valid_alone
 }
 

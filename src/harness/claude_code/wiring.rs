@@ -1,6 +1,5 @@
 //! The hooks outside definitions, and the places that name an agent.
 
-use super::plugins::Plugin;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -10,6 +9,7 @@ use regex_lite::Regex;
 use super::asset::ASSET;
 use super::fields::one_or_many;
 use super::header::Document;
+use super::plugins::Plugin;
 use super::session::ClaudeCode;
 use super::tools::names::{canonical, specifier};
 use super::{folders, skill_index};

@@ -3,11 +3,16 @@
 use std::borrow::Cow;
 
 use super::dialect;
+use crate::format::yaml::Memo;
 use crate::format::{Node, ParseError, Style};
 use crate::text::{Position, indent};
 
 /// The tree of `header`, which starts on `first_line` of its file. No repair is tried.
-pub(super) fn parse(header: &str, first_line: usize) -> Result<Node, ParseError> {
+pub(super) fn parse(
+    header: &str,
+    first_line: usize,
+    memo: Option<&Memo>,
+) -> Result<Node, ParseError> {
     let mut text = Cow::Borrowed(header);
     if header.contains("\n\t") {
         text = dialect::without_ignored_tabs(header).into();
@@ -15,7 +20,7 @@ pub(super) fn parse(header: &str, first_line: usize) -> Result<Node, ParseError>
     if !text.ends_with('\n') {
         text.to_mut().push('\n');
     }
-    let (stream, text) = dialect::parse(&text, first_line)?;
+    let (stream, text) = dialect::parse(&text, first_line, memo)?;
     let stream = stream.merged();
     if let Some(second) = stream.documents.get(1) {
         return Err(ParseError::syntax(
@@ -152,7 +157,7 @@ mod tests {
             ("a:\n  - \"one\n  two\"\n", false),
             ("a:\n|\n  one\n", false),
         ] {
-            assert_eq!(parse(header, 2).is_ok(), is_accepted, "{header:?}");
+            assert_eq!(parse(header, 2, None).is_ok(), is_accepted, "{header:?}");
         }
     }
 
@@ -165,7 +170,7 @@ mod tests {
             ("0b11", Some("0b11")),
             ("yes", Some("yes")),
         ] {
-            let root = parse(&format!("a: {written}"), 2).unwrap();
+            let root = parse(&format!("a: {written}"), 2, None).unwrap();
             assert_eq!(as_text(root.at(&["a"])).as_deref(), text, "{written}");
         }
     }

@@ -34,6 +34,8 @@ mod types;
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use session::CopilotCli;
+
 use super::kit::flags::{ADD_DIR, PLUGIN_DIR};
 use super::{Behaviour, CallOptions, DuplicateNameRule, GitUse, Harness, Winner};
 use crate::agent::{
@@ -43,7 +45,6 @@ use crate::agent::{
 use crate::base::error::Result;
 use crate::fs::File;
 use crate::text::Message;
-use session::CopilotCli;
 
 /// The facts about Copilot CLI that need no workspace.
 pub(super) static HARNESS: Harness = Harness {

@@ -70,7 +70,7 @@ pub(super) fn header_and_body(file: &File) -> Checked<(Node, &str)> {
     // Copilot CLI parses the text without its last line end, which a `|` block at the end then lacks.
     let header = split.header.strip_suffix('\n').unwrap_or(split.header);
     let header = header.strip_suffix('\r').unwrap_or(header);
-    let root = yaml::parse_strictly(header, split.first_line)?;
+    let root = yaml::parse_strictly(header, split.first_line, split.memo)?;
     if !root.is_map() {
         return Err(faults::not_a_mapping(&root));
     }

@@ -17,6 +17,7 @@ pub(super) fn split(file: &File) -> Checked<Split<'_>> {
             // The parser gets the text without its last line end, and adds one only if none is left.
             let bare = rest[..at].strip_suffix('\r').unwrap_or(&rest[..at]);
             return Ok(Split {
+                memo: None,
                 header: if bare.ends_with('\n') {
                     bare
                 } else {

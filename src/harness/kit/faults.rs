@@ -8,11 +8,15 @@ use crate::text::{Message, Position, nearest, without_bom};
 
 /// Cuts a file at its fences, or says what is wrong with them.
 pub(crate) fn split(file: &File, rules: FenceRules) -> Result<Split<'_>, Box<Fault>> {
-    frontmatter::split(file.raw(), rules).map_err(|error| match error {
+    let split = frontmatter::split(file.raw(), rules).map_err(|error| match error {
         FenceError::NoOpening => no_opening_fence(file),
         // With no line feed at all, the real cause is the file's line ends.
         FenceError::NoClosing if !file.raw().contains('\n') => no_opening_fence(file),
         FenceError::NoClosing => no_closing_fence(file),
+    })?;
+    Ok(Split {
+        memo: file.yaml_memo(),
+        ..split
     })
 }
 

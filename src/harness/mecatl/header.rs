@@ -17,7 +17,7 @@ const FENCES: FenceRules = FenceRules {
 /// The frontmatter as a mapping, and the trimmed body.
 pub(super) fn split(file: &File) -> Checked<(Node, &str)> {
     let parts = faults::split(file, FENCES)?;
-    let root = yaml::parse(parts.header, parts.first_line)?;
+    let root = yaml::parse(parts.header, parts.first_line, parts.memo)?;
     if !root.is_map() {
         return Err(faults::not_a_mapping(&root));
     }

@@ -25,9 +25,12 @@ mod survey;
 mod trust;
 mod yaml;
 
-use super::wiring::{AfterFailure, HookRunner, Wiring};
 use std::sync::Arc;
 
+use config::Config;
+use setup::Mecatl;
+
+use super::wiring::{AfterFailure, HookRunner, Wiring};
 use super::{Behaviour, CallOptions, DuplicateNameRule, GitUse, Harness, Winner, kit};
 use crate::agent::{
     Agent, Block, Call, Child, ConfigProblem, Discovered, Parsed, Passage, Refusal, Source,
@@ -36,8 +39,6 @@ use crate::agent::{
 use crate::base::error::Result;
 use crate::fs::File;
 use crate::workspace::{Location, Workspace};
-use config::Config;
-use setup::Mecatl;
 
 /// The facts about Mecatl that need no workspace.
 pub(super) static HARNESS: Harness = Harness {

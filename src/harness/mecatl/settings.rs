@@ -186,7 +186,7 @@ fn read(workspace: &Workspace, path: &Path, max_bytes: u64) -> Result<Node, Pars
 
 /// The top-level mapping of a settings file, or null if it is empty.
 pub(super) fn parse(text: &str) -> Result<Node, ParseError> {
-    let root = yaml::parse(without_bom(text), 1)?;
+    let root = yaml::parse(without_bom(text), 1, None)?;
     if !root.is_map() && !root.is_null() {
         let cause = "the file does not consist of `key: value` lines";
         return Err(yaml::mistake(

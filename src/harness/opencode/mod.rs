@@ -35,6 +35,11 @@ mod yaml_keys;
 
 use std::sync::{Arc, OnceLock};
 
+use config::Config;
+use data::DATA;
+use extras::OwnFields;
+use roster::RosterFacts;
+
 use super::kit::flags::MANAGED_DIR;
 use super::kit::select;
 use super::{Behaviour, CallOptions, DuplicateNameRule, GitUse, Harness, Winner};
@@ -47,10 +52,6 @@ use crate::format::{Format, ParseError};
 use crate::fs::File;
 use crate::text::Message;
 use crate::workspace::{Location, Workspace};
-use config::Config;
-use data::DATA;
-use extras::OwnFields;
-use roster::RosterFacts;
 
 /// The facts about OpenCode that need no workspace.
 pub(crate) static HARNESS: Harness = Harness {

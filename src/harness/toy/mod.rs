@@ -25,6 +25,9 @@ mod tests;
 
 use std::sync::Arc;
 
+use data::DATA;
+use extras::ToyExtras;
+
 use super::kit::flags::ADD_DIR;
 use super::{Behaviour, CallOptions, DuplicateNameRule, GitUse, Harness, Winner};
 use crate::agent::{
@@ -35,8 +38,6 @@ use crate::base::error::Result;
 use crate::fs::File;
 use crate::text::Message;
 use crate::workspace::{Flag, Location, Takes, Workspace};
-use data::DATA;
-use extras::ToyExtras;
 
 static TOY_MODEL: Flag = Flag::setting(
     "toy-model",

@@ -1,7 +1,5 @@
 //! Loading the workspace, and loading it again when its files change.
 
-use crate::tui::review_tree::ReviewTree;
-use crate::tui::tree::is_temporary;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,6 +8,8 @@ use crate::output::Tone;
 use crate::tui::action::View;
 use crate::tui::data::{Browsable, Reviewed};
 use crate::tui::pane::Cause;
+use crate::tui::review_tree::ReviewTree;
+use crate::tui::tree::is_temporary;
 use crate::tui::{App, Job};
 
 impl App {

@@ -1,12 +1,12 @@
 //! A pane that shows a document: the definition, the tools, a finding or a dialog.
 
-use crate::text::find_folded;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::{Modifier, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::paint::Painter;
 use crate::output::{Line, LineKind, Row, Tone};
+use crate::text::find_folded;
 use crate::tui::pane::Pane;
 
 /// Draws the pane's border and its visible rows.

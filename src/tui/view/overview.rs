@@ -1,13 +1,12 @@
 //! The overview's table.
 
-use super::MEASURED_ROWS;
 use ratatui::layout::{Margin, Rect};
 
+use super::MEASURED_ROWS;
 use super::paint::Painter;
 use crate::catalog::Status;
-use crate::output::ability_letters;
 use crate::output::table::{self, Cell};
-use crate::output::{Line, Tone, status_badge};
+use crate::output::{Line, Tone, ability_letters, status_badge};
 use crate::query::SortBy;
 use crate::text::counted;
 use crate::tui::App;

@@ -1,14 +1,12 @@
 //! The source tree.
 
-use crate::output::table::ends_of;
 use ratatui::layout::Rect;
 
 use super::paint::Painter;
 use crate::agent::Presence;
 use crate::catalog::{Catalog, Status};
-use crate::output::table::end_of;
-use crate::output::{Badge, Line, Tone, status_badge};
-use crate::output::{ability_letters, severity_badge};
+use crate::output::table::{end_of, ends_of};
+use crate::output::{Badge, Line, Tone, ability_letters, severity_badge, status_badge};
 use crate::query::Query;
 use crate::tui::App;
 use crate::tui::data::Browsable;

@@ -4,13 +4,14 @@ mod syntax;
 
 use std::collections::HashMap;
 
+use syntax::Call;
+
 use super::config::encoding_error;
 use crate::base::limits;
 use crate::format::{Node, ParseError};
 use crate::fs::DirEntry;
 use crate::text::Position;
 use crate::workspace::Workspace;
-use syntax::Call;
 
 /// The folder of rules in a layer's folder.
 pub(super) const FOLDER: &str = "rules";

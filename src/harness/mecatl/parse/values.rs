@@ -129,7 +129,7 @@ mod tests {
             (".inf", None),
             ("9223372036854775808", None),
         ] {
-            let root = yaml::parse(&format!("limit: {written}\n"), 1).unwrap();
+            let root = yaml::parse(&format!("limit: {written}\n"), 1, None).unwrap();
             assert_eq!(integer(root.at(&["limit"])), expected, "{written}");
         }
     }

@@ -10,10 +10,11 @@ mod reply;
 mod service;
 mod watch;
 
+use service::Service;
+
 use crate::agent::{Candidate, Discovered, Scope, Source, Tier};
 use crate::base::error::{Error, Result};
 use crate::workspace::Workspace;
-use service::Service;
 
 /// The remote source with its definitions, if the flags name one.
 pub(super) fn discover(workspace: &Workspace) -> Result<Option<Discovered>> {

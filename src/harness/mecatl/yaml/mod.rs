@@ -8,18 +8,23 @@ mod scalar;
 
 use std::collections::HashSet;
 
+use crate::format::yaml::{self, Memo};
+use crate::format::{Node, ParseError, Style, Value};
+use crate::text::Position;
+
 pub(crate) use doubts::undecided;
 pub(crate) use scalar::{is_collection, scalar_text};
-
-use crate::format::{Node, ParseError, Style, Value, yaml};
-use crate::text::Position;
 
 const MERGE_KEY: &str = "<<";
 
 /// The first document of `text`, whose first line is line `first_line` of its file.
-pub(super) fn parse(text: &str, first_line: usize) -> Result<Node, ParseError> {
+pub(super) fn parse(
+    text: &str,
+    first_line: usize,
+    memo: Option<&Memo>,
+) -> Result<Node, ParseError> {
     doubts::check_characters(text)?;
-    let mut stream = match yaml::parse(text, first_line) {
+    let mut stream = match yaml::parse_once(text, first_line, memo) {
         Ok(stream) => stream,
         Err(ParseError::Syntax(error)) => {
             let line = error.position.line.saturating_sub(first_line);
