@@ -18,6 +18,11 @@ pub(crate) enum Cell {
     /// The child has none of what the row lists.
     Nothing,
     Text(String),
+    /// A status whose reason is too long for a grid. `whole` has both.
+    Status {
+        status: Status,
+        whole: String,
+    },
 }
 
 impl Cell {
@@ -26,7 +31,7 @@ impl Cell {
         match self {
             Self::NoChild => "-",
             Self::Nothing => "none",
-            Self::Text(text) => text,
+            Self::Text(text) | Self::Status { whole: text, .. } => text,
         }
     }
 
@@ -47,7 +52,10 @@ impl Row {
 
     /// Whether it has nothing to say of any child.
     pub(crate) fn is_blank(&self) -> bool {
-        !self.cells.iter().any(|cell| matches!(cell, Cell::Text(_)))
+        !self
+            .cells
+            .iter()
+            .any(|cell| matches!(cell, Cell::Text(_) | Cell::Status { .. }))
     }
 }
 
@@ -57,10 +65,13 @@ pub(crate) fn across(catalogs: &[&Catalog], entry: &Entry) -> Vec<Row> {
     let mut children = Vec::new();
     for catalog in catalogs {
         let counterpart = catalog.counterpart(entry);
-        statuses.push(Cell::Text(match counterpart {
-            Some(counterpart) => status(catalog, counterpart),
-            None => status_outside_sources(catalog, entry),
-        }));
+        statuses.push(match counterpart {
+            Some(counterpart) => Cell::Status {
+                status: counterpart.status,
+                whole: status(catalog, counterpart),
+            },
+            None => Cell::Text(status_outside_sources(catalog, entry)),
+        });
         children.push(counterpart.and_then(|counterpart| catalog.child(counterpart)));
     }
     let mut rows = vec![Row {

@@ -1,10 +1,11 @@
 //! Side-by-side results, with differences marked.
 
+use super::badges::status_badge;
 use super::document::Document;
 use super::line::{Line, Tone};
 use super::wrap::Row as WrappedRow;
 use crate::analysis::compare::{self, Cell, Row};
-use crate::catalog::{Catalog, Entry};
+use crate::catalog::{Catalog, Entry, Status};
 use crate::session::Lookup;
 use crate::text::{and_list, joined, unified_diff};
 
@@ -126,6 +127,26 @@ fn add_table(document: &mut Document, titles: &[&str], rows: &[Row], width: Opti
             add_stacked(document, row, titles);
         }
     }
+    if is_grid {
+        add_reasons(document, titles, rows);
+    }
+}
+
+/// The reasons for the statuses that a grid only names.
+fn add_reasons(document: &mut Document, titles: &[&str], rows: &[Row]) {
+    for row in rows.iter().filter(|row| row.differs()) {
+        for (cell, title) in row.cells.iter().zip(titles) {
+            if let Cell::Status { status, whole } = cell
+                && *status != Status::Active
+            {
+                document.gap();
+                document
+                    .line()
+                    .badge(status_badge(*status))
+                    .plain(format!("In {title} it is {whole}"));
+            }
+        }
+    }
 }
 
 fn start_differing_row<'a>(
@@ -146,7 +167,10 @@ fn add_side_by_side(document: &mut Document, row: &Row, column_width: usize) {
     let mut column = COLUMN;
     for equal in row.cells.chunk_by(|a, b| a == b) {
         let mut text = Document::default();
-        text.line().plain(equal[0].text());
+        text.line().plain(match &equal[0] {
+            Cell::Status { status, .. } => status.name(),
+            cell => cell.text(),
+        });
         let wrapped = text.wrap(equal.len() * column_width - 3);
         cells.push((column, text, wrapped));
         column += equal.len() * column_width;

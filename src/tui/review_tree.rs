@@ -83,7 +83,9 @@ impl ReviewTree {
             }
             self.rows
                 .extend(high.iter().copied().map(ReviewRow::Finding));
-            let is_worth_folding = lesser.len() > 3 && query.is_empty();
+            // With no high finding to keep in view, a few more rows are in nobody's way.
+            let most_unfolded = if high.is_empty() { 10 } else { 3 };
+            let is_worth_folding = lesser.len() > most_unfolded && query.is_empty();
             if !is_worth_folding || self.add_head(ReviewGroup::Lesser(section), findings, &lesser) {
                 self.rows.extend(lesser.into_iter().map(ReviewRow::Finding));
             }

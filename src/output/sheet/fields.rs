@@ -138,7 +138,7 @@ fn effect(child: &Child<'_>, field: &Field, written: &str, worst: Option<&Findin
         },
         (_, Mark::Ignored, _) => (Badge::LEFT_OUT, "no effect".to_owned()),
         (_, Mark::Unknown, _) => (outcome_badge(Outcome::Unverified), "not known".to_owned()),
-        _ if value == written || parts_of(child, field).next().is_some() => {
+        _ if value.trim_matches('"') == written || parts_of(child, field).next().is_some() => {
             (Badge::GOOD, "as written".to_owned())
         }
         _ => (Badge::GOOD, value.to_owned()),

@@ -118,7 +118,8 @@ fn add_finding(left: &mut Line, right: &mut Line, finding: &Finding, width: usiz
             .next()
             .unwrap_or_default()
             .to_owned(),
-        Some(_) if !finding.subject.is_empty() && left.width() + finding.subject.len() < width => {
+        // A subject is in the words of its file, so it is shown only where the file may be.
+Some(_) if finding.file.is_some() && !finding.subject.is_empty() && left.width() + finding.subject.len() < width => {
             finding.subject.to_string()
         }
         Some(position) => format!("line {}", position.line),

@@ -12,11 +12,35 @@ use crate::text::counted;
 use crate::tui::App;
 use crate::tui::overview::{AgentRow, Overview};
 
-/// From this width on, there is room to say where each agent is.
-const WITH_SOURCES: u16 = 110;
+/// The room that a whole name needs, and that one harness's column does.
+const NAME_WIDTH: usize = 26;
+const HARNESS_WIDTH: usize = 13;
 
 /// A description is shown where this many columns are left for it.
 const LEAST_FOR_DESCRIPTION: usize = 20;
+
+/// How much the table says. Names come first, so other columns give way to them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Detail {
+    /// Narrow columns for the harnesses, and the model or the size only if the rows are in that order.
+    Brief,
+    Usual,
+    WithSources,
+}
+
+impl Detail {
+    fn fitting(width: usize, harnesses: usize) -> Self {
+        match width.saturating_sub(NAME_WIDTH + HARNESS_WIDTH * harnesses) {
+            0..20 => Self::Brief,
+            20..50 => Self::Usual,
+            _ => Self::WithSources,
+        }
+    }
+
+    fn has_column(self, column: SortBy, order: SortBy) -> bool {
+        self > Self::Brief || column == order
+    }
+}
 
 /// Draws the titles and the rows that are in view.
 pub(super) fn draw(app: &mut App, painter: &mut Painter<'_, '_>, area: Rect) {
@@ -43,11 +67,11 @@ pub(super) fn draw(app: &mut App, painter: &mut Painter<'_, '_>, area: Rect) {
         .inner(Margin::new(1, 0));
     let window = overview.list.window(length, height);
 
-    let with_sources = area.width >= WITH_SOURCES;
-    let titles = titles(overview, with_sources);
+    let detail = Detail::fitting(usize::from(inside.width), overview.columns.len());
+    let titles = titles(overview, detail);
     let measured = (0..length.min(MEASURED_ROWS)).chain(window.clone());
     let measured: Vec<Vec<Cell>> = measured
-        .map(|row| cells(overview, &overview.rows[row], with_sources))
+        .map(|row| cells(overview, &overview.rows[row], detail))
         .collect();
     let widths = table::widths(
         measured.iter().chain([&titles]).map(Vec::as_slice),
@@ -80,7 +104,7 @@ pub(super) fn draw(app: &mut App, painter: &mut Painter<'_, '_>, area: Rect) {
     }
 }
 
-fn titles(overview: &Overview, with_sources: bool) -> Vec<Cell> {
+fn titles(overview: &Overview, detail: Detail) -> Vec<Cell> {
     let title = |text: &str, is_sorted: bool| match is_sorted {
         true => Cell::of(Tone::Strong, format!("{text} ▾")),
         false => Cell::of(Tone::Dim, text),
@@ -89,17 +113,29 @@ fn titles(overview: &Overview, with_sources: bool) -> Vec<Cell> {
     let mut titles = vec![title("name", order == SortBy::Name)];
     for (index, column) in overview.columns.iter().enumerate() {
         let is_sorted = index == 0 && matches!(order, SortBy::Status | SortBy::Can);
-        titles.push(title(column.browsable.catalog().harness.title, is_sorted));
+        let name = column.browsable.catalog().harness.title;
+        let short_name = name.trim_end_matches(" CLI").trim_end_matches(" Code");
+        titles.push(title(
+            if detail == Detail::Brief {
+                short_name
+            } else {
+                name
+            },
+            is_sorted,
+        ));
     }
-    titles.extend([
-        title("model", order == SortBy::Model),
-        title("tokens", order == SortBy::Tokens),
-    ]);
-    titles.extend(with_sources.then(|| title("source", false)));
+    for (name, column) in [("model", SortBy::Model), ("tokens", SortBy::Tokens)] {
+        if detail.has_column(column, order) {
+            titles.push(title(name, order == column));
+        }
+    }
+    if detail == Detail::WithSources {
+        titles.push(title("source", false));
+    }
     titles
 }
 
-fn cells(overview: &Overview, row: &AgentRow, with_sources: bool) -> Vec<Cell> {
+fn cells(overview: &Overview, row: &AgentRow, detail: Detail) -> Vec<Cell> {
     let facts = overview.facts(row);
     let mut cells = vec![Cell::of(Tone::Plain, &facts.label)];
     for (column, entry) in overview.columns.iter().zip(&row.entries) {
@@ -111,25 +147,27 @@ fn cells(overview: &Overview, row: &AgentRow, with_sources: bool) -> Vec<Cell> {
                     Some(child) if there.status == Status::Active => {
                         cell.and(Tone::Plain, ability_letters(child.can))
                     }
+                    _ if detail == Detail::Brief => cell,
                     _ => cell.and(badge.tone, there.status.name()),
                 }
             }
-            None => Cell::of(Tone::Dim, "not read"),
+            None => Cell::of(Tone::Dim, "·"),
         });
     }
     let child = facts.child.as_ref();
-    cells.push(Cell::of(
-        Tone::Plain,
-        child.map_or("", |child| &child.model),
-    ));
-    let tokens = child.and_then(|child| child.tokens);
-    cells.push(Cell::of(
-        Tone::Plain,
-        tokens
-            .map(|tokens| format!("{tokens:>6}"))
-            .unwrap_or_default(),
-    ));
-    if with_sources {
+    if detail.has_column(SortBy::Model, overview.order) {
+        cells.push(Cell::of(
+            Tone::Plain,
+            child.map_or("", |child| &child.model),
+        ));
+    }
+    if detail.has_column(SortBy::Tokens, overview.order) {
+        let tokens = child
+            .and_then(|child| child.tokens)
+            .map(|tokens| format!("{tokens:>6}"));
+        cells.push(Cell::of(Tone::Plain, tokens.unwrap_or_default()));
+    }
+    if detail == Detail::WithSources {
         let (column, entry) = row.lead;
         let catalog = overview.columns[column].browsable.catalog();
         cells.push(Cell::of(
