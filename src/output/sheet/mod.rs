@@ -44,8 +44,14 @@ fn add_description(document: &mut Document, description: &str, width: usize) {
     }
     // Wrapping at spaces wastes some of each row.
     let room = (DESCRIPTION_ROWS * width).saturating_sub(width / 3);
+    let mut text = words.join(" ");
+    if let Some((end, _)) = text.char_indices().nth(room) {
+        // It ends with a whole word, in a script that has spaces.
+        text.truncate(text[..end].rfind(' ').unwrap_or(end));
+        text.push('…');
+    }
     let line = document.line().dim("│ ").hang();
-    table::Cell::of(Tone::Plain, words.join(" ")).add_to(line, room);
+    table::Cell::of(Tone::Plain, text).add_to(line, room + 1);
     line.detail = Some(Box::new(whole));
 }
 

@@ -1,6 +1,8 @@
 //! What stands above a definition's fields: its status, its rivals, and the findings that belong to no field.
 
-use crate::agent::{ConfigEffect, RemarkKind};
+use std::path::Path;
+
+use crate::agent::{ConfigEffect, ConfigProblem, RemarkKind, Source};
 use crate::analysis::inspect::Inspection;
 use crate::catalog::{Catalog, Entry, Status};
 use crate::lint::{Finding, rules};
@@ -15,7 +17,7 @@ const MAX_FINDINGS: usize = 3;
 /// Adds one line for each thing, apart from the reason why the entry is not active, which is given whole.
 pub(super) fn add(document: &mut Document, page: &Page<'_>, findings: &[&Finding], width: usize) {
     let Inspection { catalog, entry, .. } = page.inspection;
-    add_config_problems(document, catalog, width);
+    add_config_problems(document, catalog, entry, width);
     definition::add_status(document, catalog, entry);
     add_rivals(document, page, findings, width);
 
@@ -86,8 +88,9 @@ fn add_line(document: &mut Document, badge: Badge, text: &str, width: usize, det
 }
 
 /// Every prediction rests on the settings, so what is wrong with them stands above each definition.
-fn add_config_problems(document: &mut Document, catalog: &Catalog, width: usize) {
-    let problems = catalog.config_problems();
+fn add_config_problems(document: &mut Document, catalog: &Catalog, entry: &Entry, width: usize) {
+    let mut problems: Vec<&ConfigProblem> = catalog.config_problems().iter().collect();
+    problems.retain(|problem| !is_in_another_plugin(catalog, entry, &problem.path));
     let worst = problems.iter().min_by_key(|problem| match problem.effect {
         ConfigEffect::StopsHarness => 0,
         ConfigEffect::DropsFile => 1,
@@ -118,6 +121,15 @@ fn add_config_problems(document: &mut Document, catalog: &Catalog, width: usize)
         width,
         title::config_problems(catalog),
     );
+}
+
+fn is_in_another_plugin(catalog: &Catalog, entry: &Entry, path: &Path) -> bool {
+    let holds_it = |source: &Source| {
+        let root = source.package.as_ref().map(|package| &package.root);
+        // A plugin at the top of the workspace holds the project's own settings too.
+        root.is_some_and(|root| *root != catalog.workspace.root && path.starts_with(root))
+    };
+    !holds_it(catalog.source(entry)) && catalog.sources.iter().any(holds_it)
 }
 
 fn add_rivals(document: &mut Document, page: &Page<'_>, findings: &[&Finding], width: usize) {

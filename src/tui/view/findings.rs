@@ -119,7 +119,11 @@ fn add_finding(left: &mut Line, right: &mut Line, finding: &Finding, width: usiz
             .unwrap_or_default()
             .to_owned(),
         // A subject is in the words of its file, so it is shown only where the file may be.
-Some(_) if finding.file.is_some() && !finding.subject.is_empty() && left.width() + finding.subject.len() < width => {
+        Some(_)
+            if finding.file.is_some()
+                && !finding.subject.is_empty()
+                && left.width() + finding.subject.len() < width =>
+        {
             finding.subject.to_string()
         }
         Some(position) => format!("line {}", position.line),
