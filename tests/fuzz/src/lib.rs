@@ -1,13 +1,15 @@
-//! Runs bytes through a harness as a definition, all the way to the child's instructions.
+//! Runs bytes through a harness, as a definition or as its configuration.
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use muster::testing::{Agent, Catalog, File, Scope, Source, Tier, Workspace};
+use muster::testing::{
+    Agent, Catalog, Disk, Environment, File, HARNESSES, Os, Scope, Source, Tier, Workspace,
+};
 
 static CATALOGS: LazyLock<Vec<Catalog>> = LazyLock::new(|| {
     let workspace = Workspace::demo().unwrap();
-    muster::testing::HARNESSES
+    HARNESSES
         .iter()
         .map(|harness| Catalog::load(&workspace, harness, None).unwrap())
         .collect()
@@ -40,4 +42,19 @@ pub fn load(harness: Option<&str>, bytes: Vec<u8>) {
 
 pub fn fenced(lead: &str, header: &[u8]) -> Vec<u8> {
     [b"---\n", lead.as_bytes(), header, b"\n---\nBody.\n"].concat()
+}
+
+/// Writes `bytes` to each of `files` in a trusted workspace, and asks a harness what they switch on.
+pub fn survey(harness: &str, files: &[&str], bytes: &[u8]) {
+    let folder = std::env::temp_dir().join(format!("muster-fuzz-{}", std::process::id()));
+    for file in files {
+        let path = folder.join(file);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+    let environment = Environment::new(Os::Linux, folder.clone(), []);
+    let workspace = Workspace::new(environment, Arc::new(Disk), &folder).unwrap();
+    let harness = HARNESSES.iter().find(|known| known.id == harness).unwrap();
+    let catalog = Catalog::load(&workspace.with_trust(Some(true)), harness, None).unwrap();
+    catalog.behaviour.survey();
 }
