@@ -1,5 +1,6 @@
 //! The model that a child runs on, and everything that had a say in it.
 
+use super::Outcome;
 use strum::IntoStaticStr;
 
 use super::{Role, Verdict};
@@ -49,8 +50,13 @@ impl ModelChoice {
 
     /// The model in words, with its provider where that is known.
     pub fn label(&self) -> String {
+        // A harness that does not know the word sends it as a model's id, which then fails.
+        let is_sent_as_written = self
+            .fallback
+            .as_ref()
+            .is_some_and(|(_, verdict)| verdict.outcome == Outcome::Fails);
         let model = match self.model.as_str() {
-            Self::INHERIT => "the parent's",
+            Self::INHERIT if !is_sent_as_written => "the parent's",
             model => model,
         };
         match self.provider.as_deref() {

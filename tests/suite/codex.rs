@@ -512,3 +512,13 @@ fn fix_leaves_what_would_switch_something_on() {
         assert_eq!(sandbox.read(path), text);
     }
 }
+
+#[test]
+fn inherit_is_sent_as_a_model_id_and_is_not_called_the_parents() {
+    let sandbox = Sandbox::new();
+    let text = "name = 'a'\ndescription = 'd'\ndeveloper_instructions = 'x'\nmodel = 'inherit'\n";
+    sandbox
+        .write(".codex/agents/a.toml", text)
+        .run("preview a --trust trusted")
+        .says(0, &["model     inherit"]);
+}

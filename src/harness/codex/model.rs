@@ -90,7 +90,7 @@ pub(super) fn choose(
     }
     let file_refusal = refusal_of_file(config, definition, call, models);
     if let Some(Refusal { reason, remedy }) = &file_refusal {
-        let verdict = Outcome::Dropped.because(format!("{reason}; {remedy}"));
+        let verdict = Outcome::Fails.because(format!("{reason}; {remedy}"));
         child.model.fallback = Some((Role::Model, verdict));
     } else if let Some(model) = &definition.model {
         note_unlisted(definition, model, child);
@@ -103,7 +103,7 @@ fn note_unlisted(definition: &Definition, model: &str, child: &mut Child<'_>) {
         let why = format!(
             "`{model}` is no alias, and is sent as a model's id; leave `model` out to inherit the parent's"
         );
-        child.model.fallback = Some((Role::Model, Outcome::Dropped.because(why)));
+        child.model.fallback = Some((Role::Model, Outcome::Fails.because(why)));
     } else if group_of(model).is_none() {
         let cause = "this model is not in Codex's catalogue";
         let remark = RemarkKind::Note

@@ -28,11 +28,14 @@ fn lost_name(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
     if winner.merged.is_some() {
         return;
     }
-    let message = format!(
-        "{} has the name `{}` too, and overrides this file",
-        catalog.place(winner),
-        definition.name
-    );
+    // Some harnesses also know an agent by an id that comes from its file's name.
+    let clash = match winner.name() {
+        Some(name) if !name.raw().eq_ignore_ascii_case(definition.name.raw()) => {
+            "goes by the same id".to_owned()
+        }
+        _ => format!("has the name `{}` too", definition.name),
+    };
+    let message = format!("{} {clash}, and overrides this file", catalog.place(winner));
     let draft = Draft::new("name", message)
         .at_key(definition, Role::Name)
         .consequence(catalog.precedence(winner, entry));
