@@ -1,9 +1,8 @@
 //! The model that a child runs on, and everything that had a say in it.
 
-use super::Outcome;
 use strum::IntoStaticStr;
 
-use super::{Role, Verdict};
+use super::{Outcome, Role, Verdict};
 use crate::text::Message;
 
 /// Where a model's name came from.

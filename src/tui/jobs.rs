@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::data::{Browsable, Reviewed};
 use super::highlight;
@@ -15,6 +16,9 @@ use crate::query::Query;
 use crate::review::Review;
 use crate::session::Session;
 use crate::workspace::Workspace;
+
+/// The work after the first load takes every core, so it lets the first frame be drawn before it starts.
+const FIRST_FRAME: Duration = Duration::from_millis(8);
 
 /// Work for another thread.
 pub enum Job {
@@ -131,6 +135,9 @@ fn load(
         if earlier.is_none()
             && let Some(browsable) = &browsable
         {
+            if index == order[0] {
+                std::thread::sleep(FIRST_FRAME);
+            }
             browsable.prepare();
             send(Message::Prepared { harness: index });
         }

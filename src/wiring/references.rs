@@ -32,8 +32,8 @@ pub(crate) enum Resolved<'a> {
 impl<'a> Directory<'a> {
     pub(crate) fn of(catalog: &'a Catalog) -> Self {
         let mut directory = Self {
-            by_name: HashMap::new(),
-            by_loose_name: HashMap::new(),
+            by_name: HashMap::with_capacity(catalog.entries.len()),
+            by_loose_name: HashMap::with_capacity(catalog.entries.len()),
             by_bare_name: HashMap::new(),
             packages: HashSet::new(),
             inactive: HashMap::new(),

@@ -50,6 +50,7 @@ use crate::agent::{
     Surroundings, Survey, Trust, TrustRequirement, Verdict,
 };
 use crate::base::error::Result;
+use crate::base::parallel;
 use crate::fs::File;
 use crate::workspace::Location;
 
@@ -143,10 +144,9 @@ impl Behaviour for ClaudeCode {
     }
 
     fn advertise(&self, roster: &[Agent<'_>]) -> Vec<Option<Passage>> {
-        roster
-            .iter()
-            .map(|agent| select::advertisement(&self.config, *agent))
-            .collect()
+        parallel::map(roster, parallel::MANY_FILES, |agent| {
+            select::advertisement(&self.config, *agent)
+        })
     }
 
     fn survey(&self) -> Survey {

@@ -23,6 +23,9 @@ enum Joint {
 /// Examines the `=` or `:` at `at`. Returns the offset up to which the text is dealt with.
 pub(super) fn find(scan: &mut Scan, at: usize) -> usize {
     let text = scan.text;
+    if scan.kind == TextKind::Prose && only_ends_a_line(text, at) {
+        return at;
+    }
     let Some(key) = name_before(text, at) else {
         return at;
     };
@@ -85,6 +88,15 @@ pub(super) fn find(scan: &mut Scan, at: usize) -> usize {
         }
     }
     at
+}
+
+/// Whether no value follows the colon at `at`, as in the heading of a list. Most colons in prose are such.
+fn only_ends_a_line(text: &str, at: usize) -> bool {
+    match text.as_bytes()[at..] {
+        [b':', b'*', b'*', b'\n', ..] => true,
+        [b':', b'\n', next, ..] => next.is_ascii_alphanumeric() || b"-`".contains(&next),
+        _ => false,
+    }
 }
 
 /// The name that the sign or colon at `at` follows, past any closing quote, bracket or type.
