@@ -7,7 +7,7 @@ use super::{
 use crate::agent::{Outcome, RemarkKind};
 use crate::analysis::inspect::{Field, Inspection, Mark};
 use crate::catalog::{Catalog, Entry, Status};
-use crate::lint::rules;
+use crate::lint::{Severity, rules};
 use crate::session::Page;
 use crate::text::capitalised;
 
@@ -164,7 +164,8 @@ pub(crate) fn fields(inspection: &Inspection<'_>) -> Document {
 
 fn add_field(document: &mut Document, field: &Field, column: usize) {
     let badge = match field.mark {
-        Mark::Applied => Badge::GOOD,
+        Mark::Applied if field.note.is_empty() => Badge::GOOD,
+        Mark::Applied => severity_badge(Severity::Medium),
         Mark::Unknown => outcome_badge(Outcome::Unverified),
         Mark::Ignored => Badge::new("–", Tone::Warn),
     };

@@ -23,12 +23,7 @@ pub(super) static RULE: Rule = Rule {
 fn config_problems(catalog: &Catalog, drafts: &mut Vec<Draft>) {
     for problem in catalog.config_problems() {
         let cause = problem.cause.clone();
-        // A report puts the harness's name before a consequence, and a problem's own sentence starts with it.
-        let consequence = problem
-            .consequence
-            .strip_prefix(catalog.harness.title)
-            .filter(|rest| rest.starts_with(' '))
-            .unwrap_or(&problem.consequence);
+
         let draft = match problem.effect {
             ConfigEffect::DropsFile | ConfigEffect::StopsHarness => Draft::new("file", cause),
             ConfigEffect::DropsValue => Draft::new("value", cause).severity(Severity::Medium),
@@ -38,7 +33,7 @@ fn config_problems(catalog: &Catalog, drafts: &mut Vec<Draft>) {
             draft
                 .in_file(Some(problem.path.clone()))
                 .exactly_at(problem.position)
-                .consequence(consequence.trim_start().to_owned())
+                .consequence(problem.consequence.clone())
                 .fix(problem.fix.clone()),
         );
     }
