@@ -19,7 +19,7 @@ use crate::base::limits;
 use crate::text::without_bom;
 
 pub(crate) use memo::{Memo, parse_once};
-pub(crate) use strict::parse_strictly;
+pub(crate) use strict::{is_unprintable, parse_strictly};
 
 /// The documents of one YAML text.
 #[derive(Clone)]

@@ -17,7 +17,7 @@ pub(crate) fn parse_strictly(
     memo: Option<&Memo>,
 ) -> Result<Node, ParseError> {
     check_limits(text)?;
-    if let Some(offset) = text.find(is_forbidden) {
+    if let Some(offset) = text.find(is_unprintable) {
         let mut position = Position::of(text, offset);
         position.line += first_line - 1;
         let cause = "a control character is not valid YAML";
@@ -50,7 +50,8 @@ fn only_document(text: &str, first_line: usize) -> Result<Node, ParseError> {
     Ok(root)
 }
 
-fn is_forbidden(c: char) -> bool {
+/// Whether YAML forbids a character to stand in a text as it is.
+pub(crate) fn is_unprintable(c: char) -> bool {
     (c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}'))
         || matches!(c, '\u{FFFE}' | '\u{FFFF}')
 }

@@ -7,7 +7,8 @@ use regex_lite::Regex;
 
 use crate::agent::{Fault, FaultKind};
 use crate::format::frontmatter::Split;
-use crate::format::{Node, Style, Value, yaml};
+use crate::format::yaml::{self, is_unprintable};
+use crate::format::{Node, Style, Value};
 use crate::harness::kit::fields::Checked;
 use crate::text::Position;
 
@@ -92,11 +93,6 @@ fn check_tag(node: &Node) -> Checked<()> {
 fn undecided(what: &str) -> Box<Fault> {
     let cause = format!("the file uses {what}, so muster cannot tell how it is read");
     Fault::new(FaultKind::Unchecked, cause)
-}
-
-fn is_unprintable(c: char) -> bool {
-    (c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}'))
-        || matches!(c, '\u{FFFE}' | '\u{FFFF}')
 }
 
 /// An escape such as `\e` is fine, so the test is on the text as it is written. Quotes allow all but C0.

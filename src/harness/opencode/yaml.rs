@@ -2,7 +2,8 @@
 
 use super::scalars;
 use super::yaml_keys::{settle_keys, undecided};
-use crate::format::{Node, ParseError, Style, yaml};
+use crate::format::yaml::{self, is_unprintable};
+use crate::format::{Node, ParseError, Style};
 use crate::text::{Position, delimited_len, indent};
 
 /// A header that needs more rewrites than this is not judged.
@@ -155,11 +156,6 @@ fn check_tag(node: &Node) -> Result<(), ParseError> {
             "quote the value",
         )),
     }
-}
-
-fn is_unprintable(c: char) -> bool {
-    (c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}'))
-        || matches!(c, '\u{FFFE}' | '\u{FFFF}')
 }
 
 fn check_characters(node: &Node, written: &str, has_controls: bool) -> Result<(), ParseError> {
