@@ -1,10 +1,11 @@
 //! Faults that several harnesses find, in the same words, so that one cause is one finding.
 
-use crate::agent::{Fault, FaultKind};
+use super::fields::Checked;
+use crate::agent::{Definition, Fault, FaultKind, Parsed};
 use crate::format::Node;
 use crate::format::frontmatter::{self, FenceError, FenceRules, Split};
 use crate::fs::File;
-use crate::text::{Message, Position, nearest, without_bom};
+use crate::text::{Message, Position, Untrusted, nearest, without_bom};
 
 /// Cuts a file at its fences, or says what is wrong with them.
 pub(crate) fn split(file: &File, rules: FenceRules) -> Result<Split<'_>, Box<Fault>> {
@@ -190,4 +191,20 @@ pub(crate) fn not_text(file: &File, key: &str, node: &Node) -> Box<Fault> {
         format!("`{key}` is {shape}, not text"),
         "quote the value",
     )
+}
+
+/// Finishes one of a file's several definitions. It, or the fault in its place, says where in the file it stands.
+pub(crate) fn placed(outcome: Checked<Definition>, name: &str, key_path: String) -> Parsed {
+    let key_path = Some(key_path.into());
+    match outcome {
+        Ok(mut definition) => {
+            definition.key_path = key_path;
+            definition.finish()
+        }
+        Err(mut fault) => {
+            fault.name = Some(Untrusted::prose(name));
+            fault.key_path = key_path;
+            Err(fault)
+        }
+    }
 }

@@ -9,8 +9,9 @@ use super::{permissions, placeholders, schema};
 use crate::agent::{Body, Definition, Effect, Fault, Key, Parsed, RemarkKind, Role};
 use crate::format::{Node, Value};
 use crate::fs::File;
+use crate::harness::kit::faults;
 use crate::harness::kit::fields::Checked;
-use crate::text::{Position, Untrusted};
+use crate::text::Position;
 
 /// The agents under `agent` and `agents`.
 pub(super) fn agents(file: &Arc<File>, root: &Node) -> Vec<Parsed> {
@@ -44,18 +45,7 @@ pub(super) fn modes(file: &Arc<File>, root: &Node) -> Vec<Parsed> {
 
 /// Says where in its file a definition, or the fault in its place, stands.
 fn placed(section: &str, name: &str, outcome: Checked<Definition>) -> Parsed {
-    let key_path = Some(format!("{section}.{name}").into());
-    match outcome {
-        Ok(mut definition) => {
-            definition.key_path = key_path;
-            definition.finish()
-        }
-        Err(mut fault) => {
-            fault.name = Some(Untrusted::prose(name));
-            fault.key_path = key_path;
-            Err(fault)
-        }
-    }
+    faults::placed(outcome, name, format!("{section}.{name}"))
 }
 
 fn singular(

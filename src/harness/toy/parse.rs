@@ -38,18 +38,11 @@ pub(super) fn definitions(file: &Arc<File>) -> Vec<Parsed> {
 /// The agent in `[agents.KEY]`. Its fault names it, so that the file's other agents still load.
 fn one_of_several(file: &Arc<File>, table: &Node, stem: &str, key: &str) -> Parsed {
     let name = format!("{stem}/{key}");
-    let key_path = Some(format!("agents.{key}").into());
-    match definition(file, table, &name) {
-        Ok(mut definition) => {
-            definition.key_path = key_path;
-            definition.finish()
-        }
-        Err(mut fault) => {
-            fault.name = Some(Untrusted::prose(name));
-            fault.key_path = key_path;
-            Err(fault)
-        }
-    }
+    faults::placed(
+        definition(file, table, &name),
+        &name,
+        format!("agents.{key}"),
+    )
 }
 
 /// Reads one agent's table. Every key is optional, because another file may lend it.
