@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use strum::IntoStaticStr;
 
-use crate::agent::{Definition, Fault, Parsed, Skip};
+use crate::agent::{Definition, Fault, Parsed, Remark, RemarkKind, Skip};
 use crate::fs::{DirEntry, File, Hidden, ShowAs, ShownFile};
 use crate::text::{Message, Untrusted};
 
@@ -76,6 +76,15 @@ impl Entry {
     /// Its definition, if its text gives one.
     pub fn definition(&self) -> Option<&Definition> {
         self.effective()?.as_deref().ok()
+    }
+
+    /// The surprises in its definition that need no action.
+    pub fn notes(&self) -> impl Iterator<Item = &Remark> {
+        let remarks = self
+            .definition()
+            .into_iter()
+            .flat_map(|definition| &definition.remarks);
+        remarks.filter(|remark| remark.kind == RemarkKind::Note)
     }
 
     /// Why its text gives no definition.

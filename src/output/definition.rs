@@ -4,7 +4,7 @@ use super::source::{self, Note};
 use super::{
     Badge, Document, Tone, findings, outcome_badge, parts, prompt, severity_badge, status_badge,
 };
-use crate::agent::{Outcome, RemarkKind};
+use crate::agent::Outcome;
 use crate::analysis::inspect::{Field, Inspection, Mark};
 use crate::catalog::{Catalog, Entry, Status};
 use crate::lint::{Severity, rules};
@@ -42,13 +42,7 @@ pub(crate) fn warnings(page: &Page<'_>) -> Document {
         }
     }
 
-    let remarks = entry
-        .definition()
-        .map_or(&[][..], |definition| &definition.remarks);
-    for remark in remarks
-        .iter()
-        .filter(|remark| remark.kind == RemarkKind::Note)
-    {
+    for remark in entry.notes() {
         document
             .line()
             .badge(Badge::new("·", Tone::Accent))

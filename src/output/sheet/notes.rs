@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::agent::{ConfigEffect, ConfigProblem, RemarkKind, Source};
+use crate::agent::{ConfigEffect, ConfigProblem, Source};
 use crate::analysis::inspect::Inspection;
 use crate::catalog::{Catalog, Entry, Status};
 use crate::lint::{Finding, rules};
@@ -62,13 +62,7 @@ pub(super) fn add(document: &mut Document, page: &Page<'_>, findings: &[&Finding
         );
     }
 
-    let remarks = entry
-        .definition()
-        .map_or(&[][..], |definition| &definition.remarks);
-    for remark in remarks
-        .iter()
-        .filter(|remark| remark.kind == RemarkKind::Note)
-    {
+    for remark in entry.notes() {
         let mut detail = Document::default();
         detail.line().plain(format!(
             "Line {}: {}. {} {}.",
