@@ -7,9 +7,11 @@ use std::sync::Arc;
 
 use crate::agent::{Role, Scope, Source, Tier};
 use crate::analysis::named;
+use crate::base::error::Result;
 use crate::catalog::Catalog;
 use crate::format::Format;
 use crate::fs::{DirEntry, File};
+use crate::harness::Harness;
 use crate::workspace::Workspace;
 
 /// Folders whose Markdown has frontmatter too, and is never an agent.
@@ -58,8 +60,19 @@ fn is_skill_or_command(workspace: &Workspace, path: &Path) -> bool {
     path.ends_with("SKILL.md") || telling.is_some_and(|name| name != "agents")
 }
 
+/// A harness's catalog, with the definitions in the workspace's own folder.
+pub(crate) fn load_catalog(
+    workspace: &Workspace,
+    harness: &'static Harness,
+    earlier: Option<&Catalog>,
+) -> Result<Catalog> {
+    let mut catalog = Catalog::load(workspace, harness, earlier)?;
+    add_from_own_folder(&mut catalog);
+    Ok(catalog)
+}
+
 /// Adds the definitions that lie in the workspace's own folder, as a collection of agents keeps them.
-pub(crate) fn add_from_own_folder(catalog: &mut Catalog) {
+fn add_from_own_folder(catalog: &mut Catalog) {
     let workspace = catalog.workspace.clone();
     let extension = &catalog.harness.files;
     let mut files = workspace.files.entries(&workspace.root);

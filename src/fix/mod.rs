@@ -121,9 +121,7 @@ fn load_catalogs(
     workspace.files.expect_readers(harnesses.all.len());
     let mut catalogs = Vec::new();
     for harness in harnesses.chosen {
-        let mut catalog = Catalog::load(workspace, harness, None)?;
-        loose::add_from_own_folder(&mut catalog);
-        catalogs.push(catalog);
+        catalogs.push(loose::load_catalog(workspace, harness, None)?);
     }
     // The chosen harnesses get the same files as in `check`, so that the two commands agree.
     named::add_to(&mut catalogs, named);

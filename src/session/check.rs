@@ -89,7 +89,7 @@ impl Session {
     }
 
     fn check_all(&self) -> Result<Checked> {
-        let (catalogs, _) = self.catalogs_with(&self.workspace, &[])?;
+        let catalogs = self.load_catalogs(&self.workspace)?;
         Ok(Checked {
             findings: lint::check(&self.workspace, &catalogs, None),
             files: count_editable_files(&catalogs),

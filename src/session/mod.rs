@@ -148,7 +148,7 @@ impl Session {
         let earlier = earlier.map(|earlier| &earlier.catalog);
         let catalog = self
             .workspace
-            .repeatably(|workspace| load_catalog(workspace, harness, earlier))?;
+            .repeatably(|workspace| loose::load_catalog(workspace, harness, earlier))?;
         Ok(LoadedHarness::new(catalog))
     }
 
@@ -177,7 +177,7 @@ impl Session {
         workspace.files.expect_readers(harnesses.len());
         harnesses
             .into_iter()
-            .map(|harness| load_catalog(workspace, harness, None))
+            .map(|harness| loose::load_catalog(workspace, harness, None))
             .collect()
     }
 
@@ -315,16 +315,6 @@ impl Session {
         self.workspace
             .repeatably(|workspace| fix::plan(workspace, harnesses, paths))
     }
-}
-
-fn load_catalog(
-    workspace: &Workspace,
-    harness: &'static Harness,
-    earlier: Option<&Catalog>,
-) -> Result<Catalog> {
-    let mut catalog = Catalog::load(workspace, harness, earlier)?;
-    loose::add_from_own_folder(&mut catalog);
-    Ok(catalog)
 }
 
 fn entries_at(catalog: &Catalog, path: &Path) -> (Vec<usize>, Option<String>) {
