@@ -49,18 +49,18 @@ impl Session {
         if let Some(range) = &options.against {
             self.drop_known(&mut checked, range, options)?;
         }
-        checked.findings.retain(|finding| {
-            let path = finding
-                .path
-                .as_deref()
-                .map(|path| self.workspace.short(path))
-                .unwrap_or_default();
-            !options.ignored_rules.iter().any(|id| id == finding.rule.id)
-                && !options
-                    .excluded
-                    .iter()
-                    .any(|pattern| is_excluded(pattern, &path))
-        });
+        checked
+            .findings
+            .retain(|finding| !options.ignored_rules.iter().any(|id| id == finding.rule.id));
+        for pattern in &options.excluded {
+            checked.findings.retain(|finding| {
+                let path = finding
+                    .path
+                    .as_deref()
+                    .map(|path| self.workspace.short(path));
+                !is_excluded(pattern, &path.unwrap_or_default())
+            });
+        }
         checked.left_out = total - checked.findings.len();
         Ok(checked)
     }
