@@ -74,17 +74,18 @@ pub(crate) fn load_catalog(
 /// Adds the definitions that lie in the workspace's own folder, as a collection of agents keeps them.
 fn add_from_own_folder(catalog: &mut Catalog) {
     let workspace = catalog.workspace.clone();
-    let extension = &catalog.harness.files;
-    let mut files = workspace.files.entries(&workspace.root);
-    files.retain(|file| {
-        file.is_file() && extension.accepts(&file.path) && !file.path.ends_with("SKILL.md")
-    });
-    let mut files = named::in_no_source(std::slice::from_ref(catalog), &files);
-    if is_skill_or_command(&workspace, &workspace.root.join("any"))
-        || workspace.root.ends_with("commands")
+    if NOT_FOR_AGENTS
+        .iter()
+        .any(|name| workspace.root.ends_with(name))
     {
         return;
     }
+    let rule = &catalog.harness.files;
+    let mut files = workspace.files.entries(&workspace.root);
+    files.retain(|file| {
+        file.is_file() && rule.accepts(&file.path) && !file.path.ends_with("SKILL.md")
+    });
+    let mut files = named::in_no_source(std::slice::from_ref(catalog), &files);
 
     // A README is left out, and a broken definition beside a sound one is not.
     files.retain(|file| {

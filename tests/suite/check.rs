@@ -169,3 +169,12 @@ fn a_server_that_the_user_must_install_is_no_misspelling() {
         .says(0, &["must install"])
         .omits("no-tools");
 }
+
+#[test]
+fn starting_in_a_folder_of_styles_or_commands_does_not_make_them_agents() {
+    for folder in ["output-styles", "commands"] {
+        let sandbox = Sandbox::new();
+        sandbox.write(format!("{folder}/terse.md"), agent("terse", ""));
+        sandbox.run(&format!("list -C {folder}")).omits("terse");
+    }
+}
