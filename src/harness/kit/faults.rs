@@ -1,6 +1,5 @@
 //! Faults that several harnesses find, in the same words, so that one cause is one finding.
 
-use super::fields::Checked;
 use crate::agent::{Definition, Fault, FaultKind, Parsed};
 use crate::format::Node;
 use crate::format::frontmatter::{self, FenceError, FenceRules, Split};
@@ -194,7 +193,11 @@ pub(crate) fn not_text(file: &File, key: &str, node: &Node) -> Box<Fault> {
 }
 
 /// Finishes one of a file's several definitions. It, or the fault in its place, says where in the file it stands.
-pub(crate) fn placed(outcome: Checked<Definition>, name: &str, key_path: String) -> Parsed {
+pub(crate) fn placed(
+    outcome: Result<Definition, Box<Fault>>,
+    name: &str,
+    key_path: String,
+) -> Parsed {
     let key_path = Some(key_path.into());
     match outcome {
         Ok(mut definition) => {

@@ -9,7 +9,7 @@ use crate::agent::{Body, Definition, Fault, Hook, Parsed, Server, Transport, Ver
 use crate::format::{Format, Node, Value};
 use crate::fs::File;
 use crate::harness::kit::fields::{Checked, Fields};
-use crate::harness::kit::servers;
+use crate::harness::kit::{faults, servers};
 use crate::text::{Position, Untrusted};
 
 /// The agents in a file: one at its top, named `STEM`, or one for each `[agents.KEY]`, named `STEM/KEY`.
