@@ -22,6 +22,15 @@ impl Workspace {
         (own, common)
     }
 
+    /// The checkout that the linked worktree at `root` was made from, or else `root` itself.
+    pub fn main_checkout(&self, root: &Path) -> PathBuf {
+        let (own, common) = self.git_folders(root);
+        match common.parent() {
+            Some(main) if own != common => main.to_owned(),
+            _ => root.to_owned(),
+        }
+    }
+
     /// The git folder that `own` shares with its main checkout, or else `own` itself.
     pub fn common_git_folder(&self, own: &Path) -> PathBuf {
         self.follow_pointer(&own.join("commondir"), "")

@@ -65,7 +65,7 @@ pub(super) fn projects(workspace: &Workspace) -> Vec<PathBuf> {
         folders.push(folder.to_owned());
         if files.exists(&folder.join(".git")) {
             // A linked worktree that has no agents of its own uses those of the main checkout.
-            let main = main_checkout(workspace, folder);
+            let main = workspace.main_checkout(folder);
             if main != folder && !files.exists(&folder.join(AGENTS)) {
                 folders.push(main);
             }
@@ -73,15 +73,6 @@ pub(super) fn projects(workspace: &Workspace) -> Vec<PathBuf> {
         }
     }
     folders
-}
-
-/// The main checkout of the repository at `root`. That is `root` itself unless it is a linked worktree.
-pub(super) fn main_checkout(workspace: &Workspace, root: &Path) -> PathBuf {
-    let (own, common) = workspace.git_folders(root);
-    match common.parent() {
-        Some(main) if own != common => main.to_owned(),
-        _ => root.to_owned(),
-    }
 }
 
 /// The settings files that the workspace supplies, strongest first.

@@ -108,7 +108,7 @@ fn project_key(workspace: &Workspace, folder: &Path) -> String {
     let real = workspace.files.real_path(folder);
     let real = real.as_deref().unwrap_or(folder);
     let key = match workspace.repository_root(real) {
-        Some(root) => folders::main_checkout(workspace, root),
+        Some(root) => workspace.main_checkout(root),
         None => real.to_owned(),
     };
     key.to_string_lossy().replace(MAIN_SEPARATOR, "/")

@@ -54,9 +54,7 @@ pub(super) fn project_root<'a>(workspace: &'a Workspace, markers: &Node) -> &'a 
 /// The top of the repository, or for a linked worktree that of its main checkout.
 pub(super) fn main_checkout(workspace: &Workspace) -> Option<PathBuf> {
     let top = nearest_with(workspace, &[".git"])?;
-    let (own, common) = workspace.git_folders(top);
-    let checkout = if own == common { top } else { common.parent()? };
-    Some(checkout.to_owned())
+    Some(workspace.main_checkout(top))
 }
 
 /// In a linked worktree, the folder of the main checkout that corresponds to `folder`.
