@@ -46,6 +46,8 @@ impl Browsable {
     pub fn prepare(&self) {
         self.index.fill(self.catalog());
         self.loaded.prepare();
+        // The first preview would otherwise build it during its frame.
+        self.loaded.roster();
         self.faults.get_or_init(|| Marks::of(&self.loaded.faults()));
     }
 
