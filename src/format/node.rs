@@ -150,6 +150,11 @@ impl Node {
         self.items().iter().filter_map(Self::text)
     }
 
+    /// The texts of a value that may be written as one text or as a list of them.
+    pub fn one_or_many(&self) -> impl Iterator<Item = &str> {
+        self.texts().chain(self.text())
+    }
+
     /// The pairs of a mapping as written. Any other value has none.
     pub fn pairs(&self) -> &[(Self, Self)] {
         match &self.value {

@@ -48,11 +48,6 @@ pub(super) fn is_on(node: &Node) -> bool {
     node.is_true() || node.text() == Some("true")
 }
 
-/// The texts in a list, or the one text that stands in place of a list.
-pub(super) fn one_or_many(node: &Node) -> impl Iterator<Item = &str> {
-    node.texts().chain(node.text())
-}
-
 fn options(root: &Node) -> Options {
     let project_context = if is_on(root.at(&["omitClaudeMd"])) {
         ProjectContext::ManagedOnly
@@ -103,7 +98,7 @@ fn tool_list(root: &Node, key: &str, remarks: &mut Vec<Remark>) -> Option<Vec<St
 /// `Read, Bash(git log) Edit` gives `Read`, `Bash(git log)` and `Edit`.
 fn names(node: &Node) -> Vec<String> {
     let mut names = Vec::new();
-    for text in one_or_many(node) {
+    for text in node.one_or_many() {
         let mut start = 0;
         let mut in_parentheses = false;
         for (at, byte) in text.bytes().enumerate() {

@@ -7,7 +7,6 @@ use std::sync::{Arc, LazyLock};
 use regex_lite::Regex;
 
 use super::asset::ASSET;
-use super::fields::one_or_many;
 use super::header::Document;
 use super::plugins::Plugin;
 use super::session::ClaudeCode;
@@ -113,7 +112,10 @@ fn add_skills(wiring: &mut Wiring, workspace: &Workspace, base: &Path, plugin: O
     if let Some(plugin) = plugin {
         for key in ["skills", "commands"] {
             places.extend(
-                one_or_many(plugin.manifest.at(&[key]))
+                plugin
+                    .manifest
+                    .at(&[key])
+                    .one_or_many()
                     .filter_map(|written| path_inside(base, written)),
             );
         }

@@ -9,7 +9,7 @@ use super::folders::CLAUDE_AGENTS;
 use super::hooks::{self, Holder};
 use super::options::Options;
 use super::servers;
-use super::types::{self, Mistake, Type, one_or_many};
+use super::types::{self, Mistake, Type};
 use crate::agent::{Body, Definition, Effect, Fault, FaultKind, Parsed, Role, Source};
 use crate::format::frontmatter::{Closing, FenceRules, Opening};
 use crate::format::{Node, yaml};
@@ -102,7 +102,7 @@ pub(super) fn definition(source: &Source, file: &Arc<File>) -> Parsed {
         body: Body::of(file, body),
         keys: DATA.table.keys_of(&root),
         tools: root.get("tools").map(tool_list),
-        model: one_or_many(root.at(&["model"])).next().map(str::to_owned),
+        model: root.at(&["model"]).one_or_many().next().map(str::to_owned),
         skills: root.at(&["skills"]).texts().map(str::to_owned).collect(),
         hooks: hooks::as_written(root.at(&["hooks"])),
         servers: entries

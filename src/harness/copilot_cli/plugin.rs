@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::folders::inside;
-use super::types::one_or_many;
 use crate::agent::Scope;
 use crate::format::{Format, Node};
 use crate::harness::kit::config::{ConfigReader, OnError};
@@ -123,7 +122,7 @@ impl Plugin {
     }
 
     fn listed(&self, key: &str) -> Vec<PathBuf> {
-        let written = one_or_many(self.manifest.at(&[key]));
+        let written = self.manifest.at(&[key]).one_or_many();
         written
             .filter_map(|name| inside(&self.root, name))
             .collect()

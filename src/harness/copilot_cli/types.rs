@@ -82,11 +82,6 @@ pub(super) fn check(mapping: &Node, keys: &[(&str, Type)]) -> Result<(), Mistake
     Ok(())
 }
 
-/// The one text that `node` is, or the texts in its list.
-pub(super) fn one_or_many(node: &Node) -> impl Iterator<Item = &str> {
-    node.text().into_iter().chain(node.texts())
-}
-
 impl Mistake {
     pub(super) fn new(node: &Node, cause: impl Into<Message>, fix: &'static str) -> Self {
         Self {

@@ -5,7 +5,6 @@ use crate::agent::{Candidate, Discovered, Package, Presence, Skip, Tier, Withhel
 use crate::format::Node;
 use crate::fs::{DirEntry, Kind, Links};
 use crate::harness::FileRule;
-use crate::harness::claude_code::fields::one_or_many;
 use crate::harness::claude_code::folders::AGENT_FILES;
 use crate::harness::kit::sources::{self, Depth};
 use crate::workspace::Workspace;
@@ -62,7 +61,7 @@ fn add_listed_files(
     listed: &Node,
     candidates: &mut Vec<Candidate>,
 ) {
-    for written in one_or_many(listed) {
+    for written in listed.one_or_many() {
         if let Some(relative) = written.strip_prefix("./")
             && let Some(entry) = workspace.files.find(&plugin.root.join(relative))
             && entry.kind != Kind::Folder

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use super::record;
 use crate::agent::{Capability, Scope, Setting, SettingEffect, TrustRequirement};
 use crate::format::Node;
-use crate::harness::claude_code::fields::one_or_many;
 use crate::harness::claude_code::folders;
 use crate::harness::claude_code::plugins::{Catalogues, Listing, MANIFEST, path_inside};
 use crate::harness::claude_code::session::ClaudeCode;
@@ -217,7 +216,7 @@ fn survey_manifest(
     surveyor.base = Some(root.clone());
     for part in Part::ALL {
         let declared = manifest.at(&[part.key()]);
-        for written in one_or_many(declared) {
+        for written in declared.one_or_many() {
             survey_file(
                 workspace,
                 surveyor,
@@ -308,7 +307,8 @@ fn text_paths(root: &Path, manifest: &Node, key: &str) -> Vec<PathBuf> {
         .pairs()
         .iter()
         .filter_map(|(_, entry)| entry.at(&["source"]).text());
-    one_or_many(listed)
+    listed
+        .one_or_many()
         .chain(sources)
         .filter_map(|written| path_inside(root, written))
         .collect()

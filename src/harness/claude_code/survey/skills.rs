@@ -9,7 +9,6 @@ use crate::agent::{Capability, SkillCommand, Survey, TrustRequirement, split_rul
 use crate::base::parallel;
 use crate::format::{ParseError, shell};
 use crate::fs::File;
-use crate::harness::claude_code::fields::one_or_many;
 use crate::harness::claude_code::header::{self, Document};
 use crate::harness::claude_code::session::ClaudeCode;
 use crate::harness::claude_code::skill_commands;
@@ -75,7 +74,7 @@ fn permitted_patterns<'a>(claude: &'a ClaudeCode, document: &'a Document) -> Vec
         return vec!["*"];
     };
     let mut rules = Vec::new();
-    for list in one_or_many(frontmatter.at(&["allowed-tools"])) {
+    for list in frontmatter.at(&["allowed-tools"]).one_or_many() {
         rules.extend(rules_in(list));
     }
     for allowed in claude.config.settings.every(&["permissions", "allow"]) {

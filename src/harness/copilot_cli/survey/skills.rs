@@ -9,7 +9,6 @@ use crate::fs::File;
 use crate::harness::copilot_cli::config::Config;
 use crate::harness::copilot_cli::parse::header_and_body;
 use crate::harness::copilot_cli::skills::{COMMANDS, is_skill_file};
-use crate::harness::copilot_cli::types::one_or_many;
 use crate::harness::kit::surveyor::Surveyor;
 
 const KEY: &str = "allowed-tools";
@@ -41,7 +40,7 @@ pub(super) fn survey(config: &Config, surveyor: &mut Surveyor) {
 
 fn record_rules(surveyor: &mut Surveyor, file: &File, list: &Node) {
     let when = "approves it once the skill is invoked in a terminal";
-    for rule in one_or_many(list).flat_map(rules_in) {
+    for rule in list.one_or_many().flat_map(rules_in) {
         let found = record::setting(
             KEY,
             list.line,
