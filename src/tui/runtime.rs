@@ -82,23 +82,36 @@ impl EventLoop {
     }
 
     async fn run(mut self) -> io::Result<()> {
+        let mut screen = Screen::enter()?;
         loop {
-            match self.hold_terminal().await? {
+            match self.answer_events(&mut screen).await? {
                 Pause::Quit => break,
-                Pause::Suspend => platform::stop()?,
-                Pause::Retake => {}
-                Pause::Edit { path, line } => self.edit(path, line).await?,
+                Pause::Suspend => {
+                    screen.release();
+                    self.signals.stop().await?;
+                    screen.retake()?;
+                }
+                Pause::Retake => {
+                    screen.release();
+                    screen.retake()?;
+                }
+                Pause::Edit { path, line } => {
+                    // This also stops the reading of keys, which are the editor's now.
+                    drop(screen);
+                    self.edit(path, line).await?;
+                    screen = Screen::enter()?;
+                }
             }
         }
+        drop(screen);
         for write in self.writes {
             write.await?;
         }
         Ok(())
     }
 
-    /// Takes the terminal, and answers events until there is a reason to give it back.
-    async fn hold_terminal(&mut self) -> io::Result<Pause> {
-        let mut screen = Screen::enter()?;
+    /// Answers events until there is a reason to give the terminal back.
+    async fn answer_events(&mut self, screen: &mut Screen) -> io::Result<Pause> {
         let mut needs_drawing = true;
         loop {
             if let Some(pause) = self.perform_effects()? {
@@ -169,7 +182,7 @@ impl EventLoop {
                 biased;
                 signal = self.signals.next() => match signal {
                     // Ctrl-Z in the editor stops both, so that the shell gets the terminal back.
-                    Signal::Suspend => platform::stop()?,
+                    Signal::Suspend => self.signals.stop().await?,
                     Signal::End => std::process::exit(0),
                     // Ctrl-C is meant for the editor.
                     Signal::Interrupt | Signal::Resume => {}

@@ -14,10 +14,12 @@ use futures_util::StreamExt;
 use ratatui::backend::CrosstermBackend;
 use ratatui::{Frame, Terminal};
 
+type BufferedTerminal = Terminal<CrosstermBackend<BufWriter<Stdout>>>;
+
 /// The terminal in raw mode, on its alternate screen. Dropping it restores the terminal.
 pub struct Screen {
     /// Never dropped: that would print a complaint, and so panic, once the terminal has hung up.
-    terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+    terminal: ManuallyDrop<BufferedTerminal>,
     events: EventStream,
 }
 
@@ -25,22 +27,26 @@ impl Screen {
     /// Takes the terminal over.
     pub fn enter() -> io::Result<Self> {
         restore_on_panic();
-        let output = BufWriter::with_capacity(64 << 10, io::stdout());
         let screen = Self {
-            terminal: ManuallyDrop::new(Terminal::new(CrosstermBackend::new(output))?),
+            terminal: ManuallyDrop::new(blank_terminal()?),
             events: EventStream::new(),
         };
-        terminal::enable_raw_mode()?;
-        execute!(
-            io::stdout(),
-            EnterAlternateScreen,
-            Clear(ClearType::All),
-            EnableMouseCapture
-        )?;
-        // With this, pasted text arrives as one event, and can never run as keys.
-        // The old Windows console does not have it.
-        execute!(io::stdout(), EnableBracketedPaste).ok();
+        take_over()?;
         Ok(screen)
+    }
+
+    /// Gives the terminal back until [`Screen::retake`]. Nothing else may read keys from it meanwhile.
+    pub(super) fn release(&mut self) {
+        restore();
+    }
+
+    /// Sets the terminal's modes again, and makes the next frame a whole one.
+    ///
+    /// The stream of events is kept. A new one, started while the old one's thread is still
+    /// winding down, can wait forever for a lock that the two share.
+    pub(super) fn retake(&mut self) -> io::Result<()> {
+        self.terminal = ManuallyDrop::new(blank_terminal()?);
+        take_over()
     }
 
     pub(super) fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> io::Result<()> {
@@ -73,6 +79,25 @@ fn restore_on_panic() {
             std::process::exit(101);
         }));
     });
+}
+
+fn blank_terminal() -> io::Result<BufferedTerminal> {
+    let output = BufWriter::with_capacity(64 << 10, io::stdout());
+    Terminal::new(CrosstermBackend::new(output))
+}
+
+fn take_over() -> io::Result<()> {
+    terminal::enable_raw_mode()?;
+    execute!(
+        io::stdout(),
+        EnterAlternateScreen,
+        Clear(ClearType::All),
+        EnableMouseCapture
+    )?;
+    // With this, pasted text arrives as one event, and can never run as keys.
+    // The old Windows console does not have it.
+    execute!(io::stdout(), EnableBracketedPaste).ok();
+    Ok(())
 }
 
 fn restore() {

@@ -2,7 +2,7 @@
 
 mod signals;
 
-pub(crate) use signals::{Signal, Signals, exit_on_hangup, stop, without_interruption};
+pub(crate) use signals::{Signal, Signals, exit_on_hangup, without_interruption};
 
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io;

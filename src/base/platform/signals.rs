@@ -15,10 +15,10 @@ pub(crate) enum Signal {
 }
 
 #[cfg(unix)]
-pub(crate) use unix::{Signals, exit_on_hangup, stop, without_interruption};
+pub(crate) use unix::{Signals, exit_on_hangup, without_interruption};
 
 #[cfg(not(unix))]
-pub use other::{Signals, exit_on_hangup, stop, without_interruption};
+pub(crate) use other::{Signals, exit_on_hangup, without_interruption};
 
 #[cfg(unix)]
 mod unix {
@@ -66,11 +66,19 @@ mod unix {
             })
             .await
         }
-    }
 
-    /// Stops the program, and returns when the shell continues it.
-    pub(crate) fn stop() -> io::Result<()> {
-        low_level::raise(SIGSTOP)
+        /// Stops the program, and returns when the shell continues it.
+        ///
+        /// The signal that continues it is taken here, so that [`Signals::next`] does not report it too.
+        pub(crate) async fn stop(&mut self) -> io::Result<()> {
+            low_level::raise(SIGSTOP)?;
+            for (stream, meaning) in &mut self.0 {
+                if *meaning == Signal::Resume {
+                    stream.recv().await;
+                }
+            }
+            Ok(())
+        }
     }
 
     /// Ends the program if its terminal goes away without a signal, when the input library would spin forever.
@@ -134,33 +142,33 @@ mod other {
     use super::{Signal, io};
 
     /// The signals that the inspector listens for.
-    pub struct Signals;
+    pub(crate) struct Signals;
 
     impl Signals {
         /// Starts listening. It needs a tokio runtime.
-        pub fn listen() -> io::Result<Self> {
+        pub(crate) fn listen() -> io::Result<Self> {
             Ok(Self)
         }
 
         /// Waits for the next signal.
-        pub async fn next(&mut self) -> Signal {
+        pub(crate) async fn next(&mut self) -> Signal {
             match tokio::signal::ctrl_c().await {
                 Ok(()) => Signal::Interrupt,
                 Err(_) => std::future::pending().await,
             }
         }
-    }
 
-    /// This system cannot stop a program.
-    pub fn stop() -> io::Result<()> {
-        Ok(())
+        /// This system cannot stop a program.
+        pub(crate) async fn stop(&mut self) -> io::Result<()> {
+            Ok(())
+        }
     }
 
     /// This system ends a program when its console closes.
-    pub fn exit_on_hangup() {}
+    pub(crate) fn exit_on_hangup() {}
 
     /// Runs `work`. This system has no signals to hold back.
-    pub fn without_interruption(work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+    pub(crate) fn without_interruption(work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
         work()
     }
 }
