@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use crate::support::terminal::Terminal;
+use crate::support::terminal::{Terminal, eventually};
 use crate::support::{Sandbox, agent};
 
 #[test]
@@ -50,7 +50,8 @@ fn it_ends_when_the_terminal_goes_away_without_a_signal() {
     let mut child = pair.slave.spawn_command(command).unwrap();
     std::io::Read::read_exact(&mut pair.master.try_clone_reader().unwrap(), &mut [0; 200]).unwrap();
     drop(pair);
-    assert!(matches!(child.wait().unwrap().exit_code(), 0 | 2));
+    let status = eventually("the program to end", || child.try_wait().unwrap());
+    assert!(matches!(status.exit_code(), 0 | 2));
 }
 
 #[test]
@@ -197,4 +198,12 @@ fn it_gives_the_terminal_back_while_suspended_and_then_takes_keys_again() {
         .sees("Sources")
         .send("q")
         .ends_restored(0);
+}
+
+#[test]
+fn a_key_typed_while_it_is_suspended_is_not_lost() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::muster(&sandbox, &["--demo"]);
+    terminal.sees("Sources").send("\x1a").is_suspended();
+    terminal.send("q").signal("CONT").ends_restored(0);
 }

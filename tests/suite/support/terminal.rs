@@ -5,6 +5,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use rustix::process::{Pid, WaitOptions, waitpid};
 
 use super::Sandbox;
 
@@ -22,6 +23,19 @@ pub(crate) struct Terminal {
 
 fn cells(count: u16) -> std::num::NonZeroU16 {
     count.try_into().unwrap()
+}
+
+/// Asks until there is an answer. Every wait for a program is bounded, so that a fault fails a test and cannot hang it.
+#[track_caller]
+pub(crate) fn eventually<T>(what: &str, mut ask: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        if let Some(answer) = ask() {
+            return answer;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(2));
+    }
 }
 
 impl Terminal {
@@ -128,10 +142,9 @@ impl Terminal {
     pub(crate) fn is_suspended(&mut self) {
         self.until(|terminal| !terminal.parser.screen().alternate_screen());
         let process = self.child.process_id().unwrap();
-        let process = rustix::process::Pid::from_raw(process.try_into().unwrap());
-        let (_, status) = rustix::process::waitpid(process, rustix::process::WaitOptions::UNTRACED)
-            .unwrap()
-            .unwrap();
+        let process = Pid::from_raw(process.try_into().unwrap());
+        let options = WaitOptions::UNTRACED | WaitOptions::NOHANG;
+        let (_, status) = eventually("the program to stop", || waitpid(process, options).unwrap());
         assert!(status.stopped());
     }
 
@@ -140,16 +153,8 @@ impl Terminal {
     pub(crate) fn ends_restored(&mut self, code: u32) {
         let deadline = Instant::now() + PATIENCE;
         while self.take(deadline) {}
-        assert_eq!(
-            self.child
-                .try_wait()
-                .unwrap()
-                .unwrap_or_else(|| self.child.wait().unwrap())
-                .exit_code(),
-            code,
-            "{}",
-            self.screen()
-        );
+        let status = eventually("the program to end", || self.child.try_wait().unwrap());
+        assert_eq!(status.exit_code(), code, "{}", self.screen());
         let screen = self.parser.screen();
         assert!(!screen.alternate_screen() && !screen.hide_cursor());
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
