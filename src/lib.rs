@@ -35,6 +35,7 @@ pub mod testing {
     pub use crate::base::hash::sha256;
     pub use crate::base::platform::Os;
     pub use crate::catalog::Catalog;
+    pub use crate::format::yaml::check_shortcut as check_yaml_shortcut;
     pub use crate::fs::{Disk, File, FileSystem, Kind, NameKind, Notice};
     pub use crate::harness::{ALL as HARNESSES, Harness};
     pub use crate::lint::rules::ALL as RULES;

@@ -1,9 +1,9 @@
 //! YAML. serde_yaml judges the text and gives the values, and saphyr says where each one stands.
-//! For flat frontmatter, on which the two agree, saphyr does both.
+//! Plain frontmatter takes a shortcut past both.
 
 mod errors;
-mod flat;
 mod memo;
+mod plain;
 mod relax;
 mod search;
 mod spans;
@@ -52,7 +52,7 @@ impl Stream {
 /// Merge keys and repeated keys are left as written, since harnesses differ on both.
 pub(crate) fn parse(text: &str, first_line: usize) -> Result<Stream, ParseError> {
     check_limits(text)?;
-    let Some(mut root) = flat::parse(text) else {
+    let Some(mut root) = plain::parse(text) else {
         return parse_any(text, first_line);
     };
     root.number_lines(text, first_line);
@@ -156,6 +156,20 @@ fn apply_merge_keys(node: &mut Node) {
             }
         }
     }
+}
+
+/// Whether the shortcut takes `text`. It panics if the parsers read such a text otherwise.
+///
+/// Only the tests and the fuzzer call this.
+pub fn check_shortcut(text: &str) -> bool {
+    let Some(mut root) = plain::parse(text).filter(|_| check_limits(text).is_ok()) else {
+        return false;
+    };
+    root.number_lines(text, 1);
+    let usual = parse_any(text, 1).unwrap_or_else(|_| panic!("{text:?} is refused"));
+    assert!(usual.is_yaml_1_2 && !usual.was_relaxed, "{text:?}");
+    assert_eq!(usual.documents, [root], "{text:?}");
+    true
 }
 
 #[cfg(test)]

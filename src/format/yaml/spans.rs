@@ -13,18 +13,8 @@ use crate::text::delimited_len;
 /// `readable` is what was parsed. It has a character for each character of `original`, and saphyr
 /// counts characters, so its positions hold for both. The spans are byte offsets into `original`.
 pub(super) fn attach(documents: &mut [Node], readable: &str, original: &str) -> bool {
-    let events = Parser::new_from_str(readable).map_while(Result::ok);
-    attach_events(documents, events, original)
-}
-
-/// [`attach`], for events that have been read already.
-pub(super) fn attach_events<'a>(
-    documents: &mut [Node],
-    events: impl Iterator<Item = (Event<'a>, Span)>,
-    original: &'a str,
-) -> bool {
     let mut walker = Walker {
-        events,
+        events: Parser::new_from_str(readable).map_while(Result::ok),
         text: original,
         cursor: Cursor::default(),
         is_ascii: original.is_ascii(),
