@@ -1,5 +1,6 @@
 //! Control and invisible characters: where they are, whether they are ordinary, and what they spell.
 
+use super::window::{self, Window};
 use std::ops::Range;
 
 use unicode_properties::UnicodeEmoji;
@@ -75,30 +76,15 @@ pub(crate) fn runs(text: &str) -> impl Iterator<Item = Run> {
     })
 }
 
-/// A control, or the first byte of a character beyond ASCII. It has no branches, so that it vectorises.
-fn is_unusual(byte: u8) -> bool {
-    ((byte < 0x20) & (byte != b'\n') & (byte != b'\t')) | (byte == 0x7F) | (byte >= 0xC0)
-}
-
 fn next_invisible(text: &str, from: usize) -> Option<usize> {
-    const STRIDE: usize = 32;
-    let (strides, rest) = text.as_bytes()[from..].as_chunks::<STRIDE>();
-    for (number, stride) in strides.iter().enumerate() {
-        // At a fixed length and without an early exit, this compiles to a few vector instructions.
-        let has_unusual = stride
-            .iter()
-            .fold(0, |any, &byte| any | u8::from(is_unusual(byte)))
-            != 0;
-        let start = from + number * STRIDE;
-        if has_unusual && let Some(at) = first_invisible(text, start..start + STRIDE) {
-            return Some(at);
-        }
-    }
-    first_invisible(text, text.len() - rest.len()..text.len())
+    let mut unusual = window::offsets(text, from, |start| unusual_bytes(Window::at(text, start)));
+    unusual.find(|&at| text[at..].starts_with(is_invisible))
 }
 
-fn first_invisible(text: &str, mut range: Range<usize>) -> Option<usize> {
-    range.find(|&at| is_unusual(text.as_bytes()[at]) && text[at..].starts_with(is_invisible))
+/// The controls, and the first byte of each character beyond ASCII.
+fn unusual_bytes(window: Window) -> u64 {
+    let controls = window.within(0..=0x1F) & !window.within(b'\t'..=b'\n');
+    controls | window.equal(0x7F) | window.within(0xC0..=0xFF)
 }
 
 fn is_emoji(c: Option<char>) -> bool {

@@ -10,6 +10,7 @@ pub(crate) mod secret;
 mod suggest;
 mod untrusted;
 pub(crate) mod wildcard;
+mod window;
 
 pub(crate) use diff::{changed_lines, unified_diff};
 pub(crate) use english::Message;

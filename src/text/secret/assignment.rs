@@ -1,5 +1,6 @@
 //! Values given to a secret's name: `TOKEN=x`, `password: x`, `apiKey = "x"`, `'secret' => 'x'`.
 
+use super::name::is_name_byte;
 use std::ops::Range;
 
 use super::name::{Name, names_headers};
@@ -114,7 +115,12 @@ fn name_before(text: &str, at: usize) -> Option<&str> {
             .find_map(|name| lead.strip_suffix(name))
             .unwrap_or(lead);
     }
-    let rest = lead.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-');
+    let length = lead
+        .bytes()
+        .rev()
+        .take_while(|&byte| is_name_byte(byte))
+        .count();
+    let rest = &lead[..lead.len() - length];
     // In `${TOKEN:-x}` and `${TOKEN:?x}` the name is read, not given a value.
     let is_reference =
         rest.ends_with("${") && !text[at..].starts_with(":-") && !text[at..].starts_with(":=");

@@ -17,6 +17,7 @@ mod token;
 mod usage;
 mod value;
 
+use super::window::{self, Window};
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -90,9 +91,9 @@ impl<'a> Scan<'a> {
 
     /// Every name, flag, address and key has an `=`, a `:` or a `-` at a known place in it.
     fn punctuation(&mut self) {
-        let bytes = self.text.as_bytes();
+        let (text, bytes) = (self.text, self.text.as_bytes());
         let mut done = 0;
-        for at in memchr::memchr3_iter(b'=', b':', b'-', bytes) {
+        for at in window::offsets(text, 0, |start| telling_punctuation(text, start)) {
             if at < done {
                 continue;
             }
@@ -167,6 +168,19 @@ impl<'a> Scan<'a> {
     fn ahead(&self, start: usize) -> &'a str {
         &self.text[start..self.text.floor_char_boundary(start + MAX_VALUE_BYTES)]
     }
+}
+
+/// Each `=` and `:` in the window at `start`, and each `-` that could start a flag or a private key.
+///
+/// Most dashes in prose join two words, start an item of a list, or rule a table.
+fn telling_punctuation(text: &str, start: usize) -> u64 {
+    let window = Window::at(text, start);
+    let dashes = window.equal(b'-');
+    let goes_on_a_word = (window.letters() | dashes) << 1;
+    let is_before_a_space = window.equal(b' ') >> 1;
+    let flags = dashes & !goes_on_a_word & !is_before_a_space;
+    let armour = dashes & Window::at(text, start + "-----".len()).equal(b'B');
+    window.equal(b'=') | window.equal(b':') | flags | armour
 }
 
 /// Every secret in `text`, in order and without overlaps.

@@ -88,30 +88,24 @@ impl Name {
     }
 }
 
+/// Every name that is not ordinary has one of these in it, or ends in `pw`.
+const TELLING_LETTERS: [&[u8; 3]; 12] = [
+    b"key", b"tok", b"sec", b"pas", b"pat", b"pwd", b"aut", b"cre", b"coo", b"sig", b"ses", b"sid",
+];
+
 /// A cheap test that rules out most names before any is split into words.
 fn has_telling_letters(name: &str) -> bool {
-    let ends_in_pw = name
-        .as_bytes()
-        .last_chunk::<2>()
-        .is_some_and(|end| end.eq_ignore_ascii_case(b"pw"));
-    ends_in_pw
-        || name.as_bytes().array_windows::<3>().any(|letters| {
-            matches!(
-                &letters.map(|letter| letter.to_ascii_lowercase()),
-                b"key"
-                    | b"tok"
-                    | b"sec"
-                    | b"pas"
-                    | b"pat"
-                    | b"pwd"
-                    | b"aut"
-                    | b"cre"
-                    | b"coo"
-                    | b"sig"
-                    | b"ses"
-                    | b"sid"
-            )
-        })
+    let telling = TELLING_LETTERS.map(|&[a, b, c]| u32::from_be_bytes([0, a, b, c]));
+    // The last three letters are kept as one number, and compared with all twelve at once.
+    let mut last_three = 0;
+    let mut is_found = false;
+    for byte in name.bytes() {
+        last_three = (last_three << 8 | u32::from(byte.to_ascii_lowercase())) & 0xFF_FFFF;
+        is_found |= telling
+            .iter()
+            .fold(false, |any, &letters| any | (letters == last_three));
+    }
+    is_found || last_three.to_be_bytes().ends_with(b"pw")
 }
 
 /// The lower-case words of `dbPassword`, `DB_PASSWORD` or `--db-password`.
@@ -137,4 +131,10 @@ fn words(name: &str) -> Vec<String> {
 pub(crate) fn names_headers(key: &str) -> bool {
     let ending = key.as_bytes().last_chunk::<7>();
     ending.is_some_and(|ending| ending.eq_ignore_ascii_case(b"headers")) && !key.starts_with("env")
+}
+
+/// Whether a byte can be part of a name or a token: a letter, a digit, `-` or `_`.
+pub(super) fn is_name_byte(byte: u8) -> bool {
+    // The operators that do not short-circuit save a branch for each byte.
+    byte.is_ascii_alphanumeric() | (byte == b'-') | (byte == b'_')
 }

@@ -1,5 +1,7 @@
 //! Tokens in the formats of their issuers, which are listed in `assets/token-formats.json`.
 
+use super::name::is_name_byte;
+use crate::text::window::{WINDOW, Window};
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -12,7 +14,6 @@ use crate::text::line_around;
 
 /// No token is shorter than this, so only runs of this length are looked at.
 const MIN_RUN_BYTES: usize = 16;
-const WINDOW: usize = 64;
 
 static FORMATS: LazyLock<Formats> = LazyLock::new(|| {
     serde_json::from_str(include_str!("../../../assets/token-formats.json"))
@@ -51,16 +52,10 @@ struct SecretAddress {
     start: String,
 }
 
-const fn in_run(byte: u8) -> bool {
-    // Without a branch, so that `members` compiles to vector instructions.
-    let is_letter = (byte | 0x20).wrapping_sub(b'a') < 26;
-    is_letter | (byte.wrapping_sub(b'0') < 10) | (byte == b'-') | (byte == b'_')
-}
-
 /// Examines every long run of letters, digits, `-` and `_`.
 pub(super) fn find(scan: &mut Scan) {
     let mut from = 0;
-    while let Some(run) = next_run(scan.text.as_bytes(), from) {
+    while let Some(run) = next_run(scan.text, from) {
         from = run.end;
         let word = &scan.text[run.clone()];
         // Long words and hyphenated phrases are common, and no issuer makes them.
@@ -72,45 +67,26 @@ pub(super) fn find(scan: &mut Scan) {
 
 /// The next run of at least [`MIN_RUN_BYTES`].
 ///
-/// Every byte of every file passes through here, so it looks at 64 at a time. Each shift doubles the
-/// length of the run that a set bit starts: `0111` becomes `0011` and then `0000`.
-fn next_run(bytes: &[u8], from: usize) -> Option<Range<usize>> {
+/// Each shift doubles the length of the run that a set bit starts: `0111` becomes `0011` and then `0000`.
+fn next_run(text: &str, from: usize) -> Option<Range<usize>> {
     // Windows overlap, so that each run's first bytes lie whole in one of them.
-    for at in (from..bytes.len()).step_by(WINDOW - MIN_RUN_BYTES) {
-        let mut starts = members(&bytes[at..]);
+    for at in (from..text.len()).step_by(WINDOW - MIN_RUN_BYTES) {
+        let window = Window::at(text, at);
+        let mut starts =
+            window.letters() | window.within(b'0'..=b'9') | window.equal(b'-') | window.equal(b'_');
         for shift in [1, 2, 4, 8] {
             starts &= starts >> shift;
         }
         if starts != 0 {
             let start = at + starts.trailing_zeros() as usize;
-            let length = bytes[start..]
-                .iter()
-                .take_while(|&&byte| in_run(byte))
+            let length = text[start..]
+                .bytes()
+                .take_while(|&byte| is_name_byte(byte))
                 .count();
             return Some(start..start + length);
         }
     }
     None
-}
-
-/// A bit for each of the first [`WINDOW`] bytes, which is set if that byte can be in a run.
-fn members(bytes: &[u8]) -> u64 {
-    /// Multiplying by this gathers the lowest bit of each of eight bytes in the top byte.
-    const GATHER: u64 = 0x0102_0408_1020_4080;
-    let mut window = [0; WINDOW];
-    match bytes.first_chunk() {
-        Some(whole) => window = *whole,
-        None => window[..bytes.len()].copy_from_slice(bytes),
-    }
-    for byte in &mut window {
-        *byte = u8::from(in_run(*byte));
-    }
-
-    let mut bits = 0;
-    for (index, eight) in window.as_chunks().0.iter().enumerate() {
-        bits |= (u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> 56) << (8 * index);
-    }
-    bits
 }
 
 /// Returns the offset up to which the text is dealt with.
@@ -130,11 +106,12 @@ fn examine(scan: &mut Scan, mut run: Range<usize>) -> usize {
         scan.hits.push(hit);
         return end;
     }
-    let (before, _) = line_around(text, run.start, MAX_VALUE_BYTES);
-    if before.ends_with("earer ") {
+
+    if text[..run.start].ends_with("earer ") {
         let range = super::assignment::word(scan, run.start);
         scan.consider("a bearer token", range, Suspicion::Weak);
     } else if looks_random(&text[run.clone()]) {
+        let (before, _) = line_around(text, run.start, MAX_VALUE_BYTES);
         let word = before.rsplit([' ', '"', '\'']).next().unwrap_or(before);
         if let Some(address) = FORMATS
             .addresses
@@ -168,7 +145,7 @@ fn could_have_prefix(text: &str, start: usize) -> bool {
 /// The name before a value that no sign joins to it, as in `setenv("TOKEN", "`, `<password>` or `password `.
 fn name_of_argument(before: &str) -> Option<&str> {
     let lead = before.trim_end_matches([' ', '\t', '"', '\'', ',', '>', '`']);
-    let rest = lead.trim_end_matches(|c: char| c.is_ascii() && in_run(c as u8));
+    let rest = lead.trim_end_matches(|c: char| c.is_ascii() && is_name_byte(c as u8));
     (lead.len() < before.len()).then_some(&lead[rest.len()..])
 }
 
@@ -187,7 +164,7 @@ impl TokenFormat {
         })?;
         let rest = &text[body_start..text.floor_char_boundary(body_start + 32 * MAX_VALUE_BYTES)];
         let after = rest.trim_start_matches(|c: char| {
-            c.is_ascii() && (in_run(c as u8) || self.also.contains(c))
+            c.is_ascii() && (is_name_byte(c as u8) || self.also.contains(c))
         });
         let body = rest[..rest.len() - after.len()].trim_end_matches('.');
 
@@ -233,7 +210,7 @@ mod tests {
             for length in [15, 16, 17, 100] {
                 let text = " ".repeat(offset) + &"aZ0-_".repeat(20)[..length] + "é.";
                 let expected = (length >= 16).then_some(offset..offset + length);
-                assert_eq!(next_run(text.as_bytes(), 0), expected);
+                assert_eq!(next_run(&text, 0), expected);
             }
         }
     }
