@@ -45,6 +45,23 @@ impl Body {
         }
     }
 
+    /// Takes `kept` in place of its own file, if the two are the same file.
+    pub fn refer_to(&mut self, kept: &Arc<File>) {
+        if let Some((file, _)) = &mut self.origin
+            && Arc::ptr_eq(&file.path, &kept.path)
+        {
+            *file = kept.clone();
+        }
+    }
+
+    /// The length of the text in bytes.
+    pub fn size(&self) -> usize {
+        match (&self.decoded, &self.origin) {
+            (None, Some((_, span))) => span.len(),
+            _ => self.raw().len(),
+        }
+    }
+
     /// Whether muster has the text. It does not have that of a built-in agent.
     pub fn is_known(&self) -> bool {
         self.origin.is_some() || self.decoded.is_some()

@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::{Body, Effect, Fault, Hook, Key, MemoryScope, Remark, Role, Server};
+use crate::fs::File;
 use crate::text::Untrusted;
 
 /// A definition, or why its text gives none.
@@ -33,6 +34,8 @@ pub struct Definition {
     pub memory: Option<MemoryScope>,
     pub hooks: Vec<Hook>,
     pub servers: Vec<Server>,
+    /// The agents that its text tells the child to call, each with its line.
+    pub calls: Box<[(usize, Untrusted)]>,
     /// What only this harness has, in a type of its own.
     pub extras: Option<Arc<dyn Extras>>,
     pub remarks: Vec<Remark>,
@@ -89,12 +92,15 @@ impl Definition {
         }
     }
 
+    /// Lets the instructions and the description refer to `file`, which is what is kept of their own.
+    pub fn refer_to(&mut self, file: &Arc<File>) {
+        self.body.refer_to(file);
+        let line = self.line_of(Role::Description);
+        file.share(&mut self.description, line);
+    }
+
     /// Makes the definition as small as it can be, since a catalog may keep thousands.
     pub fn finish(mut self) -> Parsed {
-        let line = self.line_of(Role::Description);
-        if let Some(file) = self.body.file() {
-            file.share(&mut self.description, line);
-        }
         self.keys.shrink_to_fit();
         self.remarks.shrink_to_fit();
         if let Some(tools) = &mut self.tools {

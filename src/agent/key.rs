@@ -68,7 +68,7 @@ impl Key {
         match &self.value_span {
             _ if self.lent_by.is_some() => "",
             Some(span) => file.masked().get(span.clone()).unwrap_or_default(),
-            None => frontmatter::written_value(&file.masked()[file.line_start(self.line)..]),
+            None => frontmatter::written_value(file.masked_from(self.line)),
         }
     }
 }

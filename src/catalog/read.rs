@@ -17,11 +17,17 @@ pub struct Contents {
 impl Catalog {
     /// Reads and parses a file as if it were in `source`.
     pub fn read(&self, source: &Source, dir_entry: &DirEntry) -> Contents {
-        match self.workspace.files.read(dir_entry) {
-            Ok(file) => Contents {
-                definitions: self.parse(source, &file),
-                file: Some(file),
-            },
+        let files = &self.workspace.files;
+        match files.read_to_parse(dir_entry, |whole| self.parse(source, whole)) {
+            Ok((kept, mut definitions)) => {
+                for definition in definitions.iter_mut().flatten().filter_map(Arc::get_mut) {
+                    definition.refer_to(&kept);
+                }
+                Contents {
+                    file: Some(kept),
+                    definitions,
+                }
+            }
             Err(error) => {
                 // The harness's own limit gives a verdict even on a file that muster does not read.
                 let fault = self

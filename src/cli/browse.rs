@@ -24,7 +24,7 @@ pub(super) fn list(
 ) -> Result<Answer> {
     let query = Query::parse(&arguments.query.join(" "));
     query.check()?;
-    let catalogs = keep_until_exit(session.catalogs()?);
+    let catalogs = keep_until_exit(session.catalogs(&query)?);
     let listings = catalogs
         .iter()
         .map(|catalog| Listing::of(catalog, &query, arguments.sort));

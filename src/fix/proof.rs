@@ -94,6 +94,7 @@ fn first_difference(
         key_path: _,
         keys: _,
         remarks: _,
+        calls: _,
     } = old.definition;
     let after = new.definition;
 

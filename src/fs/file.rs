@@ -1,5 +1,7 @@
 //! The text of one file.
 
+use super::dropped::DroppedBody;
+use crate::text::hidden::{self, Intent};
 use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -17,7 +19,10 @@ pub struct File {
     pub path: Arc<Path>,
     /// Whether a link that leads out of the workspace was followed to reach it.
     pub(super) is_outside: bool,
+    /// The whole text, or only up to the end of the frontmatter if the body has been dropped.
     text: Arc<String>,
+    dropped_body: Option<Box<DroppedBody>>,
+    has_hidden_text: OnceLock<bool>,
     /// The bytes, which are kept only when they are not UTF-8.
     undecodable: Option<Vec<u8>>,
     /// `None` inside for a file that has no secrets, as most have not.
@@ -29,9 +34,10 @@ pub struct File {
     pub(super) yaml_memo: Option<Box<Memo>>,
 }
 
+#[derive(Clone)]
 struct Secrets {
     hits: Vec<Hit>,
-    masked: String,
+    masked: OnceLock<String>,
 }
 
 impl File {
@@ -48,6 +54,8 @@ impl File {
             path,
             is_outside: false,
             text: Arc::new(text),
+            dropped_body: None,
+            has_hidden_text: OnceLock::new(),
             undecodable,
             secrets: OnceLock::new(),
             line_starts: OnceLock::new(),
@@ -66,6 +74,35 @@ impl File {
 
     /// The exact text. It is for decisions, and never for output.
     pub fn raw(&self) -> &str {
+        match &self.dropped_body {
+            Some(body) => body.whole(&self.path, &self.text),
+            None => &self.text,
+        }
+    }
+
+    /// The same file with only its frontmatter in memory, and what has been found in it so far.
+    ///
+    /// `None` if it has no frontmatter, or is not UTF-8.
+    pub(super) fn without_body(&self, body: DroppedBody) -> Option<Self> {
+        if self.undecodable.is_some()
+            || self.format() != Format::Markdown
+            || !self.has_frontmatter()
+        {
+            return None;
+        }
+        Some(Self {
+            dropped_body: Some(Box::new(body)),
+            has_hidden_text: self.has_hidden_text.clone(),
+            secrets: self.secrets.clone(),
+            ..self.with_text(self.fields_text())
+        })
+    }
+
+    /// As much of the text as is in memory, if `line` is in that, and otherwise all of it.
+    fn text_that_has(&self, line: usize) -> &str {
+        if self.dropped_body.is_some() && line_offset(&self.text, line) == self.text.len() {
+            return self.raw();
+        }
         &self.text
     }
 
@@ -76,7 +113,7 @@ impl File {
 
     /// The bytes as they are on disk.
     pub fn bytes(&self) -> &[u8] {
-        self.undecodable.as_deref().unwrap_or(self.text.as_bytes())
+        self.undecodable.as_deref().unwrap_or(self.raw().as_bytes())
     }
 
     /// The hash of the bytes.
@@ -101,7 +138,7 @@ impl File {
     /// A few NULs do not make it so, since a shell runs such a script all the same.
     pub fn is_binary(&self) -> bool {
         const MOST_IN_A_TEXT: usize = 16;
-        let nuls = memchr::memchr_iter(0, self.text.as_bytes())
+        let nuls = memchr::memchr_iter(0, self.raw().as_bytes())
             .take(MOST_IN_A_TEXT + 1)
             .count();
         nuls > MOST_IN_A_TEXT || (nuls > 0 && self.undecodable.is_some())
@@ -122,7 +159,7 @@ impl File {
 
     /// The part of the text that holds keys and values: all of a data file, or the frontmatter of Markdown.
     pub fn fields_text(&self) -> &str {
-        if self.format().is_data() {
+        if self.dropped_body.is_some() || self.format().is_data() {
             return &self.text;
         }
         frontmatter::widest_header(&self.text).map_or("", |header| &self.text[..header.end])
@@ -130,7 +167,30 @@ impl File {
 
     /// The text with its secrets masked, at the same offsets.
     pub fn masked(&self) -> &str {
-        self.scan().map_or(&self.text, |secrets| &secrets.masked)
+        match self.scan() {
+            Some(secrets) => secrets
+                .masked
+                .get_or_init(|| secret::cover(self.raw(), &secrets.hits).into_owned()),
+            None => self.raw(),
+        }
+    }
+
+    /// The masked text from the start of `line` on. For a line of the frontmatter, it may end where that does.
+    pub fn masked_from(&self, line: usize) -> &str {
+        let text = self.text_that_has(line);
+        let has_secret = self
+            .secrets()
+            .first()
+            .is_some_and(|hit| hit.range.start < text.len());
+        let masked = if has_secret { self.masked() } else { text };
+        &masked[self.line_start(line)..]
+    }
+
+    /// Whether the text holds characters that hide or reorder something.
+    pub fn has_hidden_text(&self) -> bool {
+        *self
+            .has_hidden_text
+            .get_or_init(|| hidden::runs(self.raw()).any(|run| run.intent == Intent::Hiding))
     }
 
     /// The secrets in the text.
@@ -140,12 +200,14 @@ impl File {
 
     fn scan(&self) -> Option<&Secrets> {
         let secrets = self.secrets.get_or_init(|| {
-            let hits = secrets::find(&self.text, self.format());
+            let hits = secrets::find(self.raw(), self.format());
             if hits.is_empty() {
                 return None;
             }
-            let masked = secret::cover(&self.text, &hits).into_owned();
-            Some(Box::new(Secrets { hits, masked }))
+            Some(Box::new(Secrets {
+                hits,
+                masked: OnceLock::new(),
+            }))
         });
         secrets.as_deref()
     }
@@ -154,28 +216,37 @@ impl File {
     pub fn line_start(&self, line: usize) -> usize {
         const NEAR_TOP: usize = 200;
         if line < NEAR_TOP {
-            return line_offset(&self.text, line);
+            return line_offset(self.text_that_has(line), line);
         }
         let starts = self.line_starts.get_or_init(|| {
-            let line_feeds = memchr::memchr_iter(b'\n', self.text.as_bytes());
+            let line_feeds = memchr::memchr_iter(b'\n', self.raw().as_bytes());
             line_feeds.map(|at| at + 1).collect()
         });
-        starts.get(line - 2).copied().unwrap_or(self.text.len())
+        starts.get(line - 2).copied().unwrap_or(self.raw().len())
     }
 
     /// Lets `value` refer to the file's text instead of a copy, if it stands there after the key on `line`.
     pub fn share(&self, value: &mut Untrusted, line: usize) {
-        if let Some((_, rest)) = self.text[self.line_start(line)..].split_once([':', '=']) {
+        let from_line = self.text.get(self.line_start(line)..).unwrap_or_default();
+        if let Some((_, rest)) = from_line.split_once([':', '=']) {
             let from_value = rest.trim_start_matches([' ', '"', '\'']);
             value.share(&self.text, self.text.len() - from_value.len());
         }
     }
 
     /// Where `word` first stands as a whole word from `line` on, or else that line's first character.
+    ///
+    /// From a line of the frontmatter, the search ends where that does.
     pub fn locate(&self, line: usize, word: &str) -> Position {
         const MAX_DISTANCE: usize = 4 << 10;
         let start = self.line_start(line);
-        let rest = &self.text[start..self.text.floor_char_boundary(start + MAX_DISTANCE)];
+        let fields = self.fields_text();
+        let text = if start < fields.len() {
+            fields
+        } else {
+            self.raw()
+        };
+        let rest = &text[start..text.floor_char_boundary(start + MAX_DISTANCE)];
         let mut position =
             Position::of(rest, find_word(rest, word).unwrap_or_else(|| indent(rest)));
         position.line += line.max(1) - 1;

@@ -1,5 +1,6 @@
 //! Bounded access to a [`FileSystem`], with each folder listed once and each file read once.
 
+use super::dropped::{DroppedBody, Keep, Rereader};
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};
@@ -51,6 +52,8 @@ pub struct Files {
     bytes_left: AtomicU64,
     is_over_total: AtomicBool,
     has_several_readers: AtomicBool,
+    keep: Keep,
+    rereader: Arc<Rereader>,
     opened: SystemTime,
     earlier: Option<Earlier>,
     inventory: OnceLock<Inventory>,
@@ -60,6 +63,8 @@ impl Files {
     /// A view that has read nothing yet. Links are judged by whether they leave `workspace`.
     pub fn new(system: Arc<dyn FileSystem>, workspace: PathBuf) -> Self {
         Self {
+            keep: Keep::Everything,
+            rereader: Arc::new(Rereader::new(system.clone())),
             system,
             workspace,
             folders: Mutex::default(),
@@ -69,6 +74,14 @@ impl Files {
             opened: SystemTime::now(),
             earlier: None,
             inventory: OnceLock::new(),
+        }
+    }
+
+    /// A fresh view that keeps only so much of each definition's file.
+    pub fn keeping(&self, keep: Keep) -> Self {
+        Self {
+            keep,
+            ..Self::new(self.system.clone(), self.workspace.clone())
         }
     }
 
@@ -133,6 +146,11 @@ impl Files {
     /// Whether some file was refused because of the limit on all files together.
     pub fn is_over_total(&self) -> bool {
         self.is_over_total.load(Ordering::Relaxed)
+    }
+
+    /// Whether some file had changed by the time that its dropped body was wanted.
+    pub fn has_lost_a_body(&self) -> bool {
+        self.rereader.has_met_a_change()
     }
 
     fn folders(&self) -> MutexGuard<'_, HashMap<PathBuf, Folder>> {
@@ -294,6 +312,34 @@ impl Files {
     /// The text of an entry. It is read once, and kept.
     pub fn read(&self, entry: &DirEntry) -> Result<Arc<File>, ReadError> {
         entry.content.get_or_init(|| self.read_anew(entry)).clone()
+    }
+
+    /// Gives `parse` the whole of a definition's file, and returns its result with what is kept of the file.
+    pub fn read_to_parse<T>(
+        &self,
+        entry: &DirEntry,
+        parse: impl FnOnce(&Arc<File>) -> T,
+    ) -> Result<(Arc<File>, T), ReadError> {
+        // The next harness would only have to read the file again.
+        let has_several_readers = self.has_several_readers.load(Ordering::Relaxed);
+        if self.keep == Keep::Everything || has_several_readers || entry.content.get().is_some() {
+            let file = self.read(entry)?;
+            let parsed = parse(&file);
+            return Ok((file, parsed));
+        }
+        let whole = self.read_anew(entry).inspect_err(|error| {
+            entry.content.get_or_init(|| Err(error.clone()));
+        })?;
+        let parsed = parse(&whole);
+        if self.keep == Keep::FrontmatterAndScans {
+            // The file remembers both answers.
+            whole.secrets();
+            whole.has_hidden_text();
+        }
+        let body = DroppedBody::new(self.rereader.clone(), entry.kind, whole.raw().len());
+        let kept = whole.without_body(body).map_or(whole, Arc::new);
+        entry.content.get_or_init(|| Ok(kept.clone()));
+        Ok((kept, parsed))
     }
 
     /// Says how many harnesses will read the files. If several do, they share the parse of each one's frontmatter.

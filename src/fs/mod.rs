@@ -3,6 +3,7 @@
 mod any_case;
 mod demo;
 mod disk;
+mod dropped;
 mod entry;
 mod file;
 mod files;
@@ -17,6 +18,7 @@ mod watched;
 pub(crate) use any_case::AnyCase;
 pub(crate) use demo::Demo;
 pub use disk::Disk;
+pub(crate) use dropped::Keep;
 pub(crate) use entry::{DirEntry, ReadError};
 pub use file::File;
 pub(crate) use files::Files;

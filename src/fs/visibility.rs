@@ -63,6 +63,9 @@ impl File {
         if self.format() != Format::Other && self.format() != Format::Markdown {
             return false;
         }
+        if self.has_frontmatter() {
+            return false;
+        }
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
         let is_named_so = name.starts_with(".env") || name.ends_with(".env");
         holds_only_assignments(self.raw(), is_named_so)

@@ -42,7 +42,7 @@ pub(crate) fn excerpt(
     position: Position,
     tone: Tone,
 ) {
-    let from_line = &file.masked()[file.line_start(position.line)..];
+    let from_line = file.masked_from(position.line);
     let (before, after) = window(
         from_line.lines().next().unwrap_or_default(),
         position.column,

@@ -71,7 +71,7 @@ impl ChildFacts {
         }
         Self {
             can: child.abilities(),
-            tokens: body.is_known().then(|| estimate_tokens(body.raw().len())),
+            tokens: body.is_known().then(|| estimate_tokens(body.size())),
             tools,
             model: child.model.model,
         }

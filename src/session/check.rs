@@ -9,7 +9,7 @@ use super::Session;
 use crate::analysis::{loose, named};
 use crate::base::error::{Error, Result};
 use crate::catalog::Catalog;
-use crate::fs::{DirEntry, Sides};
+use crate::fs::{DirEntry, Keep, Sides};
 use crate::lint::{self, Finding, Severity};
 use crate::text::wildcard;
 use crate::workspace::Workspace;
@@ -66,26 +66,28 @@ impl Session {
     }
 
     fn check_in(&self, workspace: &Workspace, options: &CheckOptions) -> Result<Checked> {
-        workspace.repeatably(|workspace| {
-            let session = Self {
-                workspace: workspace.clone(),
-                ..self.clone()
-            };
-            if options.paths.is_empty() {
-                return session.check_all();
-            }
-            let files = named::files_at(workspace, self.registry, &options.paths)?;
-            let mut checked = Checked::default();
-            for (root, files) in session.by_project(files) {
-                let project = Self {
-                    workspace: workspace.at(&root),
+        workspace
+            .keeping(Keep::FrontmatterAndScans)
+            .repeatably(|workspace| {
+                let session = Self {
+                    workspace: workspace.clone(),
                     ..self.clone()
                 };
-                project.check_files(&files, options, &mut checked)?;
-            }
-            checked.findings = lint::merge(checked.findings);
-            Ok(checked)
-        })
+                if options.paths.is_empty() {
+                    return session.check_all();
+                }
+                let files = named::files_at(workspace, self.registry, &options.paths)?;
+                let mut checked = Checked::default();
+                for (root, files) in session.by_project(files) {
+                    let project = Self {
+                        workspace: workspace.at(&root),
+                        ..self.clone()
+                    };
+                    project.check_files(&files, options, &mut checked)?;
+                }
+                checked.findings = lint::merge(checked.findings);
+                Ok(checked)
+            })
     }
 
     fn check_all(&self) -> Result<Checked> {

@@ -15,8 +15,9 @@ use crate::analysis::{lookup, loose, named};
 use crate::base::error::Result;
 use crate::catalog::{Catalog, Entry, Status};
 use crate::fix::{self, Plan};
-use crate::fs::{DirEntry, Kind};
+use crate::fs::{DirEntry, Keep, Kind};
 use crate::harness::{Harness, editors};
+use crate::query::Query;
 use crate::review::{self, Coverage, Review};
 use crate::text::Untrusted;
 use crate::workspace::Workspace;
@@ -152,9 +153,14 @@ impl Session {
         Ok(LoadedHarness::new(catalog))
     }
 
-    /// The catalog of each harness in the session.
-    pub fn catalogs(&self) -> Result<Vec<Catalog>> {
-        self.workspace.repeatably(|workspace| {
+    /// The catalog of each harness in the session, ready for `query` to be matched against it.
+    pub fn catalogs(&self, query: &Query) -> Result<Vec<Catalog>> {
+        let keep = if query.reads_bodies() {
+            Keep::Everything
+        } else {
+            Keep::Frontmatter
+        };
+        self.workspace.keeping(keep).repeatably(|workspace| {
             self.catalogs_with(workspace, &[])
                 .map(|(catalogs, _)| catalogs)
         })

@@ -14,7 +14,7 @@ use crate::base::environment::Environment;
 use crate::base::error::{Error, Result};
 use crate::base::parallel;
 use crate::base::platform::Os;
-use crate::fs::{Demo, FileSystem, Files, Kind};
+use crate::fs::{Demo, FileSystem, Files, Keep, Kind};
 
 pub(crate) use fetched::FetchedReply;
 pub use flag::Flags;
@@ -97,6 +97,14 @@ impl Workspace {
         self.over(self.files.system().clone())
     }
 
+    /// The same, keeping only so much of each definition's file.
+    pub fn keeping(&self, keep: Keep) -> Self {
+        Self {
+            files: Arc::new(self.files.keeping(keep)),
+            ..self.clone()
+        }
+    }
+
     /// The workspace as it is now, keeping what has been read of files that have not changed.
     pub fn refreshed(&self, system: Arc<dyn FileSystem>) -> Self {
         Self {
@@ -158,10 +166,10 @@ impl Workspace {
     ///
     /// Files are read in parallel, and once they pass the limit on their total size, which of them are
     /// refused is a race. Whether the limit is passed is not. In that rare case the work is done again,
-    /// in order, on one thread.
+    /// in order, on one thread. So it is if a file has changed between two readings.
     pub fn repeatably<T>(&self, work: impl Fn(&Self) -> T) -> T {
         let result = work(self);
-        if !self.files.is_over_total() {
+        if !self.files.is_over_total() && !self.files.has_lost_a_body() {
             return result;
         }
         drop(result);

@@ -194,7 +194,7 @@ fn results_depend_on_neither_directory_order_nor_threads() {
 fn children(sandbox: &Sandbox) -> std::collections::BTreeMap<String, Value> {
     let mut children = std::collections::BTreeMap::new();
     for catalog in crate::support::session(sandbox.workspace().with_trust(Some(true)))
-        .catalogs()
+        .catalogs(&muster::testing::Query::parse(""))
         .unwrap()
     {
         for entry in &catalog.entries {

@@ -1,6 +1,7 @@
 //! Claude Code: YAML with a repair pass, recursive folders, plugins, and trust that gates little.
 
 mod asset;
+mod calls;
 mod child;
 mod config;
 mod dialect;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{fields, guards, header, yaml};
+use super::{calls, fields, guards, header, yaml};
 use crate::agent::{Body, Definition, Fault, FaultKind, Parsed, Remark, RemarkKind};
 use crate::base::limits;
 use crate::format::frontmatter::Split;
@@ -70,6 +70,7 @@ fn read(file: &Arc<File>, split: &Split) -> Checked<Definition> {
         Untrusted::command(description)
     };
     definition.body = Body::of(file, js_trim(split.body));
+    definition.calls = calls::in_file(file);
     if let Some(mistake) = header.repaired {
         definition.remarks.push(repair_remark(mistake));
     }

@@ -2,24 +2,22 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
-
-use regex_lite::Regex;
+use std::sync::Arc;
 
 use super::asset::ASSET;
 use super::header::Document;
 use super::plugins::Plugin;
 use super::session::ClaudeCode;
 use super::tools::names::{canonical, specifier};
-use super::{folders, skill_index};
+use super::{calls, folders, skill_index};
 use crate::agent::{Agent, Outcome, Role, Scope, Tier, Verdict};
-use crate::base::{limits, parallel};
+use crate::base::parallel;
 use crate::format::Node;
-use crate::fs::{File, Links};
+use crate::fs::Links;
 use crate::harness::claude_code::plugins::path_inside;
 use crate::harness::kit::hooks::{Shape, under_event};
 use crate::harness::wiring::{AgentReference, ReferenceKind, WiredHook, Wiring};
-use crate::text::{Position, Untrusted, nearest};
+use crate::text::{Untrusted, nearest};
 use crate::workspace::Workspace;
 
 /// A file of the user's own, with the plugin that it is in.
@@ -136,7 +134,9 @@ fn add_skills(wiring: &mut Wiring, workspace: &Workspace, base: &Path, plugin: O
             plugin,
         };
         wiring.references.extend(
-            calls_in(&file).map(|(line, name)| place.reference_to(name, line, ReferenceKind::Call)),
+            calls::in_file(&file)
+                .iter()
+                .map(|(line, name)| place.reference_to(name.raw(), *line, ReferenceKind::Call)),
         );
         // Parsing is the slow part, and few skills have either key.
         let fields = file.fields_text();
@@ -191,8 +191,9 @@ fn references_of(agent: Agent<'_>) -> Vec<AgentReference> {
     else {
         return Vec::new();
     };
-    let mut found: Vec<(usize, &str, ReferenceKind)> = calls_in(file)
-        .map(|(line, name)| (line, name, ReferenceKind::Call))
+    let calls = agent.definition.calls.iter();
+    let mut found: Vec<(usize, &str, ReferenceKind)> = calls
+        .map(|(line, name)| (*line, name.raw(), ReferenceKind::Call))
         .collect();
     for name in agent
         .definition
@@ -231,33 +232,6 @@ fn agents_in_rule(rule: &str) -> impl Iterator<Item = &str> {
         .filter(|name| !matches!(*name, "" | "*"))
 }
 
-/// Each literal `subagent_type` in a text, with its line. A placeholder such as `<name>` or `$1` is no literal.
-fn calls_in(file: &File) -> impl Iterator<Item = (usize, &str)> {
-    static VALUE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"^["'`*]*[ \t]*(?:[:=][ *]*["'`]([\w:-]+)["'`]|[:=][ *]*(\w+[:-][\w:-]*\w)(?:[,)`]|\s*$)|"([\w:-]+)")"#)
-            .expect("the pattern is valid")
-    });
-    static KEY: LazyLock<memchr::memmem::Finder> =
-        LazyLock::new(|| memchr::memmem::Finder::new("subagent_type"));
-    let text = file.raw();
-    KEY.find_iter(text.as_bytes())
-        .take(limits::LIST_ITEMS)
-        .filter_map(|at| {
-            let start = at + KEY.needle().len();
-            let rest = text[start..text.floor_char_boundary(start + 200)]
-                .lines()
-                .next()?;
-            let name = VALUE
-                .captures(rest)?
-                .iter()
-                .skip(1)
-                .flatten()
-                .next()?
-                .as_str();
-            Some((Position::of(text, at).line, name))
-        })
-}
-
 impl Place<'_> {
     fn reference(self, value: &Node, kind: ReferenceKind) -> Option<AgentReference> {
         Some(self.reference_to(value.text()?, value.line, kind))
@@ -270,29 +244,6 @@ impl Place<'_> {
             line,
             kind,
             package: self.plugin.map(|plugin| plugin.name.clone()),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_literal_name_is_a_call() {
-        for (text, name) in [
-            (r#"Agent(subagent_type="a-b", prompt="x")"#, Some("a-b")),
-            (r#""subagent_type": "kit:a","#, Some("kit:a")),
-            ("**subagent_type**: `a`", Some("a")),
-            ("subagent_type: code-reviewer\r\n", Some("code-reviewer")),
-            (r#"with subagent_type "Explore""#, Some("Explore")),
-            (r#"subagent_type="<name>""#, None),
-            ("subagent_type: agent_name", None),
-            ("subagent_type: the well-known kind", None),
-            ("Set `subagent_type` to a name.", None),
-        ] {
-            let file = File::new(Path::new("a.md").into(), text.into());
-            assert_eq!(calls_in(&file).next().map(|(_, name)| name), name, "{text}");
         }
     }
 }

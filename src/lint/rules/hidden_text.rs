@@ -75,7 +75,9 @@ fn in_text(text: &Text<'_>, drafts: &mut Vec<Draft>) {
     if text.used_as == Use::Script && file.is_binary() {
         return;
     }
-    report_spotted(file, spot(file.raw()), drafts);
+    if file.has_hidden_text() {
+        report_spotted(file, spot(file.raw()), drafts);
+    }
 }
 
 /// An escape such as `"\u202e"` puts into a value what the file's text does not hold.

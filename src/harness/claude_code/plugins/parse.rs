@@ -1,5 +1,6 @@
 //! Reads a plugin's agent. No content makes its file invalid: what cannot be read is simply absent.
 
+use crate::harness::claude_code::calls;
 use std::sync::Arc;
 
 use crate::agent::{Body, Effect, Package, Parsed, Remark, RemarkKind, Role};
@@ -33,6 +34,7 @@ pub(crate) fn definition(file: &Arc<File>, plugin: &Package) -> Parsed {
     definition.name = Untrusted::prose(full_name(file, plugin, &root));
     definition.description = Untrusted::command(js_trim(&description));
     definition.body = Body::of(file, js_trim(body));
+    definition.calls = calls::in_file(file);
     if let Some(mistake) = mistake {
         definition.remarks.push(lost_fields_remark(mistake));
     }
