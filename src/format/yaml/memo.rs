@@ -7,7 +7,7 @@ use crate::format::{Node, ParseError, Style};
 
 /// The first text that was parsed for a file, with its documents.
 #[derive(Default)]
-pub(crate) struct Memo(OnceLock<Parsed>);
+pub(crate) struct Memo(OnceLock<Box<Parsed>>);
 
 struct Parsed {
     text: Box<str>,
@@ -15,31 +15,31 @@ struct Parsed {
     stream: Stream,
 }
 
-/// [`super::parse`], which does the work only once for each `memo`.
-pub(crate) fn parse_once(
-    text: &str,
-    first_line: usize,
-    memo: Option<&Memo>,
-) -> Result<Stream, ParseError> {
-    let Some(Memo(slot)) = memo else {
-        return super::parse(text, first_line);
-    };
-    if let Some(parsed) = slot.get()
-        && *parsed.text == *text
-        && parsed.first_line == first_line
-    {
-        return Ok(parsed.stream.clone());
-    }
-    let stream = super::parse(text, first_line)?;
-    slot.get_or_init(|| Parsed {
-        text: text.into(),
-        first_line,
-        stream: stream.clone(),
-    });
-    Ok(stream)
-}
-
 impl Memo {
+    /// What `parse` gives for `text`. The first text that parses is not parsed again.
+    pub(super) fn get_or_parse(
+        &self,
+        text: &str,
+        first_line: usize,
+        parse: fn(&str, usize) -> Result<Stream, ParseError>,
+    ) -> Result<Stream, ParseError> {
+        if let Some(parsed) = self.0.get()
+            && *parsed.text == *text
+            && parsed.first_line == first_line
+        {
+            return Ok(parsed.stream.clone());
+        }
+        let stream = parse(text, first_line)?;
+        self.0.get_or_init(|| {
+            Box::new(Parsed {
+                text: text.into(),
+                first_line,
+                stream: stream.clone(),
+            })
+        });
+        Ok(stream)
+    }
+
     /// The tree of `text`, if the same text with a last line end has been parsed, and nothing in it was relaxed.
     pub(super) fn without_last_line_end(&self, text: &str, first_line: usize) -> Option<Node> {
         let parsed = self.0.get()?;
@@ -65,6 +65,7 @@ fn ends_with_its_line(node: &Node) -> bool {
 mod tests {
     use super::super::parse_strictly;
     use super::*;
+    use crate::format::yaml::parse_once;
 
     #[test]
     fn a_remembered_parse_is_the_same_as_a_fresh_one() {

@@ -18,7 +18,7 @@ use super::{Node, ParseError, Value};
 use crate::base::limits;
 use crate::text::without_bom;
 
-pub(crate) use memo::{Memo, parse_once};
+pub(crate) use memo::Memo;
 pub(crate) use strict::{is_unprintable, parse_strictly};
 
 /// The documents of one YAML text.
@@ -51,16 +51,27 @@ impl Stream {
 ///
 /// Merge keys and repeated keys are left as written, since harnesses differ on both.
 pub(crate) fn parse(text: &str, first_line: usize) -> Result<Stream, ParseError> {
+    parse_once(text, first_line, None)
+}
+
+/// [`parse`], which takes the slow way only once for each `memo`.
+pub(crate) fn parse_once(
+    text: &str,
+    first_line: usize,
+    memo: Option<&Memo>,
+) -> Result<Stream, ParseError> {
     check_limits(text)?;
-    let Some(mut root) = plain::parse(text) else {
-        return parse_any(text, first_line);
-    };
-    root.number_lines(text, first_line);
-    Ok(Stream {
-        documents: vec![root],
-        is_yaml_1_2: true,
-        was_relaxed: false,
-    })
+    if let Some(root) = plain::parse(text, first_line) {
+        return Ok(Stream {
+            documents: vec![root],
+            is_yaml_1_2: true,
+            was_relaxed: false,
+        });
+    }
+    match memo {
+        Some(memo) => memo.get_or_parse(text, first_line, parse_any),
+        None => parse_any(text, first_line),
+    }
 }
 
 fn parse_any(text: &str, first_line: usize) -> Result<Stream, ParseError> {
@@ -162,10 +173,10 @@ fn apply_merge_keys(node: &mut Node) {
 ///
 /// Only the tests and the fuzzer call this.
 pub fn check_shortcut(text: &str) -> bool {
-    let Some(mut root) = plain::parse(text).filter(|_| check_limits(text).is_ok()) else {
+    let Some(root) = plain::parse(text, 1).filter(|_| check_limits(text).is_ok()) else {
         return false;
     };
-    root.number_lines(text, 1);
+
     let usual = parse_any(text, 1).unwrap_or_else(|_| panic!("{text:?} is refused"));
     assert!(usual.is_yaml_1_2 && !usual.was_relaxed, "{text:?}");
     assert_eq!(usual.documents, [root], "{text:?}");

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::errors::Parser;
-use super::{Memo, check_limits, search, spans, values};
+use super::{Memo, check_limits, plain, search, spans, values};
 use crate::format::{Node, ParseError, Value};
 use crate::text::Position;
 
@@ -23,7 +23,9 @@ pub(crate) fn parse_strictly(
         let cause = "a control character is not valid YAML";
         return Err(ParseError::syntax(position, cause, "remove it"));
     }
-    let root = match memo.and_then(|memo| memo.without_last_line_end(text, first_line)) {
+    let known =
+        plain::parse(text, first_line).or_else(|| memo?.without_last_line_end(text, first_line));
+    let root = match known {
         Some(root) => root,
         None => only_document(text, first_line)?,
     };
