@@ -53,10 +53,46 @@ pub(crate) fn extend<T: Sync, U: Send>(
 }
 
 /// A stable sort, on all cores when the list is long.
-pub(crate) fn sort<T: Send>(items: &mut [T], order: impl Fn(&T, &T) -> Ordering + Sync) {
+///
+/// It sorts indexes, since a stable sort of the items themselves takes room for a copy of them all.
+pub(crate) fn sort<T: Sync>(items: &mut [T], order: impl Fn(&T, &T) -> Ordering + Sync) {
+    let mut sources: Vec<usize> = (0..items.len()).collect();
+    let by_item = |&a: &usize, &b: &usize| order(&items[a], &items[b]);
     if spreads(items.len(), 20 * MANY_FILES) {
-        items.par_sort_by(order);
+        sources.par_sort_by(by_item);
     } else {
-        items.sort_by(order);
+        sources.sort_by(by_item);
+    }
+    rearrange(items, sources);
+}
+
+/// Moves the item at `sources[n]` to place `n`. With the sources `[2, 0, 1]`, `abc` becomes `cab`.
+fn rearrange<T>(items: &mut [T], mut sources: Vec<usize>) {
+    for start in 0..items.len() {
+        // The item from `start` is passed along its cycle. A place that is done becomes its own source.
+        let mut place = start;
+        while sources[place] != start {
+            let source = std::mem::replace(&mut sources[place], place);
+            items.swap(place, source);
+            place = source;
+        }
+        sources[place] = place;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sorting_keeps_equal_items_in_their_order() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for length in [0, 1, 7, 5_000] {
+            let mut items: Vec<(u8, usize)> = (0..length).map(|at| (random.u8(..9), at)).collect();
+            let mut expected = items.clone();
+            expected.sort_unstable();
+            sort(&mut items, |a, b| a.0.cmp(&b.0));
+            assert_eq!(items, expected);
+        }
     }
 }
