@@ -1,5 +1,6 @@
 //! One agent as one harness reads it.
 
+use crate::base::shared::Shared;
 use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -21,7 +22,7 @@ pub struct Definition {
     /// Where it stands in a file that holds several, such as `agents.reviewer`.
     pub key_path: Option<Box<str>>,
     /// Its keys as written, in order.
-    pub keys: Vec<Key>,
+    pub keys: Shared<Vec<Key>>,
     /// `None` when the harness finds no list, and falls back to its default set.
     pub tools: Option<Vec<String>>,
     pub denied_tools: Vec<String>,
@@ -101,7 +102,6 @@ impl Definition {
 
     /// Makes the definition as small as it can be, since a catalog may keep thousands.
     pub fn finish(mut self) -> Parsed {
-        self.keys.shrink_to_fit();
         self.remarks.shrink_to_fit();
         if let Some(tools) = &mut self.tools {
             tools.shrink_to_fit();

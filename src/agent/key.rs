@@ -11,7 +11,7 @@ use crate::fs::File;
 use crate::text::Message;
 
 /// What a key is for. Shared code asks by role, since each harness spells its keys in its own way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
     Name,
@@ -34,7 +34,7 @@ pub enum Role {
 }
 
 /// What a written key does.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Effect {
     Applied,
     /// The harness accepts it, and nothing that a child receives depends on it.
@@ -48,7 +48,7 @@ pub enum Effect {
 }
 
 /// One written key.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Key {
     /// As it is written.
     pub name: Message,

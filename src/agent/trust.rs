@@ -3,7 +3,7 @@
 use strum::IntoStaticStr;
 
 /// What must happen before a harness acts on something in a workspace. The strictest comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum TrustRequirement {
     /// The user approves this very content, and is asked again when its hash changes.
     Content,

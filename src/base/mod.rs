@@ -6,3 +6,4 @@ pub(crate) mod hash;
 pub(crate) mod limits;
 pub(crate) mod parallel;
 pub(crate) mod platform;
+pub(crate) mod shared;

@@ -10,6 +10,7 @@ use crate::agent::{
 };
 use crate::base::error::Result;
 use crate::base::parallel;
+use crate::base::shared::Pool;
 use crate::fs::DirEntry;
 use crate::harness::Harness;
 use crate::workspace::Workspace;
@@ -34,8 +35,12 @@ impl Catalog {
             entries: Vec::new(),
             loss: None,
             wiring: OnceLock::new(),
+            key_lists: Pool::default(),
         };
         let cache = earlier.map(Cache::of).unwrap_or_default();
+        catalog
+            .entries
+            .reserve(sources.iter().map(|source| source.candidates.len()).sum());
         for source in sources {
             catalog.add_source(source, &cache);
         }
@@ -70,7 +75,7 @@ impl Catalog {
             self.contents_of(&source, candidate, cache)
         });
         self.sources.push(source);
-        self.entries.reserve(candidates.len());
+
         for (candidate, Contents { file, definitions }) in candidates.iter().zip(contents) {
             if definitions.is_empty() && matches!(candidate, Candidate::File(_, Some(_))) {
                 self.entries.push(self.new_entry(candidate, None));

@@ -12,7 +12,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use crate::agent::{Agent, Child, ConfigProblem, Scope, Source};
+use crate::agent::{Agent, Child, ConfigProblem, Key, Scope, Source};
+use crate::base::shared::Pool;
 use crate::harness::{Behaviour, Harness, Wiring};
 use crate::workspace::Workspace;
 
@@ -28,6 +29,8 @@ pub struct Catalog {
     /// Why the harness has no agents at all.
     pub loss: Option<String>,
     wiring: OnceLock<Wiring>,
+    /// Most definitions have the same keys on the same lines.
+    key_lists: Pool<Vec<Key>>,
 }
 
 impl Catalog {

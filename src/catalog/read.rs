@@ -22,6 +22,7 @@ impl Catalog {
             Ok((kept, mut definitions)) => {
                 for definition in definitions.iter_mut().flatten().filter_map(Arc::get_mut) {
                     definition.refer_to(&kept);
+                    self.key_lists.share(&mut definition.keys);
                 }
                 Contents {
                     file: Some(kept),

@@ -33,7 +33,7 @@ pub struct Harness {
 }
 
 /// A harness or an editor, as a finding names it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Program {
     pub id: &'static str,
     pub title: &'static str,

@@ -1,5 +1,7 @@
 //! Runs the rules' checks on one thing at a time, and turns their drafts into findings.
 
+use super::finding::Cause;
+use crate::base::shared::{Pool, Shared};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -33,6 +35,7 @@ pub(super) struct Engine<'a> {
     purpose: Purpose,
     rules: Vec<&'static Rule>,
     tracer: Tracer<'a>,
+    causes: Pool<Cause>,
 }
 
 /// What a check was looking at when it made a draft.
@@ -71,6 +74,7 @@ impl<'a> Engine<'a> {
             purpose,
             rules,
             tracer: Tracer::new(workspace),
+            causes: Pool::default(),
         }
     }
 
@@ -323,21 +327,26 @@ impl<'a> Engine<'a> {
                 requirement: draft.requirement.unwrap_or(requirement),
             });
         let has_evidence = !draft.values.is_empty() || reach.is_some();
+        let position = draft.position(file.as_deref()).filter(|_| path.is_some());
+        let mut cause = Shared::from(Cause {
+            kind: draft.kind,
+            impacts: impacts.collect(),
+            subject: draft.subject,
+            message: draft.message,
+            fix: draft.fix,
+        });
+        self.causes.share(&mut cause);
         findings.push(Finding {
             rule,
-            kind: draft.kind,
+            cause,
             severity: draft.severity.unwrap_or(rule.severity),
-            position: draft.position(file.as_deref()).filter(|_| path.is_some()),
-            impacts: impacts.collect(),
+            position,
             is_newly_examined: false,
             subfolder: draft.subfolder,
             needs_any_case: false,
             path,
             key_path: None,
             file,
-            subject: draft.subject,
-            message: draft.message,
-            fix: draft.fix,
             evidence: has_evidence.then(|| {
                 Box::new(Evidence {
                     section: draft.section,
@@ -375,7 +384,7 @@ fn name_definition(finding: &mut Finding, entry: &Entry) {
     match (&entry.path, entry.name()) {
         (None, Some(name)) => {
             finding.key_path = Some(name.raw().into());
-            finding.message = format!("`{name}`: {}", finding.message).into();
+            finding.cause.message = format!("`{name}`: {}", finding.cause.message).into();
         }
         _ => finding.key_path = entry.key_path().map(Box::from),
     }

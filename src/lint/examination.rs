@@ -71,6 +71,7 @@ pub(crate) fn review(top: &Project, subprojects: &[Project]) -> Examination {
 
 fn grade_in_context(finding: &mut Finding, in_use: &[Program]) {
     let concerns_the_user = finding
+        .cause
         .impacts
         .iter()
         .any(|impact| in_use.contains(&impact.program));
@@ -94,7 +95,7 @@ fn identity(finding: &Finding) -> Identity {
         finding.rule.id,
         finding.path.clone(),
         line,
-        finding.subject.clone(),
+        finding.cause.subject.clone(),
     )
 }
 
@@ -215,7 +216,7 @@ impl<'a> Examiner<'a> {
                 .flat_map(|finding| &finding.path);
             if !paths.any(|path| path.starts_with(&gap.path)) {
                 let mut finding = Finding::of_file(&rules::unchecked::RULE, gap.path, gap.cause);
-                finding.impacts.extend(
+                finding.cause.impacts.extend(
                     self.project
                         .catalogs
                         .iter()

@@ -1,5 +1,6 @@
 //! A finding: one cause at one place, with its consequence in each harness.
 
+use crate::base::shared::Shared;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -18,10 +19,7 @@ use crate::text::{Message, Position, Untrusted, joined};
 #[derive(Clone)]
 pub struct Finding {
     pub rule: &'static Rule,
-    /// Which of its rule's causes this is.
-    pub kind: &'static str,
-    /// What it is about, in the file's own words.
-    pub subject: Message,
+    pub cause: Shared<Cause>,
     pub severity: Severity,
     pub path: Option<Arc<Path>>,
     /// Its definition's place in a file that holds several, or its name if it has no file.
@@ -29,22 +27,33 @@ pub struct Finding {
     /// The file, when its text may be shown.
     pub file: Option<ShownFile>,
     pub position: Option<Position>,
-    /// The cause, in words that hold for every harness in `impacts`.
-    pub message: Message,
-    pub impacts: Vec<Impact>,
+
     /// Whether an approval lacks it only because muster did not look for it then.
     pub is_newly_examined: bool,
     /// The subfolder in which a harness must be started for it to apply, if it must.
     pub subfolder: Option<Arc<Path>>,
     /// Whether it applies only on a disk that ignores letter case.
     pub needs_any_case: bool,
-    pub(super) fix: Message,
+
     /// It is boxed because most findings have none, and there may be thousands.
     pub(super) evidence: Option<Box<Evidence>>,
 }
 
+/// What a finding says, apart from where. Many findings say the same.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Cause {
+    /// Which of its rule's causes this is.
+    pub kind: &'static str,
+    /// What it is about, in the file's own words.
+    pub subject: Message,
+    /// The cause, in words that hold for every harness in `impacts`.
+    pub message: Message,
+    pub impacts: Vec<Impact>,
+    pub(super) fix: Message,
+}
+
 /// What a finding means in one harness or editor.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Impact {
     pub program: Program,
     pub consequence: Message,
@@ -83,19 +92,22 @@ impl Finding {
     pub fn of_file(rule: &'static Rule, path: Arc<Path>, message: impl Into<Message>) -> Self {
         Self {
             rule,
-            kind: "file",
-            subject: Message::default(),
+            cause: Cause {
+                kind: "file",
+                message: message.into(),
+                ..Cause::default()
+            }
+            .into(),
             severity: rule.severity,
             path: Some(path),
             key_path: None,
             file: None,
             position: None,
-            message: message.into(),
-            impacts: Vec::new(),
+
             is_newly_examined: false,
             subfolder: None,
             needs_any_case: false,
-            fix: Message::default(),
+
             evidence: None,
         }
     }
@@ -119,10 +131,10 @@ impl Finding {
 
     /// What to do: its own advice, or else its rule's.
     pub fn fix(&self) -> &str {
-        if self.fix.is_empty() {
+        if self.cause.fix.is_empty() {
             self.rule.advice
         } else {
-            &self.fix
+            &self.cause.fix
         }
     }
 
@@ -141,14 +153,19 @@ impl Finding {
 
     /// The weakest trust requirement among the harnesses that it affects.
     pub fn requirement(&self) -> TrustRequirement {
-        let weakest = self.impacts.iter().map(|impact| impact.requirement).max();
+        let weakest = self
+            .cause
+            .impacts
+            .iter()
+            .map(|impact| impact.requirement)
+            .max();
         weakest.unwrap_or(TrustRequirement::None)
     }
 
     /// The ids of the harnesses that it affects, each once.
     pub fn harnesses(&self) -> Vec<&'static str> {
         let mut ids = Vec::new();
-        for impact in &self.impacts {
+        for impact in &self.cause.impacts {
             if !ids.contains(&impact.program.id) {
                 ids.push(impact.program.id);
             }

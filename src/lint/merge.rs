@@ -17,9 +17,9 @@ pub(crate) fn merge(mut findings: Vec<Finding>) -> Vec<Finding> {
         if compare(next, kept).is_ne() {
             return false;
         }
-        for impact in next.impacts.drain(..) {
-            if !kept.impacts.contains(&impact) {
-                kept.impacts.push(impact);
+        for impact in &next.cause.impacts {
+            if !kept.cause.impacts.contains(impact) {
+                kept.cause.impacts.push(impact.clone());
             }
         }
         true
@@ -34,7 +34,7 @@ fn compare(a: &Finding, b: &Finding) -> Ordering {
         .then_with(|| compare_rules(a, b))
         .then_with(|| place(a).cmp(&place(b)))
         .then_with(|| a.key_path.cmp(&b.key_path))
-        .then_with(|| a.message.cmp(&b.message))
+        .then_with(|| a.cause.message.cmp(&b.cause.message))
         .then_with(|| raw_values(a).cmp(raw_values(b)))
 }
 

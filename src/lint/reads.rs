@@ -78,7 +78,7 @@ impl Reads {
         let at = self.get(dir_entry).unwrap_or_else(|| {
             self.push(Read {
                 dir_entry: dir_entry.clone(),
-                readers: Vec::new(),
+                readers: Vec::with_capacity(1),
                 subfolder: None,
                 ring: None,
                 used_as,
@@ -144,7 +144,7 @@ impl Reads {
             let Some(reach) = finding.reach() else {
                 continue;
             };
-            for impact in &finding.impacts {
+            for impact in &finding.cause.impacts {
                 for script in &reach.scripts {
                     let read = self.add(script, Use::Script, impact.program, impact.requirement);
                     read.add_ring(Ring::Named, finding.severity);

@@ -21,7 +21,7 @@ pub(crate) fn concise(workspace: &Workspace, findings: &[Finding]) -> Document {
             .add(Tone::Accent, super::findings::place(workspace, finding))
             .plain(": ");
         line.add(severity_badge(finding.severity).tone, label)
-            .plain(format!(": {}", finding.message));
+            .plain(format!(": {}", finding.cause.message));
     }
     document
 }
@@ -46,8 +46,9 @@ pub(crate) fn github(top: &Path, findings: &[Finding]) -> String {
         if let Some(Position { line, column }) = finding.position {
             properties.push(format!("line={line},col={column}"));
         }
-        let mut lines = vec![escaped(&finding.message)];
+        let mut lines = vec![escaped(&finding.cause.message)];
         for impact in finding
+            .cause
             .impacts
             .iter()
             .filter(|impact| !impact.consequence.is_empty())

@@ -79,7 +79,7 @@ fn add_diagnostic(document: &mut Document, catalogs: &[Catalog], group: &[&Findi
         tone,
         format!("{}[{}]", finding.severity.name(), finding.rule.id),
     );
-    line.plain(": ").add(Tone::Strong, &finding.message);
+    line.plain(": ").add(Tone::Strong, &finding.cause.message);
     if group.len() > 1 {
         line.aside(format!("×{}", group.len()));
     }
@@ -93,6 +93,7 @@ fn add_diagnostic(document: &mut Document, catalogs: &[Catalog], group: &[&Findi
         source::excerpt(document, 2, file, position, tone);
     }
     for impact in finding
+        .cause
         .impacts
         .iter()
         .filter(|impact| !impact.consequence.is_empty())

@@ -31,9 +31,10 @@ pub(crate) fn warnings(page: &Page<'_>) -> Document {
         document
             .line()
             .badge(severity_badge(finding.severity))
-            .plain(&finding.message);
+            .plain(&finding.cause.message);
         findings::evidence(&mut document, 2, &catalog.workspace, finding);
         for impact in finding
+            .cause
             .impacts
             .iter()
             .filter(|impact| !impact.consequence.is_empty())

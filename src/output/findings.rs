@@ -155,9 +155,13 @@ fn fold<'a>(findings: &[&'a Finding]) -> Vec<Vec<&'a Finding>> {
     let mut by_message: HashMap<_, Vec<usize>> = HashMap::new();
     for &finding in findings {
         let first_value = finding.values().first().map(Untrusted::raw);
-        let first_consequence = finding.impacts.first().map(|impact| &impact.consequence);
+        let first_consequence = finding
+            .cause
+            .impacts
+            .first()
+            .map(|impact| &impact.consequence);
         let similar = by_message
-            .entry((&finding.message, first_value, first_consequence))
+            .entry((&finding.cause.message, first_value, first_consequence))
             .or_default();
 
         let same = similar
@@ -176,5 +180,5 @@ fn fold<'a>(findings: &[&'a Finding]) -> Vec<Vec<&'a Finding>> {
 }
 
 fn says_the_same(a: &Finding, b: &Finding) -> bool {
-    a.impacts == b.impacts && a.values() == b.values()
+    a.cause.impacts == b.cause.impacts && a.values() == b.values()
 }

@@ -213,7 +213,11 @@ fn changed_place<'a>(
 
 /// What stays the same from one run to the next. No secret goes into it, since the log is uploaded.
 fn key_of(finding: &Finding, uri: &str) -> String {
-    let mut parts = vec![finding.rule.id.into(), finding.kind.into(), Cow::from(uri)];
+    let mut parts = vec![
+        finding.rule.id.into(),
+        finding.cause.kind.into(),
+        Cow::from(uri),
+    ];
     parts.push(finding.key_path.as_deref().unwrap_or_default().into());
     parts.extend(finding.values().iter().map(Untrusted::masked));
     let mut key = hash::sha256_of_parts(parts.iter().map(|part| part.as_bytes()));
@@ -272,11 +276,12 @@ impl Serialize for Located<'_> {
 }
 
 fn message(finding: &Finding) -> String {
-    let mut text = finding.message.to_string();
+    let mut text = finding.cause.message.to_string();
     for value in finding.values() {
         text += &format!(": {value}");
     }
     for impact in finding
+        .cause
         .impacts
         .iter()
         .filter(|impact| !impact.consequence.is_empty())

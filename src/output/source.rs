@@ -29,7 +29,7 @@ impl Note {
         Some(Self {
             position: finding.position?,
             tone: severity_badge(finding.severity).tone,
-            text: finding.message.to_string(),
+            text: finding.cause.message.to_string(),
         })
     }
 }

@@ -82,8 +82,8 @@ fn add_finding(review: &mut Review, path: &Path, parts: &[&TrackedPart]) {
     }
     let finding = review.add_unchecked(path.into(), cause);
     // With git's ids of the content in its key, the finding is new whenever that content is.
-    finding.kind = Finding::ABSENT;
-    finding.subject = hash::sha256_of_parts(content).into();
+    finding.cause.kind = Finding::ABSENT;
+    finding.cause.subject = hash::sha256_of_parts(content).into();
 }
 
 /// Keeps the commit of a submodule that holds a script, which can reach all the rest of it.

@@ -64,10 +64,10 @@ pub(super) fn of_finding(workspace: &Workspace, finding: &Finding) -> String {
     let name = finding.path.as_ref().map(|path| name_of(workspace, path));
     let mut parts = vec![
         finding.rule.id,
-        finding.kind,
+        finding.cause.kind,
         name.as_deref().unwrap_or_default(),
         finding.key_path.as_deref().unwrap_or_default(),
-        &finding.subject,
+        &finding.cause.subject,
     ];
     parts.extend(finding.values().iter().map(Untrusted::raw));
     hash::sha256_of_parts(parts)
@@ -78,7 +78,7 @@ pub(super) fn of_finding(workspace: &Workspace, finding: &Finding) -> String {
 /// `None` if some of it could not be read. Such a finding cannot be approved.
 pub(super) fn rests_on(workspace: &Workspace, finding: &Finding) -> Option<String> {
     // Its key holds git's ids of the content.
-    if finding.kind == Finding::ABSENT {
+    if finding.cause.kind == Finding::ABSENT {
         return Some(String::new());
     }
     let mut parts = Vec::new();
@@ -101,7 +101,7 @@ pub(super) fn rests_on(workspace: &Workspace, finding: &Finding) -> Option<Strin
     }
     // Where a finding cannot show all that it is about, the whole file stands in.
     if let Some(own_file) = own_file
-        && (is_unchecked || finding.file.is_none() || finding.kind == Finding::CODE)
+        && (is_unchecked || finding.file.is_none() || finding.cause.kind == Finding::CODE)
     {
         parts.push(of_file(workspace, &own_file)?);
     }

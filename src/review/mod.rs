@@ -200,11 +200,12 @@ impl Review {
             .filter(|finding| finding.severity == Severity::High)
         {
             if !finding
+                .cause
                 .impacts
                 .iter()
                 .any(|impact| concerned.contains(&impact.program))
             {
-                concerned.extend(finding.impacts.iter().map(|impact| impact.program));
+                concerned.extend(finding.cause.impacts.iter().map(|impact| impact.program));
             }
         }
         let programs = self.programs.iter().copied();
@@ -237,7 +238,10 @@ impl Review {
     fn add_unchecked(&mut self, path: Arc<Path>, cause: impl Into<Message>) -> &mut Finding {
         let mut finding = Finding::of_file(&rules::unchecked::RULE, path, cause);
         for (harness, _) in &self.trust {
-            finding.impacts.push(Impact::unknown(harness.program()));
+            finding
+                .cause
+                .impacts
+                .push(Impact::unknown(harness.program()));
         }
         self.findings.push_mut(finding)
     }

@@ -280,7 +280,7 @@ fn describe(workspace: &Workspace, finding: &Finding) -> String {
     if let Some(path) = &finding.path {
         parts.push(fingerprint::name_of(workspace, path));
     }
-    parts.push(finding.message.to_string());
+    parts.push(finding.cause.message.to_string());
     if let Some(value) = finding.values().first() {
         parts.push(value.to_string());
     }

@@ -224,7 +224,7 @@ fn finding_for(review: &Review, change: &Change, weight: Weight) -> Finding {
         {
             impact.consequence = format!("its agent can now {gained}").into();
         }
-        finding.impacts.push(impact);
+        finding.cause.impacts.push(impact);
     }
     finding
 }

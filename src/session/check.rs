@@ -229,7 +229,7 @@ fn identity(finding: &Finding) -> (&'static str, Severity, Option<Arc<Path>>, St
         finding.rule.id,
         finding.severity,
         finding.path.clone(),
-        format!("{key_path}\n{}", finding.message),
+        format!("{key_path}\n{}", finding.cause.message),
     )
 }
 

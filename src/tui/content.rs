@@ -220,7 +220,7 @@ fn finding_view(review: &Review, finding: &Finding) -> Document {
         document
             .line()
             .badge(severity_badge(finding.severity))
-            .plain(&finding.message);
+            .plain(&finding.cause.message);
         full::add_particulars(&mut document, &review.workspace, finding);
     }
     let scripts = finding.scripts().iter().map(|script| &script.path);

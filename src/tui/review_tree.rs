@@ -174,7 +174,7 @@ fn searchable_text(finding: &Finding) -> String {
         "{} {} {}",
         finding.severity.name(),
         finding.rule.id,
-        finding.message
+        finding.cause.message
     );
     for value in finding.values() {
         text += &format!(" {value}");

@@ -41,7 +41,7 @@ pub(super) fn definition(file: &Arc<File>) -> Parsed {
         name: Untrusted::prose(name.value.clone()),
         description: Untrusted::command(with_single_spaces(&description.value)),
         body: Body::of(file, js_trim(split.body)),
-        keys: keys(&header),
+        keys: keys(&header).into(),
         tools: tools(file, &header)?,
         model: model.map(|field| field.value.to_string()),
         ..Definition::default()

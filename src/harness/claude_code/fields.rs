@@ -14,7 +14,7 @@ pub(super) fn read_common(root: &Node) -> Definition {
     let tools = tool_list(root, "tools", &mut remarks);
     let denied_tools = tool_list(root, "disallowedTools", &mut remarks);
     let mut definition = Definition {
-        keys: ASSET.table.keys_of(root),
+        keys: ASSET.table.keys_of(root).into(),
         tools,
         denied_tools: denied_tools.unwrap_or_default(),
         model: model(root.at(&["model"])),

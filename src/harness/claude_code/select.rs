@@ -104,9 +104,9 @@ pub(super) fn advertisement(config: &Config, agent: Agent<'_>) -> Option<Passage
         Some(tools) => tools.join(", "),
         None => "all tools".to_owned(),
     };
-    Some(Passage::whole(format!(
-        "{}: {} ({tools})",
-        definition.name.masked(),
-        definition.description.masked()
-    )))
+    let (name, description) = (definition.name.masked(), definition.description.masked());
+    // Unlike `format!`, this leaves no spare room in each of thousands of texts.
+    Some(Passage::whole(
+        [&*name, ": ", &description, " (", &tools, ")"].concat(),
+    ))
 }

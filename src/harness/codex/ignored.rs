@@ -10,7 +10,7 @@ const UNOBSERVED: &str = "Codex's source passes it on to the child, but no effec
 
 /// Gives each key its true effect, and adds a remark for each limit that does not hold.
 pub(super) fn mark(definition: &mut Definition, root: &Node) {
-    for key in &mut definition.keys {
+    for key in definition.keys.iter_mut() {
         let value = root.at(&[&key.name]);
         key.effect = match &*key.name {
             "features" => effect_of_features(value),

@@ -53,7 +53,7 @@ pub(super) fn definition(file: &Arc<File>, table_key: Option<&str>) -> Checked<D
         name: Untrusted::prose(name),
         description: Untrusted::prose(description.trim()),
         body: body(file, fields.node(INSTRUCTIONS)),
-        keys: DATA.table.keys_with_spans(&root),
+        keys: DATA.table.keys_with_spans(&root).into(),
         model: fields.node("model").text().map(str::to_owned),
         extras: Some(Arc::new(extras(file, &root))),
         ..Definition::default()

@@ -228,7 +228,8 @@ fn without_file(key: &str, table: &Node) -> Definition {
         key_path: Some(key_path(key)),
         keys: pairs(table)
             .map(|(name, value)| key_of(name, value))
-            .collect(),
+            .collect::<Vec<_>>()
+            .into(),
         ..Definition::default()
     }
 }

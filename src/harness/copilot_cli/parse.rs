@@ -100,7 +100,7 @@ pub(super) fn definition(source: &Source, file: &Arc<File>) -> Parsed {
         name: Untrusted::prose(name),
         description: Untrusted::prose(description.text().unwrap_or_default()),
         body: Body::of(file, body),
-        keys: DATA.table.keys_of(&root),
+        keys: DATA.table.keys_of(&root).into(),
         tools: root.get("tools").map(tool_list),
         model: root.at(&["model"]).one_or_many().next().map(str::to_owned),
         skills: root.at(&["skills"]).texts().map(str::to_owned).collect(),

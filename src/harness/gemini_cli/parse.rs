@@ -80,7 +80,7 @@ fn local(fields: Fields<'_>, body: Body) -> Checked<Definition> {
         description: Untrusted::prose(description),
         remarks: template::fault(&body).into_iter().collect(),
         body,
-        keys: DATA.table.keys_of(fields.mapping),
+        keys: DATA.table.keys_of(fields.mapping).into(),
         tools: tools(fields)?,
         model: model.filter(|model| !model.is_empty()).map(str::to_owned),
         max_turns: fields.node("max_turns").number().map(|turns| turns as u64),

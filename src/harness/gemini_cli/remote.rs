@@ -80,7 +80,7 @@ pub(super) fn definition(fields: Fields<'_>, body: Body) -> Checked<Definition> 
         name: Untrusted::prose(name),
         description: Untrusted::prose(fields.node("description").text().unwrap_or_default()),
         body,
-        keys: DATA.table.keys_of(fields.mapping),
+        keys: DATA.table.keys_of(fields.mapping).into(),
         remarks: credentials.iter().filter_map(remark_on_command).collect(),
         extras: Some(Arc::new(Remote {
             card,

@@ -103,7 +103,7 @@ fn plural(file: &Arc<File>, name: &str, entry: &Node) -> Checked<Definition> {
         }
     }
     let mut definition = singular(file, name, &Node::new(Value::Map(pairs)), None)?;
-    definition.keys = keys;
+    definition.keys = keys.into();
     if let Some(permission) = entry.get("permission") {
         let remark = RemarkKind::Widens
             .at(

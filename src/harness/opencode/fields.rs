@@ -50,7 +50,7 @@ pub(super) fn definition(written: Written<'_>) -> Definition {
         body: written
             .prompt
             .unwrap_or_else(|| Body::decoded(String::new(), None)),
-        keys: written.keys,
+        keys: written.keys.into(),
         model: fields.at(&["model"]).text().map(str::to_owned),
         max_turns: steps.and_then(Node::number).map(|steps| steps as u64),
         ..Definition::default()
@@ -72,7 +72,7 @@ pub(super) fn definition(written: Written<'_>) -> Definition {
 }
 
 fn mark_keys(definition: &mut Definition, fields: &Node) {
-    for key in &mut definition.keys {
+    for key in definition.keys.iter_mut() {
         let name = &*key.name;
         if name == "maxSteps" && fields.get("steps").is_some() {
             key.role = None;

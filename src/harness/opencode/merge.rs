@@ -70,7 +70,7 @@ fn fill_in(merged: &mut Definition, own: &mut OwnFields, lender: Agent<'_>) {
         return;
     }
     let path = lender.path.unwrap_or(Path::new(&lender.source.label));
-    for key in &weaker.keys {
+    for key in weaker.keys.iter() {
         let is_set = merged.keys.iter().any(|known| known.name == key.name);
         let is_replaced_by_body = key.name == "prompt" && merged.key_path.is_none();
         if !is_set && !is_replaced_by_body {

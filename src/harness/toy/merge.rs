@@ -12,7 +12,7 @@ use crate::agent::{Agent, Definition, Key, Parsed};
 pub(super) fn merged(strongest: &Definition, weaker: &[Agent<'_>]) -> Parsed {
     let mut merged = strongest.clone();
     for lender in weaker {
-        for key in &lender.definition.keys {
+        for key in lender.definition.keys.iter() {
             if merged.keys.iter().any(|own| own.name == key.name) {
                 continue;
             }

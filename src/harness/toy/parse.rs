@@ -64,7 +64,7 @@ fn definition(file: &Arc<File>, table: &Node, name: &str) -> Checked<Definition>
         name: Untrusted::prose(name),
         description: Untrusted::prose(fields.text("summary")?.unwrap_or_default()),
         body: body(file, fields)?,
-        keys: DATA.table.keys_with_spans(table),
+        keys: DATA.table.keys_with_spans(table).into(),
         tools: text_list(fields, "tool_names")?,
         denied_tools: text_list(fields, "denied_tools")?.unwrap_or_default(),
         model: fields.text("model_id")?.map(Cow::into_owned),

@@ -47,7 +47,7 @@ pub(super) fn finding(finding: &Finding) -> impl Serialize {
         path: path_text(finding.path.as_deref()),
         line: finding.position.map(|position| position.line),
         column: finding.position.map(|position| position.column),
-        message: &finding.message,
+        message: &finding.cause.message,
         values: finding.values(),
         scripts: finding
             .scripts()
@@ -68,7 +68,7 @@ pub(super) fn finding(finding: &Finding) -> impl Serialize {
         subfolder: path_text(finding.subfolder.as_deref()),
         needs_trust: finding.requirement().needs_trust(),
         newly_examined: finding.is_newly_examined,
-        impacts: finding.impacts.iter().map(impact).collect(),
+        impacts: finding.cause.impacts.iter().map(impact).collect(),
         fix: finding.fix(),
     }
 }

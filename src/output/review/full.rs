@@ -51,7 +51,7 @@ fn add_finding(document: &mut Document, workspace: &Workspace, finding: &Finding
     let line = document
         .line()
         .badge(severity_badge(finding.severity))
-        .plain(&finding.message);
+        .plain(&finding.cause.message);
     line.spaces(2)
         .add(Tone::Accent, findings::place(workspace, finding));
     if finding.is_newly_examined {
@@ -80,7 +80,7 @@ pub(crate) fn add_particulars(document: &mut Document, workspace: &Workspace, fi
             .indented(2)
             .dim("applies only where the disk ignores letter case, as on macOS and Windows");
     }
-    let mut impacts: Vec<&Impact> = finding.impacts.iter().collect();
+    let mut impacts: Vec<&Impact> = finding.cause.impacts.iter().collect();
     impacts.sort_by_key(|impact| Reverse(impact.requirement));
     for alike in
         impacts.chunk_by(|a, b| a.requirement == b.requirement && a.consequence == b.consequence)

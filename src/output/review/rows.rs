@@ -110,8 +110,8 @@ fn grouped<'a>(findings: &[&'a Finding]) -> Vec<Vec<&'a Finding>> {
         let scripts = finding.scripts().first().map(|script| &script.path);
         let message = values
             .is_empty()
-            .then_some((&finding.message, &finding.path));
-        let key = (finding.section() == Some(Section::Settings)).then_some(&finding.subject);
+            .then_some((&finding.cause.message, &finding.path));
+        let key = (finding.section() == Some(Section::Settings)).then_some(&finding.cause.subject);
         let at = *by_content
             .entry((values, scripts, message, key))
             .or_insert(groups.len());
@@ -205,10 +205,10 @@ fn what_of(group: &[&Finding]) -> String {
 /// A finding's values, or else its message, on one line of at most about `columns`.
 fn one_line(finding: &Finding, columns: usize) -> String {
     let text = match finding.values() {
-        [] => finding.message.to_string(),
+        [] => finding.cause.message.to_string(),
         // A value such as `true` says nothing without its key.
         [value] if finding.section() == Some(Section::Settings) && finding.reach().is_none() => {
-            format!("{}: {value}", finding.subject)
+            format!("{}: {value}", finding.cause.subject)
         }
         [value] => value.masked().into_owned(),
         [command, variables @ ..] => format!("{} with {}", command.masked(), joined(variables)),

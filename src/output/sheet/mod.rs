@@ -61,10 +61,11 @@ fn explain(document: &mut Document, workspace: &Workspace, finding: &Finding) {
     document
         .line()
         .badge(severity_badge(finding.severity))
-        .plain(&finding.message)
+        .plain(&finding.cause.message)
         .aside(finding.rule.id);
     super::findings::evidence(document, 2, workspace, finding);
     for impact in finding
+        .cause
         .impacts
         .iter()
         .filter(|impact| !impact.consequence.is_empty())

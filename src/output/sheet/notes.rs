@@ -38,7 +38,7 @@ pub(super) fn add(document: &mut Document, page: &Page<'_>, findings: &[&Finding
             Some(value) if !finding.label().is_empty() => {
                 format!("{}: {}", finding.label(), value.masked())
             }
-            _ => finding.message.to_string(),
+            _ => finding.cause.message.to_string(),
         };
         add_line(
             document,

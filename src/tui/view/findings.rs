@@ -104,12 +104,12 @@ fn add_finding(left: &mut Line, right: &mut Line, finding: &Finding, width: usiz
         {
             left.plain(format!(
                 "{}: {value}",
-                finding.subject.rsplit('.').next().unwrap_or_default()
+                finding.cause.subject.rsplit('.').next().unwrap_or_default()
             ))
         }
         (None, Some(value), _) => left.plain(value.masked().trim_start_matches("https://")),
         (None, None, Some(path)) => left.plain(file_name(path)),
-        (None, None, None) => left.plain(&finding.message),
+        (None, None, None) => left.plain(&finding.cause.message),
     };
     let label = match finding.position {
         _ if !finding.label().is_empty() => finding
@@ -121,10 +121,10 @@ fn add_finding(left: &mut Line, right: &mut Line, finding: &Finding, width: usiz
         // A subject is in the words of its file, so it is shown only where the file may be.
         Some(_)
             if finding.file.is_some()
-                && !finding.subject.is_empty()
-                && left.width() + finding.subject.len() < width =>
+                && !finding.cause.subject.is_empty()
+                && left.width() + finding.cause.subject.len() < width =>
         {
-            finding.subject.to_string()
+            finding.cause.subject.to_string()
         }
         Some(position) => format!("line {}", position.line),
         None => String::new(),

@@ -27,7 +27,7 @@ pub(super) fn definition(file: &Arc<File>) -> Parsed {
     };
     let mut definition = Definition {
         body: Body::of(file, body),
-        keys: DATA.table.keys_of(&root),
+        keys: DATA.table.keys_of(&root).into(),
         ..Definition::default()
     };
 

@@ -22,7 +22,7 @@ pub(super) fn convert(name: String, entry: AgentDef) -> Definition {
     let mut definition = Definition {
         name: Untrusted::prose(name),
         description: Untrusted::command(description),
-        keys: keys(&entry),
+        keys: keys(&entry).into(),
         model: unless_blank(&entry.model),
         provider: unless_blank(&entry.provider),
         permission_mode: unless_blank(&entry.permission_mode),
