@@ -61,18 +61,14 @@ fn is_skill_or_command(workspace: &Workspace, path: &Path) -> bool {
 }
 
 /// A harness's catalog, with the definitions in the workspace's own folder.
-pub(crate) fn load_catalog(
-    workspace: &Workspace,
-    harness: &'static Harness,
-    earlier: Option<&Catalog>,
-) -> Result<Catalog> {
-    let mut catalog = Catalog::load(workspace, harness, earlier)?;
+pub(crate) fn load_catalog(workspace: &Workspace, harness: &'static Harness) -> Result<Catalog> {
+    let mut catalog = Catalog::load(workspace, harness, None)?;
     add_from_own_folder(&mut catalog);
     Ok(catalog)
 }
 
 /// Adds the definitions that lie in the workspace's own folder, as a collection of agents keeps them.
-fn add_from_own_folder(catalog: &mut Catalog) {
+pub(crate) fn add_from_own_folder(catalog: &mut Catalog) {
     let workspace = catalog.workspace.clone();
     if NOT_FOR_AGENTS
         .iter()

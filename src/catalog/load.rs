@@ -24,9 +24,20 @@ impl Catalog {
         harness: &'static Harness,
         earlier: Option<&Self>,
     ) -> Result<Self> {
+        Self::load_in_steps(workspace, harness, earlier, |_| {})
+    }
+
+    /// [`Catalog::load`], which shows its sources to `on_discovered` before it reads their files.
+    pub fn load_in_steps(
+        workspace: &Workspace,
+        harness: &'static Harness,
+        earlier: Option<&Self>,
+        on_discovered: impl FnOnce(&[Discovered]),
+    ) -> Result<Self> {
         let behaviour = (harness.open)(workspace)?;
         let mut sources = behaviour.discover()?;
         drop_repeated_folders(workspace, &mut sources);
+        on_discovered(&sources);
         let mut catalog = Self {
             harness,
             behaviour,

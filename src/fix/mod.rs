@@ -121,7 +121,7 @@ fn load_catalogs(
     workspace.files.expect_readers(harnesses.all.len());
     let mut catalogs = Vec::new();
     for harness in harnesses.chosen {
-        catalogs.push(loose::load_catalog(workspace, harness, None)?);
+        catalogs.push(loose::load_catalog(workspace, harness)?);
     }
     // The chosen harnesses get the same files as in `check`, so that the two commands agree.
     named::add_to(&mut catalogs, named);

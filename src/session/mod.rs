@@ -8,7 +8,7 @@ mod page;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::agent::Call;
+use crate::agent::{Call, Discovered};
 use crate::analysis::calls::{self, HarnessCall};
 use crate::analysis::preview::Preview;
 use crate::analysis::{lookup, loose, named};
@@ -141,15 +141,21 @@ impl Session {
     }
 
     /// Loads one harness. Files that `earlier` has as they are now are not parsed again.
+    ///
+    /// `on_discovered` is shown the sources before their files are read.
     pub fn load(
         &self,
         harness: &'static Harness,
         earlier: Option<&LoadedHarness>,
+        mut on_discovered: impl FnMut(&[Discovered]),
     ) -> Result<LoadedHarness> {
         let earlier = earlier.map(|earlier| &earlier.catalog);
-        let catalog = self
-            .workspace
-            .repeatably(|workspace| loose::load_catalog(workspace, harness, earlier))?;
+        let catalog = self.workspace.repeatably(|workspace| {
+            let mut catalog =
+                Catalog::load_in_steps(workspace, harness, earlier, &mut on_discovered)?;
+            loose::add_from_own_folder(&mut catalog);
+            Result::Ok(catalog)
+        })?;
         Ok(LoadedHarness::new(catalog))
     }
 
@@ -183,7 +189,7 @@ impl Session {
         workspace.files.expect_readers(harnesses.len());
         harnesses
             .into_iter()
-            .map(|harness| loose::load_catalog(workspace, harness, None))
+            .map(|harness| loose::load_catalog(workspace, harness))
             .collect()
     }
 

@@ -10,6 +10,7 @@ use super::Job;
 use super::action::{Action, Focus, Question, View};
 use super::data::{Browsable, Reviewed};
 use super::filter::Filter;
+use super::outline::Outline;
 use super::overview::Overview;
 use super::pane::{Cause, Pane};
 use super::review_tree::{ReviewRow, ReviewTree};
@@ -72,6 +73,8 @@ pub(super) struct Prompt {
 pub(super) struct Tab {
     /// `None` until it has been loaded.
     pub outcome: Option<Result<Arc<Browsable>>>,
+    /// What stands in for its tree until then.
+    pub outline: Option<Outline>,
     pub call: Call,
     pub is_in_use: bool,
 }

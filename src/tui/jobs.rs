@@ -7,7 +7,9 @@ use std::time::Duration;
 use super::data::{Browsable, Reviewed};
 use super::highlight;
 use super::message::Message;
+use super::outline::Outline;
 use super::ticket::Ticket;
+use crate::agent::Discovered;
 use crate::base::error::Result;
 use crate::fix::Repair;
 use crate::output::Document;
@@ -116,8 +118,18 @@ fn load(
             return;
         }
         let earlier = earlier[index].as_ref().map(|browsable| &browsable.loaded);
+        let send_outline = |sources: &[Discovered]| {
+            if earlier.is_none()
+                && let Some(outline) = Outline::of(sources)
+            {
+                send(Message::Discovered {
+                    harness: index,
+                    outline,
+                });
+            }
+        };
         let outcome = session
-            .load(session.registry[index], earlier)
+            .load(session.registry[index], earlier, send_outline)
             .map(Browsable::new)
             .map(Arc::new);
         let browsable = outcome.clone().ok();

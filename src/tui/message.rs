@@ -7,6 +7,7 @@ use crossterm::event::Event;
 use super::data::{Browsable, Reviewed};
 use super::filter::Scores;
 use super::highlight::Colours;
+use super::outline::Outline;
 use crate::base::error::Result;
 use crate::fix::Plan;
 use crate::fs::Notice;
@@ -17,6 +18,11 @@ pub enum Message {
     Watch(Notice),
     /// The files have been quiet for a moment since they changed.
     Settled,
+    /// The files of a harness have been found, and are being read for the first time.
+    Discovered {
+        harness: usize,
+        outline: Outline,
+    },
     Loaded {
         generation: u64,
         /// An index into the registry.

@@ -15,6 +15,7 @@ mod keys;
 mod legend;
 mod list;
 mod message;
+mod outline;
 mod overview;
 mod pane;
 mod picker;

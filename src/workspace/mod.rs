@@ -167,7 +167,7 @@ impl Workspace {
     /// Files are read in parallel, and once they pass the limit on their total size, which of them are
     /// refused is a race. Whether the limit is passed is not. In that rare case the work is done again,
     /// in order, on one thread. So it is if a file has changed between two readings.
-    pub fn repeatably<T>(&self, work: impl Fn(&Self) -> T) -> T {
+    pub fn repeatably<T>(&self, mut work: impl FnMut(&Self) -> T) -> T {
         let result = work(self);
         if !self.files.is_over_total() && !self.files.has_lost_a_body() {
             return result;

@@ -31,6 +31,10 @@ impl App {
                 );
             }
             Message::Settled => self.follow_changes(),
+            Message::Discovered { harness, outline } => {
+                self.tabs[harness].outline = Some(outline);
+                return harness == self.current;
+            }
             Message::Loaded {
                 generation,
                 harness,

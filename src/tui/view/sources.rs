@@ -24,6 +24,15 @@ pub(super) fn draw(app: &mut App, painter: &mut Painter<'_, '_>, area: Rect, is_
     let length = app.tree.rows.len();
     let height = usize::from(area.height.saturating_sub(2));
     let is_in_a_long_list = length > height && app.tree.list.selected < length;
+    let tab = &app.tabs[app.current];
+    if let (None, Some(outline)) = (&tab.outcome, &tab.outline) {
+        let progress = format!("reading {} files", outline.files);
+        let inside = painter.border(area, &title, is_focused, Some(progress));
+        for (row, place) in outline.rows.iter().zip(inside.rows()) {
+            painter.both_ends(place, row, &Line::default());
+        }
+        return;
+    }
     let position = is_in_a_long_list.then(|| format!("{}/{length}", app.tree.list.selected + 1));
     let inside = painter.border(area, &title, is_focused, position);
     let window = app.tree.list.window(length, height);
