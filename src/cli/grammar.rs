@@ -26,7 +26,7 @@ pub(super) struct HarnessFlag {
 
 /// The grammar for the harnesses in `registry`, with every flag listed.
 pub(super) fn command(registry: Registry) -> Command {
-    with_flags_of(registry, registry)
+    with_flags_of(registry, registry, |_| true)
 }
 
 /// The grammar for one command line. Its help lists the flags of only those harnesses that the line names.
@@ -38,10 +38,17 @@ pub(super) fn command_for(registry: Registry, words: &[OsString]) -> Command {
     };
     let mut listed = registry.to_vec();
     listed.retain(|harness| is_named(harness.id) || is_named(ALL_HARNESSES));
-    with_flags_of(registry, &listed)
+    // Giving every command all the flags would take longer than checking a small workspace.
+    with_flags_of(registry, &listed, |command| {
+        words.iter().any(|word| word == command)
+    })
 }
 
-fn with_flags_of(registry: Registry, listed: &[&Harness]) -> Command {
+fn with_flags_of(
+    registry: Registry,
+    listed: &[&Harness],
+    is_needed: impl Fn(&str) -> bool,
+) -> Command {
     // Each command gets its own copy of the shared flags. With global ones, clap would let a flag
     // after the command discard the same flag's values before it.
     let shared = shared_arguments(registry, listed);
@@ -50,7 +57,13 @@ fn with_flags_of(registry: Registry, listed: &[&Harness]) -> Command {
         .mut_arg("format", |format| {
             format.help("The output format; check and review have more of them")
         })
-        .mut_subcommands(|command| complete(command, &shared, registry))
+        .mut_subcommands(|command| {
+            if is_needed(command.get_name()) {
+                complete(command, &shared, registry)
+            } else {
+                command
+            }
+        })
 }
 
 /// The formats in which a command can answer. `None` is muster with no command.
