@@ -29,20 +29,30 @@ impl Roster {
     /// The list that a catalog's active agents make.
     pub fn of(catalog: &Catalog) -> Self {
         let agents = catalog.roster();
-        let mut roster = Self {
-            lines: catalog.behaviour.advertise(&agents),
-            ..Self::default()
-        };
-        for (position, (agent, line)) in agents.iter().zip(&roster.lines).enumerate() {
+        let lines = catalog.behaviour.advertise(&agents);
+        let sizes = lines.iter().map(|line| Some(line.as_ref()?.text.len()));
+        let counted = Self::count(&agents, sizes);
+        Self { lines, ..counted }
+    }
+
+    /// The same with only its figures, which takes less memory.
+    pub fn without_lines(catalog: &Catalog) -> Self {
+        let agents = catalog.roster();
+        Self::count(&agents, catalog.behaviour.advertised_bytes(&agents))
+    }
+
+    fn count(agents: &[Agent<'_>], sizes: impl IntoIterator<Item = Option<usize>>) -> Self {
+        let mut roster = Self::default();
+        for (position, (agent, size)) in agents.iter().zip(sizes).enumerate() {
             // What is not installed takes no room in the parent's context.
             if matches!(agent.source.tier, Tier::Published | Tier::Named) {
                 continue;
             }
-            let Some(line) = line else {
+            let Some(bytes) = size else {
                 roster.left_out += 1;
                 continue;
             };
-            let bytes = line.text.len();
+
             roster.agents += 1;
             roster.bytes += bytes;
             if roster

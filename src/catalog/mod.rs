@@ -106,9 +106,9 @@ impl Catalog {
 
     /// The agents that a call can reach.
     pub fn roster(&self) -> Vec<Agent<'_>> {
-        self.active()
-            .filter_map(|entry| self.agent(entry))
-            .collect()
+        let mut agents = Vec::with_capacity(self.entries.len());
+        agents.extend(self.active().filter_map(|entry| self.agent(entry)));
+        agents
     }
 
     /// This harness's entry for what another catalog has as `other`: the same file and place in it.

@@ -105,6 +105,14 @@ pub trait Behaviour: Send + Sync {
         lines
     }
 
+    /// The length of each text that [`Behaviour::advertise`] gives.
+    fn advertised_bytes(&self, roster: &[Agent<'_>]) -> Vec<Option<usize>> {
+        self.advertise(roster)
+            .iter()
+            .map(|line| Some(line.as_ref()?.text.len()))
+            .collect()
+    }
+
     /// All that it takes from the workspace apart from definitions.
     fn survey(&self) -> Survey;
 

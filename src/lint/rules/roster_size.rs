@@ -26,7 +26,7 @@ fn total_size(catalog: &Catalog, drafts: &mut Vec<Draft>) {
     let Some(max_tokens) = catalog.harness.table().roster_warning_tokens else {
         return;
     };
-    let roster = Roster::of(catalog);
+    let roster = Roster::without_lines(catalog);
     let tokens = estimate_tokens(roster.bytes);
     if tokens > max_tokens
         && let Some(entry) = roster.largest_entry(catalog)
