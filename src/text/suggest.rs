@@ -21,7 +21,10 @@ pub(crate) fn nearest<'a>(
     let written_letters = letters(written);
     let mut best = None;
     for name in known {
-        // An edit changes at most two letters of the set, which rules most names out cheaply.
+        // An edit changes the length by one at most, and two letters of the set. That rules most names out cheaply.
+        if name.len() + max_edits < key.len() && key.is_ascii() {
+            continue;
+        }
         let differing_letters = (letters(name) ^ written_letters).count_ones() as usize;
         if name == written || differing_letters > 2 * max_edits {
             continue;

@@ -102,9 +102,7 @@ impl<'a> Directory<'a> {
         if self.by_name.len() > MOST_NAMES {
             return None;
         }
-        let mut names: Vec<&'a str> = self.by_name.keys().copied().collect();
-        names.sort_unstable();
-        nearest(name, names)
+        nearest(name, self.by_name.keys().copied())
     }
 }
 
