@@ -19,8 +19,11 @@ pub(crate) fn check(
     only: Option<&HashSet<&OsStr>>,
 ) -> Vec<Finding> {
     let engine = Engine::new(workspace, Purpose::Check);
-    let mut findings = Vec::new();
-    let mut reads = Reads::default();
+    // Room that stays unused costs no memory, while each step of growing leaves a copy behind.
+    const FINDINGS_PER_ENTRY: usize = 4;
+    let entry_count: usize = catalogs.iter().map(|catalog| catalog.entries.len()).sum();
+    let mut findings = Vec::with_capacity(entry_count * FINDINGS_PER_ENTRY);
+    let mut reads = Reads::with_capacity(entry_count);
     for catalog in catalogs {
         let mut entries: Vec<&Entry> = catalog.entries.iter().collect();
         let mut catalog_wide = engine.catalog(catalog);
