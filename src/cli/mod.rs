@@ -13,6 +13,7 @@ mod review;
 
 pub(crate) use printer::Streams;
 
+use crate::base::platform;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -29,6 +30,7 @@ use crate::{harness, tui};
 
 /// Runs muster as a program, on the process's own arguments, environment and streams.
 pub fn main() -> ExitCode {
+    platform::allow_huge_pages(false);
     let streams = Streams {
         out: &mut io::stdout(),
         err: &mut io::stderr(),
@@ -91,7 +93,10 @@ fn dispatch(invocation: &Invocation, printer: &mut Printer<'_>) -> Result<Answer
         Action::Show { name } => browse::show(&invocation.session()?, name, printer),
         Action::Preview(arguments) => browse::preview(&invocation.session()?, arguments, printer),
         Action::Check(arguments) => check::run(&invocation.session()?, arguments, printer),
-        Action::Review(arguments) => review::run(invocation, arguments, printer),
+        Action::Review(arguments) => {
+            platform::allow_huge_pages(true);
+            review::run(invocation, arguments, printer)
+        }
         Action::Fix(arguments) => fix::run(&invocation.session()?, arguments, printer),
         Action::Explain { rule } => reference::explain(rule.as_deref(), printer),
         Action::Completions { shell } => {

@@ -91,3 +91,14 @@ pub(crate) fn private_file(path: &Path) -> io::Result<File> {
 pub(crate) fn real_path(path: &Path) -> io::Result<PathBuf> {
     dunce::canonicalize(path)
 }
+
+/// Says whether Linux may give the allocator its memory in pages of 2 MiB.
+///
+/// Those fill faster, which helps a command that keeps every file. For the others they double the memory.
+pub(crate) fn allow_huge_pages(is_allowed: bool) {
+    // A kernel that has no such pages refuses, and nothing is lost.
+    #[cfg(target_os = "linux")]
+    rustix::thread::disable_transparent_huge_pages(!is_allowed).ok();
+    #[cfg(not(target_os = "linux"))]
+    let _ = is_allowed;
+}
