@@ -1,7 +1,7 @@
 //! The process's surroundings, as a value that tests and the demo can replace.
 
 use std::collections::HashMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 
 use crate::base::error::{Error, Result};
@@ -35,20 +35,27 @@ impl Environment {
         Ok(Self::new(Os::HOST, current_dir, std::env::vars_os()))
     }
 
-    /// A variable that is set and not empty.
+    /// A variable that is set and not empty. Windows ignores the case of its name, and calls `PATH` `Path`.
+    fn value(&self, name: &str) -> Option<&OsString> {
+        let value = match self.os {
+            Os::Windows => self
+                .variables
+                .iter()
+                .find(|(known, _)| known.eq_ignore_ascii_case(name))
+                .map(|(_, value)| value),
+            Os::Linux | Os::MacOs => self.variables.get(OsStr::new(name)),
+        };
+        value.filter(|value| !value.is_empty())
+    }
+
+    /// A variable that is set to some text.
     pub fn text(&self, name: &str) -> Option<&str> {
-        self.variables
-            .get(std::ffi::OsStr::new(name))?
-            .to_str()
-            .filter(|value| !value.is_empty())
+        self.value(name)?.to_str()
     }
 
     /// A variable that names a path, made absolute.
     pub fn path(&self, name: &str) -> Option<PathBuf> {
-        let value = self
-            .variables
-            .get(std::ffi::OsStr::new(name))
-            .filter(|value| !value.is_empty())?;
+        let value = self.value(name)?;
         Some(self.absolute(Path::new(value)))
     }
 
