@@ -1,6 +1,7 @@
 //! Bounded access to a [`FileSystem`], with each folder listed once and each file read once.
 
 use super::dropped::{DroppedBody, Keep, Rereader};
+use crate::base::platform;
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};
@@ -194,7 +195,7 @@ impl Files {
         if !is_link && kind.as_ref().is_err_and(means_absent) {
             return None;
         }
-        Some(new_entry(path.into(), kind, is_link, self.escape(path)))
+        Some(new_entry(path, kind, is_link, self.escape(path)))
     }
 
     /// Where `path` really is, if that is out of the workspace, or of the folder above it that holds `path`.
@@ -256,11 +257,11 @@ impl Files {
             let is_link = *name_kind == NameKind::Link;
             if is_link || is_folder_outside {
                 let outside = self.escape(&path);
-                return new_entry(path.into(), kind, is_link, outside);
+                return new_entry(&path, kind, is_link, outside);
             }
             match earlier.and_then(|listing| listing.named(name)) {
                 Some(entry) if self.can_keep(entry, &kind) => entry.clone(),
-                _ => new_entry(path.into(), kind, false, None),
+                _ => new_entry(&path, kind, false, None),
             }
         });
         Ok(Arc::new(Listing { entries, left_out }))
@@ -409,7 +410,7 @@ fn means_absent(error: &io::Error) -> bool {
 }
 
 fn new_entry(
-    path: Arc<Path>,
+    path: &Path,
     kind: io::Result<Kind>,
     is_link: bool,
     outside: Option<PathBuf>,
@@ -425,7 +426,8 @@ fn new_entry(
         }
     };
     Arc::new(DirEntry {
-        path,
+        // Paths of entries are compared as bytes, so each must have only one spelling.
+        path: platform::with_own_separators(path).into(),
         kind,
         is_link,
         outside,

@@ -4,6 +4,7 @@ mod signals;
 
 pub(crate) use signals::{Signal, Signals, exit_on_hangup, without_interruption};
 
+use std::borrow::Cow;
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -101,4 +102,13 @@ pub(crate) fn allow_huge_pages(is_allowed: bool) {
     rustix::thread::disable_transparent_huge_pages(!is_allowed).ok();
     #[cfg(not(target_os = "linux"))]
     let _ = is_allowed;
+}
+
+/// `path` as this system spells it. On Windows, joining `.claude/agents` to a folder mixes two separators.
+pub(crate) fn with_own_separators(path: &Path) -> Cow<'_, Path> {
+    if cfg!(windows) {
+        Cow::Owned(path.components().collect())
+    } else {
+        Cow::Borrowed(path)
+    }
 }
