@@ -68,19 +68,23 @@ impl Name {
         if !has_telling_letters(name) || name.starts_with("--no-") {
             return Self::Ordinary;
         }
-        let words = words(name);
-        let joined = words.concat();
+        let mut from_last = words_from_last(name);
+        let (last, qualifier) = (from_last.next().unwrap_or_default(), from_last.next());
         let is_upper_case = !name.contains(|c: char| c.is_ascii_lowercase());
-        let is_secret = match words.as_slice() {
-            [.., qualifier, last] if last == "key" && is_upper_case => {
-                !HARMLESS_KEYS.contains(&qualifier.as_str())
+        let is_secret = match qualifier {
+            Some(qualifier) if is_upper_case && last == "KEY" => {
+                !is_among(HARMLESS_KEYS, qualifier)
             }
-            [.., last] if SECRET_LAST_WORDS.contains(&last.as_str()) => true,
-            _ => SECRET_ENDINGS.iter().any(|ending| joined.ends_with(ending)),
+            _ => {
+                is_among(SECRET_LAST_WORDS, last)
+                    || SECRET_ENDINGS
+                        .iter()
+                        .any(|ending| letters_end_with(name, ending))
+            }
         };
         if is_secret {
             Self::Secret
-        } else if words.iter().any(|word| HINT_WORDS.contains(&word.as_str())) {
+        } else if words_from_last(name).any(|word| is_among(HINT_WORDS, word)) {
             Self::Hint
         } else {
             Self::Ordinary
@@ -108,21 +112,36 @@ fn has_telling_letters(name: &str) -> bool {
     is_found || last_three.to_be_bytes().ends_with(b"pw")
 }
 
-/// The lower-case words of `dbPassword`, `DB_PASSWORD` or `--db-password`.
-fn words(name: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
-    let mut previous = ' ';
-    for c in name.chars() {
-        if !c.is_ascii_alphabetic() || (c.is_ascii_uppercase() && previous.is_ascii_lowercase()) {
-            words.push(String::new());
-        }
-        if let Some(word) = words.last_mut().filter(|_| c.is_ascii_alphabetic()) {
-            word.push(c.to_ascii_lowercase());
-        }
-        previous = c;
-    }
-    words.retain(|word| !word.is_empty());
-    words
+/// The words of `dbPassword`, `DB_PASSWORD` or `--db-password`, the last one first.
+fn words_from_last(name: &str) -> impl Iterator<Item = &str> {
+    let mut rest = name;
+    std::iter::from_fn(move || {
+        rest = rest.trim_end_matches(|c: char| !c.is_ascii_alphabetic());
+        let bytes = rest.as_bytes();
+        let start =
+            (0..bytes.len()).rfind(|&at| at == 0 || starts_a_word(bytes[at - 1], bytes[at]))?;
+        let word;
+        (rest, word) = rest.split_at(start);
+        Some(word)
+    })
+}
+
+fn starts_a_word(previous: u8, letter: u8) -> bool {
+    !previous.is_ascii_alphabetic()
+        || (previous.is_ascii_lowercase() && letter.is_ascii_uppercase())
+}
+
+fn is_among(words: &[&str], word: &str) -> bool {
+    words.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// Whether `name` ends with `ending`, whatever its case and its separators.
+fn letters_end_with(name: &str, ending: &str) -> bool {
+    let letters = name.bytes().rev().filter(u8::is_ascii_alphabetic);
+    letters
+        .map(|letter| letter.to_ascii_lowercase())
+        .take(ending.len())
+        .eq(ending.bytes().rev())
 }
 
 /// Whether a key holds request headers, as `headers` and `http_headers` do.
