@@ -80,6 +80,12 @@ fn rearrange<T>(items: &mut [T], mut sources: Vec<usize>) {
     }
 }
 
+/// Frees `value` on another thread, since freeing thousands of definitions takes a while.
+pub(crate) fn discard(value: impl Send + 'static) {
+    // If no thread can be started, the value is freed here instead.
+    std::thread::Builder::new().spawn(move || drop(value)).ok();
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

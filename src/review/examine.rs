@@ -114,6 +114,7 @@ fn examine_once(workspace: &Workspace, coverage: Coverage) -> Result<Review> {
         }
     }
     name_what_was_left(&mut review, coverage);
+    parallel::discard((top, subprojects));
     Ok(review)
 }
 
