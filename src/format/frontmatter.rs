@@ -143,12 +143,11 @@ pub(crate) fn tree(text: &str) -> Result<Node, ParseError> {
 
 /// The key and all that follows its colon, if `line` starts with letters, digits, `_` or `-` and a colon.
 pub(crate) fn key_line(line: &str) -> Option<(&str, &str)> {
-    let (key, rest) = line.split_once(':')?;
-    let is_key = !key.is_empty()
-        && key
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'));
-    is_key.then_some((key, rest))
+    let length = line
+        .bytes()
+        .position(|byte| !byte.is_ascii_alphanumeric() && !matches!(byte, b'_' | b'-'))?;
+    let (key, rest) = line.split_at(length);
+    Some((key, rest.strip_prefix(':')?)).filter(|_| !key.is_empty())
 }
 
 /// The value of the key whose line `text` starts with: what follows the colon, and the lines nested under it.

@@ -23,8 +23,12 @@ pub struct File {
     text: Arc<String>,
     dropped_body: Option<Box<DroppedBody>>,
     has_hidden_text: OnceLock<bool>,
+    format: Format,
+    has_frontmatter: bool,
+    /// The length of [`File::fields_text`].
+    fields_length: usize,
     /// The bytes, which are kept only when they are not UTF-8.
-    undecodable: Option<Vec<u8>>,
+    undecodable: Option<Box<[u8]>>,
     /// `None` inside for a file that has no secrets, as most have not.
     secrets: OnceLock<Option<Box<Secrets>>>,
     /// Where each line starts. It is built only when a line far down is asked for.
@@ -47,11 +51,24 @@ impl File {
             Ok(text) => (text, None),
             Err(error) => {
                 let text = String::from_utf8_lossy(error.as_bytes()).into_owned();
-                (text, Some(error.into_bytes()))
+                (text, Some(error.into_bytes().into()))
             }
+        };
+        let has_frontmatter = without_bom(&text).trim_start().starts_with("---");
+        let format = match Format::of_path(&path) {
+            Format::Other if has_frontmatter => Format::Markdown,
+            format => format,
+        };
+        let fields_length = if format.is_data() {
+            text.len()
+        } else {
+            frontmatter::widest_header(&text).map_or(0, |header| header.end)
         };
         Self {
             path,
+            format,
+            has_frontmatter,
+            fields_length,
             is_outside: false,
             text: Arc::new(text),
             dropped_body: None,
@@ -94,16 +111,14 @@ impl File {
             dropped_body: Some(Box::new(body)),
             has_hidden_text: self.has_hidden_text.clone(),
             secrets: self.secrets.clone(),
-            ..self.with_text(self.fields_text())
+            text: Arc::new(self.fields_text().to_owned()),
+            path: self.path.clone(),
+            undecodable: None,
+            line_starts: OnceLock::new(),
+            sha256: OnceLock::new(),
+            yaml_memo: None,
+            ..*self
         })
-    }
-
-    /// As much of the text as is in memory, if `line` is in that, and otherwise all of it.
-    fn text_that_has(&self, line: usize) -> &str {
-        if self.dropped_body.is_some() && line_offset(&self.text, line) == self.text.len() {
-            return self.raw();
-        }
-        &self.text
     }
 
     /// Where the harnesses share their parse of its frontmatter.
@@ -124,7 +139,7 @@ impl File {
 
     /// The memory that it takes. Bytes that are not UTF-8 are kept beside a text of up to three times their length.
     pub(super) fn held_bytes(&self) -> u64 {
-        (self.text.len() + self.undecodable.as_ref().map_or(0, Vec::len)) as u64
+        (self.text.len() + self.undecodable.as_ref().map_or(0, |bytes| bytes.len())) as u64
     }
 
     /// The offset of the first byte that is not UTF-8.
@@ -146,23 +161,17 @@ impl File {
 
     /// How the file is written: as its name says, or Markdown if it starts with frontmatter.
     pub fn format(&self) -> Format {
-        match Format::of_path(&self.path) {
-            Format::Other if self.has_frontmatter() => Format::Markdown,
-            format => format,
-        }
+        self.format
     }
 
     /// Whether the first thing in the file is a `---` fence.
     pub fn has_frontmatter(&self) -> bool {
-        without_bom(&self.text).trim_start().starts_with("---")
+        self.has_frontmatter
     }
 
     /// The part of the text that holds keys and values: all of a data file, or the frontmatter of Markdown.
     pub fn fields_text(&self) -> &str {
-        if self.dropped_body.is_some() || self.format().is_data() {
-            return &self.text;
-        }
-        frontmatter::widest_header(&self.text).map_or("", |header| &self.text[..header.end])
+        &self.text[..self.fields_length]
     }
 
     /// The text with its secrets masked, at the same offsets.
@@ -177,13 +186,23 @@ impl File {
 
     /// The masked text from the start of `line` on. For a line of the frontmatter, it may end where that does.
     pub fn masked_from(&self, line: usize) -> &str {
-        let text = self.text_that_has(line);
+        let start = self.line_start(line);
+        let text = self.text_at(start);
         let has_secret = self
             .secrets()
             .first()
             .is_some_and(|hit| hit.range.start < text.len());
         let masked = if has_secret { self.masked() } else { text };
-        &masked[self.line_start(line)..]
+        &masked[start..]
+    }
+
+    /// The text up to the end of the frontmatter if `offset` is in that, and otherwise all of it.
+    fn text_at(&self, offset: usize) -> &str {
+        if offset < self.fields_length {
+            self.fields_text()
+        } else {
+            self.raw()
+        }
     }
 
     /// Whether the text holds characters that hide or reorder something.
@@ -216,7 +235,13 @@ impl File {
     pub fn line_start(&self, line: usize) -> usize {
         const NEAR_TOP: usize = 200;
         if line < NEAR_TOP {
-            return line_offset(self.text_that_has(line), line);
+            let start = line_offset(&self.text, line);
+            // The line may lie in a body that has been dropped.
+            return if start < self.text.len() {
+                start
+            } else {
+                line_offset(self.raw(), line)
+            };
         }
         let starts = self.line_starts.get_or_init(|| {
             let line_feeds = memchr::memchr_iter(b'\n', self.raw().as_bytes());
@@ -240,12 +265,7 @@ impl File {
     pub fn locate(&self, line: usize, word: &str) -> Position {
         const MAX_DISTANCE: usize = 4 << 10;
         let start = self.line_start(line);
-        let fields = self.fields_text();
-        let text = if start < fields.len() {
-            fields
-        } else {
-            self.raw()
-        };
+        let text = self.text_at(start);
         let rest = &text[start..text.floor_char_boundary(start + MAX_DISTANCE)];
         let mut position =
             Position::of(rest, find_word(rest, word).unwrap_or_else(|| indent(rest)));
