@@ -1,13 +1,13 @@
 //! One agent as one harness reads it.
 
-use crate::base::shared::Shared;
 use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::{Body, Effect, Fault, Hook, Key, MemoryScope, Remark, Role, Server};
+use crate::base::shared::Shared;
 use crate::fs::File;
-use crate::text::Untrusted;
+use crate::text::{Position, Untrusted};
 
 /// A definition, or why its text gives none.
 pub(crate) type Parsed = Result<Arc<Definition>, Box<Fault>>;
@@ -35,8 +35,8 @@ pub struct Definition {
     pub memory: Option<MemoryScope>,
     pub hooks: Vec<Hook>,
     pub servers: Vec<Server>,
-    /// The agents that its text tells the child to call, each with its line.
-    pub calls: Box<[(usize, Untrusted)]>,
+    /// The agents that its text tells the child to call, each with its position.
+    pub calls: Box<[(Position, Untrusted)]>,
     /// What only this harness has, in a type of its own.
     pub extras: Option<Arc<dyn Extras>>,
     pub remarks: Vec<Remark>,

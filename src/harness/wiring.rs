@@ -26,6 +26,8 @@ pub struct AgentReference {
     pub name: Untrusted,
     pub path: Arc<Path>,
     pub line: usize,
+    /// Where the name starts on that line, if that is known.
+    pub column: Option<usize>,
     pub kind: ReferenceKind,
     /// The name of the plugin that it is in.
     pub package: Option<String>,

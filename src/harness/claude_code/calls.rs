@@ -6,10 +6,10 @@ use regex_lite::Regex;
 
 use crate::base::limits;
 use crate::fs::File;
-use crate::text::{Position, Untrusted};
+use crate::text::{Position, Untrusted, range_in};
 
-/// Each literal `subagent_type` in a text, with its line. A placeholder such as `<name>` or `$1` is no literal.
-pub(super) fn in_file(file: &File) -> Box<[(usize, Untrusted)]> {
+/// Each literal `subagent_type` in a text, with the position of its name. A placeholder such as `<name>` or `$1` is no literal.
+pub(super) fn in_file(file: &File) -> Box<[(Position, Untrusted)]> {
     static VALUE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"^["'`*]*[ \t]*(?:[:=][ *]*["'`]([\w:-]+)["'`]|[:=][ *]*(\w+[:-][\w:-]*\w)(?:[,)`]|\s*$)|"([\w:-]+)")"#)
             .expect("the pattern is valid")
@@ -31,7 +31,10 @@ pub(super) fn in_file(file: &File) -> Box<[(usize, Untrusted)]> {
                 .flatten()
                 .next()?
                 .as_str();
-            Some((Position::of(text, at).line, Untrusted::prose(name)))
+            Some((
+                Position::of(text, range_in(text, name)?.start),
+                Untrusted::prose(name),
+            ))
         })
         .collect()
 }

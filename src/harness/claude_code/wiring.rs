@@ -133,11 +133,11 @@ fn add_skills(wiring: &mut Wiring, workspace: &Workspace, base: &Path, plugin: O
             path: &file.path,
             plugin,
         };
-        wiring.references.extend(
-            calls::in_file(&file)
-                .iter()
-                .map(|(line, name)| place.reference_to(name.raw(), *line, ReferenceKind::Call)),
-        );
+        wiring
+            .references
+            .extend(calls::in_file(&file).iter().map(|(position, name)| {
+                place.reference_to(name.raw(), position.line, ReferenceKind::Call)
+            }));
         // Parsing is the slow part, and few skills have either key.
         let fields = file.fields_text();
         if (fields.contains("agent") || fields.contains("hooks"))
@@ -191,10 +191,24 @@ fn references_of(agent: Agent<'_>) -> Vec<AgentReference> {
     else {
         return Vec::new();
     };
-    let calls = agent.definition.calls.iter();
-    let mut found: Vec<(usize, &str, ReferenceKind)> = calls
-        .map(|(line, name)| (*line, name.raw(), ReferenceKind::Call))
-        .collect();
+    let package = agent.source.package.as_ref();
+    let reference = |name: &str, line, column, kind| AgentReference {
+        name: Untrusted::prose(name),
+        path: file.path.clone(),
+        line,
+        column,
+        kind,
+        package: package.map(|package| package.name.clone()),
+    };
+    let mut references = Vec::new();
+    for (position, name) in &agent.definition.calls {
+        references.push(reference(
+            name.raw(),
+            position.line,
+            Some(position.column),
+            ReferenceKind::Call,
+        ));
+    }
     for name in agent
         .definition
         .tools
@@ -202,23 +216,14 @@ fn references_of(agent: Agent<'_>) -> Vec<AgentReference> {
         .flatten()
         .flat_map(|entry| agents_in_rule(entry))
     {
-        found.push((
-            agent.definition.line_of(Role::Tools),
+        references.push(reference(
             name,
+            agent.definition.line_of(Role::Tools),
+            None,
             ReferenceKind::Rule,
         ));
     }
-    let package = agent.source.package.as_ref();
-    found
-        .into_iter()
-        .map(|(line, name, kind)| AgentReference {
-            name: Untrusted::prose(name),
-            path: file.path.clone(),
-            line,
-            kind,
-            package: package.map(|package| package.name.clone()),
-        })
-        .collect()
+    references
 }
 
 /// `Agent(a, b)` gives `a` and `b`. Any other rule gives nothing.
@@ -242,6 +247,7 @@ impl Place<'_> {
             name: Untrusted::prose(name),
             path: self.path.clone(),
             line,
+            column: None,
             kind,
             package: self.plugin.map(|plugin| plugin.name.clone()),
         }

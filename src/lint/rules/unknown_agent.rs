@@ -6,6 +6,7 @@ use crate::harness::{AgentReference, ReferenceKind};
 use crate::lint::draft::Draft;
 use crate::lint::rule::{Check, ReportedBy, Rule};
 use crate::lint::severity::Severity;
+use crate::text::Position;
 use crate::wiring::{Directory, Resolved};
 
 /// The rule `unknown-agent`.
@@ -65,7 +66,11 @@ fn judge(catalog: &Catalog, directory: &Directory, reference: &AgentReference) -
     let draft = Draft::new(reference.kind.into(), message)
         .severity(severity)
         .in_file(Some(reference.path.clone()))
-        .at(reference.line, name.raw().to_owned())
-        .consequence(consequence);
-    Some(draft.fix(fix))
+        .consequence(consequence)
+        .fix(fix);
+    let line = reference.line;
+    Some(match reference.column {
+        Some(column) => draft.exactly_at(Some(Position { line, column })),
+        None => draft.at(line, name.raw().to_owned()),
+    })
 }
