@@ -1,6 +1,6 @@
 //! Values that thousands of definitions or findings have alike, kept once.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 use std::hash::Hash;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex, PoisonError};

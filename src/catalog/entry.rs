@@ -59,7 +59,7 @@ pub struct Entry {
     pub parsed: Option<Parsed>,
     /// The definition with what it takes from its rivals, where the harness merges them.
     pub merged: Option<Parsed>,
-    pub skip: Option<Skip>,
+    pub skip: Option<Box<Skip>>,
     /// Why the harness withholds or disables this one definition.
     pub obstacle: Option<Message>,
     /// The index of the entry that has its name.

@@ -133,9 +133,11 @@ impl Catalog {
     fn new_entry(&self, candidate: &Candidate, parsed: Option<Parsed>) -> Entry {
         let source = self.sources.len() - 1;
         let (path, dir_entry, skip) = match candidate {
-            Candidate::File(file, skip) => {
-                (Some(file.path.clone()), Some(file.clone()), skip.clone())
-            }
+            Candidate::File(file, skip) => (
+                Some(file.path.clone()),
+                Some(file.clone()),
+                skip.clone().map(Box::new),
+            ),
             Candidate::Gap(path, _) => (Some(path.clone()), None, None),
             Candidate::Given(_) => (None, None, None),
         };
