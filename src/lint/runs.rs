@@ -1,5 +1,6 @@
 //! What each command asks the engine to look at.
 
+use crate::base::platform;
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::Path;
@@ -27,6 +28,8 @@ pub(crate) fn check(
     for catalog in catalogs {
         let mut entries: Vec<&Entry> = catalog.entries.iter().collect();
         let mut catalog_wide = engine.catalog(catalog);
+        // Loading and those checks leave large lists behind, whose room the findings do not reuse.
+        platform::return_free_memory();
         match only {
             Some(only) => {
                 entries.retain(|entry| is_among(only, entry.path.as_deref()));

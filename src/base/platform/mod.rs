@@ -1,7 +1,9 @@
 //! All that differs between operating systems.
 
+mod memory;
 mod signals;
 
+pub(crate) use memory::{allow_huge_pages, return_free_memory};
 pub(crate) use signals::{Signal, Signals, exit_on_hangup, without_interruption};
 
 use std::borrow::Cow;
@@ -91,17 +93,6 @@ pub(crate) fn private_file(path: &Path) -> io::Result<File> {
 /// The path with links resolved, without the `\\?\` that Windows adds and no harness stores.
 pub(crate) fn real_path(path: &Path) -> io::Result<PathBuf> {
     dunce::canonicalize(path)
-}
-
-/// Says whether Linux may give the allocator its memory in pages of 2 MiB.
-///
-/// Those fill faster, which helps a command that keeps every file. For the others they double the memory.
-pub(crate) fn allow_huge_pages(is_allowed: bool) {
-    // A kernel that has no such pages refuses, and nothing is lost.
-    #[cfg(target_os = "linux")]
-    rustix::thread::disable_transparent_huge_pages(!is_allowed).ok();
-    #[cfg(not(target_os = "linux"))]
-    let _ = is_allowed;
 }
 
 /// `path` as this system spells it. On Windows, joining `.claude/agents` to a folder mixes two separators.

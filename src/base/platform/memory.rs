@@ -1,0 +1,17 @@
+//! The two things that muster tells its allocator and the kernel about memory.
+
+/// Says whether Linux may give the allocator its memory in pages of 2 MiB.
+///
+/// Those fill faster, which helps a command that keeps every file. For the others they double the memory.
+pub(crate) fn allow_huge_pages(is_allowed: bool) {
+    // A kernel that has no such pages refuses, and nothing is lost.
+    #[cfg(target_os = "linux")]
+    rustix::thread::disable_transparent_huge_pages(!is_allowed).ok();
+    #[cfg(not(target_os = "linux"))]
+    let _ = is_allowed;
+}
+
+/// Gives memory that has been freed back to the system now. The allocator would wait a second.
+pub(crate) fn return_free_memory() {
+    mimalloc::collect(true);
+}
