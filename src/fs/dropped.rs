@@ -84,3 +84,67 @@ impl DroppedBody {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::environment::Environment;
+    use crate::base::platform::Os;
+    use crate::fs::{Disk, File};
+    use crate::workspace::Workspace;
+
+    const TEXT: &str = "---\nname: a\n---\nRun it with --password=Zq7Lm2Vx9Rt4 \u{202E}.\n";
+
+    fn workspace_with_a_file(folder: &Path, keep: Keep) -> Workspace {
+        std::fs::write(folder.join("a.md"), TEXT).unwrap();
+        let environment = Environment::new(Os::HOST, folder.into(), []);
+        Workspace::new(environment, Arc::new(Disk), folder)
+            .unwrap()
+            .keeping(keep)
+    }
+
+    fn parse(workspace: &Workspace) -> Arc<File> {
+        let entry = workspace.files.find(&workspace.root.join("a.md")).unwrap();
+        workspace.files.read_to_parse(&entry, |_| ()).unwrap().0
+    }
+
+    #[test]
+    fn a_dropped_body_comes_back_when_it_is_wanted() {
+        let folder = tempfile::tempdir().unwrap();
+        let workspace = workspace_with_a_file(folder.path(), Keep::Frontmatter);
+        let file = parse(&workspace);
+        assert_eq!(file.held_bytes(), "---\nname: a\n".len() as u64);
+        assert_eq!(
+            file.masked_from(4),
+            "Run it with --password=************ \u{202E}.\n"
+        );
+        assert_eq!(file.raw(), TEXT);
+        assert!(!workspace.files.has_lost_a_body());
+    }
+
+    #[test]
+    fn the_scans_and_the_frontmatter_need_no_second_reading() {
+        let folder = tempfile::tempdir().unwrap();
+        let workspace = workspace_with_a_file(folder.path(), Keep::FrontmatterAndScans);
+        let file = parse(&workspace);
+        std::fs::remove_file(&file.path).unwrap();
+        assert!(file.has_hidden_text());
+        assert_eq!(file.secrets().len(), 1);
+        assert_eq!(file.masked_from(2), "name: a\n");
+        assert_eq!(file.locate(2, "a").column, 7);
+        assert!(!workspace.files.has_lost_a_body());
+    }
+
+    #[test]
+    fn work_that_meets_a_changed_file_is_done_again() {
+        const EDITED: &str = "---\nname: a\n---\nEdited.\n";
+        let folder = tempfile::tempdir().unwrap();
+        let text =
+            workspace_with_a_file(folder.path(), Keep::Frontmatter).repeatably(|workspace| {
+                let file = parse(workspace);
+                std::fs::write(&file.path, EDITED).unwrap();
+                file.raw().to_owned()
+            });
+        assert_eq!(text, EDITED);
+    }
+}
