@@ -303,3 +303,25 @@ fn the_review_filters_like_the_tree() {
         .shows(&["▶ ▲ tracker.example.com"]);
     assert!(!driver.screen().contains("Runs during work"));
 }
+
+#[test]
+fn many_files_are_named_before_any_has_a_status() {
+    let sandbox = Sandbox::new();
+    for number in 0..300 {
+        sandbox.agent(&format!("a{number:03}"), "");
+    }
+    let mut driver = Driver::loading(sandbox.workspace(), "claude-code", 100, 24);
+    let mut messages = driver.messages_of_jobs().into_iter();
+
+    driver.receive(messages.next().unwrap()).shows(&[
+        "▾ .claude/agents",
+        "… a000.md",
+        "reading 300 files",
+    ]);
+    assert!(!driver.screen().contains('✓'));
+
+    driver
+        .receive(messages.next().unwrap())
+        .shows(&["▶ ✓ a000"]);
+    assert!(!driver.screen().contains("reading"));
+}

@@ -66,6 +66,17 @@ impl Driver {
         }
     }
 
+    /// Runs the waiting jobs, and returns their messages instead of delivering them.
+    pub(crate) fn messages_of_jobs(&mut self) -> Vec<Message> {
+        let mut messages = Vec::new();
+        for effect in self.app.take_effects() {
+            if let Effect::Run(job) = effect {
+                job.perform(&mut |message| messages.push(message));
+            }
+        }
+        messages
+    }
+
     /// The frame that answers an event, before any job has run.
     pub(crate) fn frame_for(&mut self, event: Event) -> &mut Self {
         self.receive(Message::Terminal(event))
