@@ -153,7 +153,7 @@ impl Behaviour for ClaudeCode {
     fn advertised_bytes(&self, roster: &[Agent<'_>]) -> Vec<Option<usize>> {
         // No text depends on another, so they need not all be held at once.
         parallel::map(roster, parallel::MANY_FILES, |agent| {
-            Some(select::advertisement(&self.config, *agent)?.text.len())
+            select::advertised_bytes(&self.config, *agent)
         })
     }
 

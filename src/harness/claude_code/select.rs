@@ -96,17 +96,37 @@ pub(super) fn denying_rule<'a>(config: &'a Config, name: &str) -> Option<&'a Str
 
 /// What the parent is told of an agent, unless a deny rule hides it.
 pub(super) fn advertisement(config: &Config, agent: Agent<'_>) -> Option<Passage> {
-    if denying_rule(config, agent.name()).is_some() {
+    let definition = agent.definition;
+    let (name, description) = (definition.name.masked(), definition.description.masked());
+    roster_line(config, definition, &name, &description).map(Passage::whole)
+}
+
+/// The length of the [`advertisement`]. A mask is as long as what it covers, so none is needed.
+pub(super) fn advertised_bytes(config: &Config, agent: Agent<'_>) -> Option<usize> {
+    let definition = agent.definition;
+    Some(
+        roster_line(
+            config,
+            definition,
+            definition.name.raw(),
+            definition.description.raw(),
+        )?
+        .len(),
+    )
+}
+
+fn roster_line(
+    config: &Config,
+    definition: &Definition,
+    name: &str,
+    description: &str,
+) -> Option<String> {
+    if denying_rule(config, definition.name.raw()).is_some() {
         return None;
     }
-    let definition = agent.definition;
     let tools = match &definition.tools {
         Some(tools) => tools.join(", "),
         None => "all tools".to_owned(),
     };
-    let (name, description) = (definition.name.masked(), definition.description.masked());
-    // Unlike `format!`, this leaves no spare room in each of thousands of texts.
-    Some(Passage::whole(
-        [&*name, ": ", &description, " (", &tools, ")"].concat(),
-    ))
+    Some(format!("{name}: {description} ({tools})"))
 }
