@@ -56,13 +56,6 @@ pub(super) struct Reads {
 }
 
 impl Reads {
-    pub(super) fn with_capacity(files: usize) -> Self {
-        Self {
-            files: Vec::with_capacity(files),
-            by_address: HashMap::with_capacity(files),
-        }
-    }
-
     fn get(&self, dir_entry: &Arc<DirEntry>) -> Option<usize> {
         self.by_address.get(&Arc::as_ptr(dir_entry).addr()).copied()
     }

@@ -13,6 +13,11 @@ use crate::base::parallel;
 use crate::catalog::{Catalog, Entry};
 use crate::workspace::Workspace;
 
+/// From this many entries on, giving memory back is worth its time.
+const MANY_ENTRIES: usize = 2_000;
+/// Real definitions have about three findings each.
+const FINDINGS_PER_ENTRY: usize = 4;
+
 /// Faults in the definitions that are the user's to edit, or in just the files at `only`.
 pub(crate) fn check(
     workspace: &Workspace,
@@ -20,16 +25,11 @@ pub(crate) fn check(
     only: Option<&HashSet<&OsStr>>,
 ) -> Vec<Finding> {
     let engine = Engine::new(workspace, Purpose::Check);
-    // Room that stays unused costs no memory, while each step of growing leaves a copy behind.
-    const FINDINGS_PER_ENTRY: usize = 4;
-    let entry_count: usize = catalogs.iter().map(|catalog| catalog.entries.len()).sum();
-    let mut findings = Vec::with_capacity(entry_count * FINDINGS_PER_ENTRY);
-    let mut reads = Reads::with_capacity(entry_count);
+    let mut findings = Vec::new();
+    let mut chosen = Vec::new();
     for catalog in catalogs {
         let mut entries: Vec<&Entry> = catalog.entries.iter().collect();
         let mut catalog_wide = engine.catalog(catalog);
-        // Loading and those checks leave large lists behind, whose room the findings do not reuse.
-        platform::return_free_memory();
         match only {
             Some(only) => {
                 entries.retain(|entry| is_among(only, entry.path.as_deref()));
@@ -37,16 +37,36 @@ pub(crate) fn check(
             }
             None => entries.retain(|entry| catalog.is_editable(entry)),
         }
-        parallel::extend(&mut findings, &entries, |entry| {
-            engine.entry(catalog, entry)
-        });
         findings.extend(catalog_wide);
+        chosen.push((catalog, entries));
+    }
+    findings.extend(of_files(&engine, &chosen));
+
+    // Most findings are still to come. They do not reuse the room that the work so far has left behind.
+
+    let entry_count: usize = chosen.iter().map(|(_, entries)| entries.len()).sum();
+    if entry_count >= MANY_ENTRIES {
+        platform::return_free_memory();
+    }
+    // Room that stays unused costs no memory, while each step of growing leaves a copy behind.
+    findings.reserve(entry_count * FINDINGS_PER_ENTRY);
+    for (catalog, entries) in &chosen {
+        parallel::extend(&mut findings, entries, |entry| engine.entry(catalog, entry));
+    }
+    merge(findings)
+}
+
+/// The findings in the text of some entries' files. A file that several harnesses read is examined once.
+fn of_files(engine: &Engine<'_>, chosen: &[(&Catalog, Vec<&Entry>)]) -> Vec<Finding> {
+    let mut reads = Reads::default();
+    for (catalog, entries) in chosen {
         for entry in entries {
             reads.add_entry(catalog, entry);
         }
     }
+    let mut findings = Vec::new();
     parallel::extend(&mut findings, &reads.files, |read| engine.file(read));
-    merge(findings)
+    findings
 }
 
 fn is_among(paths: &HashSet<&OsStr>, path: Option<&Path>) -> bool {

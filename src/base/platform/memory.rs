@@ -13,5 +13,7 @@ pub(crate) fn allow_huge_pages(is_allowed: bool) {
 
 /// Gives memory that has been freed back to the system now. The allocator would wait a second.
 pub(crate) fn return_free_memory() {
+    // Each thread has pages of its own.
+    rayon::broadcast(|_| mimalloc::collect(true));
     mimalloc::collect(true);
 }
