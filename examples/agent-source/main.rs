@@ -26,7 +26,7 @@ fn to_message(catalog: &Catalog, agent: Agent<'_>) -> AgentDef {
     AgentDef {
         name: definition.name.masked().into_owned(),
         description: definition.description.masked().into_owned(),
-        tools: definition.tools.clone().unwrap_or_default(),
+        tools: definition.listed_tools().to_vec(),
         disallowed_tools: definition.denied_tools.clone(),
         model: definition.model.clone().unwrap_or_default(),
         provider: definition.provider.clone().unwrap_or_default(),

@@ -24,7 +24,7 @@ pub struct Definition {
     /// Its keys as written, in order.
     pub keys: Shared<Vec<Key>>,
     /// `None` when the harness finds no list, and falls back to its default set.
-    pub tools: Option<Vec<String>>,
+    pub tools: Option<Shared<Vec<String>>>,
     pub denied_tools: Vec<String>,
     pub model: Option<String>,
     pub provider: Option<String>,
@@ -58,6 +58,11 @@ impl Definition {
     /// The harness's own part, if the definition has one of this type.
     pub fn extras<T: Extras>(&self) -> Option<&T> {
         (self.extras.as_deref()? as &dyn Any).downcast_ref()
+    }
+
+    /// The names in its list of tools. There are none if it has no list.
+    pub fn listed_tools(&self) -> &[String] {
+        self.tools.as_ref().map_or(&[], |tools| tools)
     }
 
     /// The key that has a role. Of several, the last counts.
@@ -103,9 +108,7 @@ impl Definition {
     /// Makes the definition as small as it can be, since a catalog may keep thousands.
     pub fn finish(mut self) -> Parsed {
         self.remarks.shrink_to_fit();
-        if let Some(tools) = &mut self.tools {
-            tools.shrink_to_fit();
-        }
+
         Ok(Arc::new(self))
     }
 
@@ -113,7 +116,7 @@ impl Definition {
     pub fn longest_list(&self) -> usize {
         let lengths = [
             self.keys.len(),
-            self.tools.as_ref().map_or(0, Vec::len),
+            self.listed_tools().len(),
             self.denied_tools.len(),
             self.skills.len(),
             self.hooks.len(),

@@ -1,13 +1,21 @@
 //! Values that thousands of definitions or findings have alike, kept once.
 
 use foldhash::HashSet;
+use std::fmt;
 use std::hash::Hash;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// A value that may have other owners. Changing it makes a copy first, so they never see the change.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Shared<T>(Arc<T>);
+
+/// It prints as the value does.
+impl<T: fmt::Debug> fmt::Debug for Shared<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 impl<T> From<T> for Shared<T> {
     fn from(value: T) -> Self {

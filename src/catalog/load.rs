@@ -47,6 +47,7 @@ impl Catalog {
             loss: None,
             wiring: OnceLock::new(),
             key_lists: Pool::default(),
+            tool_lists: Pool::default(),
         };
         let cache = earlier.map(Cache::of).unwrap_or_default();
         catalog

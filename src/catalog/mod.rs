@@ -29,8 +29,9 @@ pub struct Catalog {
     /// Why the harness has no agents at all.
     pub loss: Option<String>,
     wiring: OnceLock<Wiring>,
-    /// Most definitions have the same keys on the same lines.
+    /// Most definitions have the same keys on the same lines, and one of a few lists of tools.
     key_lists: Pool<Vec<Key>>,
+    tool_lists: Pool<Vec<String>>,
 }
 
 impl Catalog {

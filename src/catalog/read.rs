@@ -23,6 +23,9 @@ impl Catalog {
                 for definition in definitions.iter_mut().flatten().filter_map(Arc::get_mut) {
                     definition.refer_to(&kept);
                     self.key_lists.share(&mut definition.keys);
+                    if let Some(tools) = &mut definition.tools {
+                        self.tool_lists.share(tools);
+                    }
                 }
                 Contents {
                     file: Some(kept),

@@ -186,7 +186,7 @@ impl<'a> Engine<'a> {
             }
         });
         for finding in &mut findings {
-            finding.subfolder = read.subfolder.clone();
+            finding.cause.subfolder = read.subfolder.clone();
         }
         findings
     }
@@ -334,6 +334,8 @@ impl<'a> Engine<'a> {
             subject: draft.subject,
             message: draft.message,
             fix: draft.fix,
+            key_path: None,
+            subfolder: draft.subfolder,
         });
         self.causes.share(&mut cause);
         findings.push(Finding {
@@ -342,10 +344,8 @@ impl<'a> Engine<'a> {
             severity: draft.severity.unwrap_or(rule.severity),
             position,
             is_newly_examined: false,
-            subfolder: draft.subfolder,
             needs_any_case: false,
             path,
-            key_path: None,
             file,
             evidence: has_evidence.then(|| {
                 Box::new(Evidence {
@@ -383,9 +383,11 @@ fn is_config_problem(catalog: &Catalog, entry: &Entry) -> bool {
 fn name_definition(finding: &mut Finding, entry: &Entry) {
     match (&entry.path, entry.name()) {
         (None, Some(name)) => {
-            finding.key_path = Some(name.raw().into());
+            finding.cause.key_path = Some(name.raw().into());
             finding.cause.message = format!("`{name}`: {}", finding.cause.message).into();
         }
-        _ => finding.key_path = entry.key_path().map(Box::from),
+        // Any change gives the finding a cause of its own, so none is made without need.
+        _ if entry.key_path().is_none() => {}
+        _ => finding.cause.key_path = entry.key_path().map(Box::from),
     }
 }

@@ -79,7 +79,7 @@ fn grade_in_context(finding: &mut Finding, in_use: &[Program]) {
         finding.severity = Severity::Low;
     }
     // The model meets hidden text unasked, wherever it was started.
-    if finding.subfolder.is_some() && *finding.rule != rules::hidden_text::RULE {
+    if finding.cause.subfolder.is_some() && *finding.rule != rules::hidden_text::RULE {
         finding.severity = finding.severity.lower();
     }
 }
@@ -244,7 +244,7 @@ impl<'a> Examiner<'a> {
                 && !reported.contains(&identity(finding))
         });
         for mut finding in findings {
-            finding.subfolder = Some(folder.clone());
+            finding.cause.subfolder = Some(folder.clone());
             self.found.findings.push(finding);
         }
         guards.retain(|(_, guard)| guard.path.starts_with(&folder));

@@ -22,16 +22,14 @@ pub struct Finding {
     pub cause: Shared<Cause>,
     pub severity: Severity,
     pub path: Option<Arc<Path>>,
-    /// Its definition's place in a file that holds several, or its name if it has no file.
-    pub key_path: Option<Box<str>>,
+
     /// The file, when its text may be shown.
     pub file: Option<ShownFile>,
     pub position: Option<Position>,
 
     /// Whether an approval lacks it only because muster did not look for it then.
     pub is_newly_examined: bool,
-    /// The subfolder in which a harness must be started for it to apply, if it must.
-    pub subfolder: Option<Arc<Path>>,
+
     /// Whether it applies only on a disk that ignores letter case.
     pub needs_any_case: bool,
 
@@ -39,7 +37,7 @@ pub struct Finding {
     pub(super) evidence: Option<Box<Evidence>>,
 }
 
-/// What a finding says, apart from where. Many findings say the same.
+/// What a finding says, apart from its file and position. Many findings say the same.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Cause {
     /// Which of its rule's causes this is.
@@ -49,6 +47,10 @@ pub struct Cause {
     /// The cause, in words that hold for every harness in `impacts`.
     pub message: Message,
     pub impacts: Vec<Impact>,
+    /// Its definition's place in a file that holds several, or its name if it has no file.
+    pub key_path: Option<Box<str>>,
+    /// The subfolder in which a harness must be started for it to apply, if it must.
+    pub subfolder: Option<Arc<Path>>,
     pub(super) fix: Message,
 }
 
@@ -100,12 +102,12 @@ impl Finding {
             .into(),
             severity: rule.severity,
             path: Some(path),
-            key_path: None,
+
             file: None,
             position: None,
 
             is_newly_examined: false,
-            subfolder: None,
+
             needs_any_case: false,
 
             evidence: None,

@@ -33,7 +33,7 @@ fn compare(a: &Finding, b: &Finding) -> Ordering {
         .cmp(&a.severity)
         .then_with(|| compare_rules(a, b))
         .then_with(|| place(a).cmp(&place(b)))
-        .then_with(|| a.key_path.cmp(&b.key_path))
+        .then_with(|| a.cause.key_path.cmp(&b.cause.key_path))
         .then_with(|| a.cause.message.cmp(&b.cause.message))
         .then_with(|| raw_values(a).cmp(raw_values(b)))
 }

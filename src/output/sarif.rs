@@ -218,7 +218,7 @@ fn key_of(finding: &Finding, uri: &str) -> String {
         finding.cause.kind.into(),
         Cow::from(uri),
     ];
-    parts.push(finding.key_path.as_deref().unwrap_or_default().into());
+    parts.push(finding.cause.key_path.as_deref().unwrap_or_default().into());
     parts.extend(finding.values().iter().map(Untrusted::masked));
     let mut key = hash::sha256_of_parts(parts.iter().map(|part| part.as_bytes()));
     key.truncate(32);

@@ -66,7 +66,7 @@ pub(super) fn of_finding(workspace: &Workspace, finding: &Finding) -> String {
         finding.rule.id,
         finding.cause.kind,
         name.as_deref().unwrap_or_default(),
-        finding.key_path.as_deref().unwrap_or_default(),
+        finding.cause.key_path.as_deref().unwrap_or_default(),
         &finding.cause.subject,
     ];
     parts.extend(finding.values().iter().map(Untrusted::raw));

@@ -224,7 +224,7 @@ impl Session {
 
 /// What a finding keeps when other lines of its file change. Both sides are worded by the same release.
 fn identity(finding: &Finding) -> (&'static str, Severity, Option<Arc<Path>>, String) {
-    let key_path = finding.key_path.as_deref().unwrap_or_default();
+    let key_path = finding.cause.key_path.as_deref().unwrap_or_default();
     (
         finding.rule.id,
         finding.severity,

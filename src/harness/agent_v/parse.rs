@@ -6,6 +6,7 @@ use super::data::DATA;
 use super::lines::{Field, Header};
 use super::{remarks, tool_list, tool_names};
 use crate::agent::{Body, Definition, Fault, FaultKind, Key, Parsed};
+use crate::base::shared::Shared;
 use crate::format::frontmatter::{Closing, FenceRules, Opening};
 use crate::fs::File;
 use crate::harness::kit::faults;
@@ -42,7 +43,7 @@ pub(super) fn definition(file: &Arc<File>) -> Parsed {
         description: Untrusted::command(with_single_spaces(&description.value)),
         body: Body::of(file, js_trim(split.body)),
         keys: keys(&header).into(),
-        tools: tools(file, &header)?,
+        tools: tools(file, &header)?.map(Shared::from),
         model: model.map(|field| field.value.to_string()),
         ..Definition::default()
     };

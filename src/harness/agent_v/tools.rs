@@ -30,7 +30,7 @@ pub(super) fn grant<'a>(
     let Some(entries) = &definition.tools else {
         return instance.grant_everything(child);
     };
-    for entry in entries {
+    for entry in entries.iter() {
         instance.grant_entry(entry, child);
     }
     instance.add_unlisted(

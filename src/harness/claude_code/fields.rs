@@ -5,6 +5,7 @@ use super::guards::HookError;
 use super::options::{Isolation, Options, ProjectContext};
 use super::{hooks, servers};
 use crate::agent::{Definition, Effect, MemoryScope, Remark, RemarkKind, Role};
+use crate::base::shared::Shared;
 use crate::format::Node;
 use crate::text::js_trim;
 
@@ -15,7 +16,7 @@ pub(super) fn read_common(root: &Node) -> Definition {
     let denied_tools = tool_list(root, "disallowedTools", &mut remarks);
     let mut definition = Definition {
         keys: ASSET.table.keys_of(root).into(),
-        tools,
+        tools: tools.map(Shared::from),
         denied_tools: denied_tools.unwrap_or_default(),
         model: model(root.at(&["model"])),
         max_turns: positive_integer(root.at(&["maxTurns"])),

@@ -5,6 +5,7 @@ use super::fields;
 use super::options::Options;
 use crate::agent::{Body, Candidate, Definition, Discovered, Scope, Source, Tier};
 use crate::base::error::{Error, Result};
+use crate::base::shared::Shared;
 use crate::format::{self, Node};
 use crate::harness::kit::select;
 use crate::text::Untrusted;
@@ -26,7 +27,7 @@ fn built_in_definition(agent: &BuiltInAgent) -> Definition {
     let mut definition = Definition {
         name: Untrusted::prose(&agent.name),
         description: Untrusted::prose("(built in; muster does not have its description)"),
-        tools: agent.tools.clone(),
+        tools: agent.tools.clone().map(Shared::from),
         denied_tools: agent.denied_tools.clone(),
         model: agent.model.clone(),
         ..Definition::default()

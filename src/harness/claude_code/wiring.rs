@@ -211,9 +211,8 @@ fn references_of(agent: Agent<'_>) -> Vec<AgentReference> {
     }
     for name in agent
         .definition
-        .tools
+        .listed_tools()
         .iter()
-        .flatten()
         .flat_map(|entry| agents_in_rule(entry))
     {
         references.push(reference(

@@ -101,7 +101,7 @@ pub(super) fn definition(source: &Source, file: &Arc<File>) -> Parsed {
         description: Untrusted::prose(description.text().unwrap_or_default()),
         body: Body::of(file, body),
         keys: DATA.table.keys_of(&root).into(),
-        tools: root.get("tools").map(tool_list),
+        tools: root.get("tools").map(|tools| tool_list(tools).into()),
         model: root.at(&["model"]).one_or_many().next().map(str::to_owned),
         skills: root.at(&["skills"]).texts().map(str::to_owned).collect(),
         hooks: hooks::as_written(root.at(&["hooks"])),

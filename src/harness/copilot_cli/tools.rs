@@ -44,7 +44,7 @@ pub(super) fn rows<'a>(
         return default_set(ToolOrigin::Default, conditions, mcp);
     };
     let mut rows = Vec::with_capacity(names.len());
-    for written in names {
+    for written in names.iter() {
         if written == "*" {
             rows.extend(default_set(ToolOrigin::Written(written), conditions, mcp));
             continue;

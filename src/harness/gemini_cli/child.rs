@@ -63,7 +63,7 @@ fn of_local<'a>(gemini: &Gemini, definition: &'a Definition, call: &Call, mode: 
         call,
         mode,
     };
-    toolbox.fill(definition.tools.as_deref(), &mut child);
+    toolbox.fill(definition.tools.as_deref().map(Vec::as_slice), &mut child);
     if overrides::built_in(definition.name.raw()).is_some_and(|agent| agent.is_browser) {
         add_browser(definition, &mut child);
     }

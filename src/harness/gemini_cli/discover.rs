@@ -10,6 +10,7 @@ use super::session::Gemini;
 use crate::agent::{
     Definition, Discovered, Package, Presence, Scope, Skip, Source, Tier, WithheldWithoutTrust,
 };
+use crate::base::shared::Shared;
 use crate::fs::DirEntry;
 use crate::harness::kit::select;
 use crate::harness::kit::sources::{self, Depth};
@@ -104,7 +105,7 @@ fn definition(agent: &'static BuiltIn) -> Definition {
     Definition {
         name: Untrusted::prose(&agent.name),
         description: Untrusted::prose(&agent.description),
-        tools: agent.tools.clone(),
+        tools: agent.tools.clone().map(Shared::from),
         model: agent.model.clone(),
         max_turns: agent.max_turns,
         extras: Some(Arc::new(agent)),

@@ -8,6 +8,7 @@ use super::server_entry::{self, Written};
 use super::template::{self, ExtensionPaths};
 use super::{dialect, header, remote, schema, tool_names};
 use crate::agent::{Body, Definition, Effect, Fault, Parsed, Remark, RemarkKind};
+use crate::base::shared::Shared;
 use crate::format::Node;
 use crate::fs::File;
 use crate::harness::kit::faults;
@@ -81,7 +82,7 @@ fn local(fields: Fields<'_>, body: Body) -> Checked<Definition> {
         remarks: template::fault(&body).into_iter().collect(),
         body,
         keys: DATA.table.keys_of(fields.mapping).into(),
-        tools: tools(fields)?,
+        tools: tools(fields)?.map(Shared::from),
         model: model.filter(|model| !model.is_empty()).map(str::to_owned),
         max_turns: fields.node("max_turns").number().map(|turns| turns as u64),
         ..Definition::default()

@@ -119,7 +119,7 @@ fn default_member() -> Fallback {
     let tools = DATA.default_member_tools.iter();
     Fallback::new(Definition {
         name: Untrusted::prose("(default member)"),
-        tools: Some(tools.map(|&name| name.to_owned()).collect()),
+        tools: Some(Vec::from_iter(tools.map(|&name| name.to_owned())).into()),
         remarks: vec![remark],
         ..Definition::default()
     })

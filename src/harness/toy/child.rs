@@ -56,7 +56,7 @@ fn model(definition: &Definition, call: &Call, forced_model: Option<&str>) -> Mo
 fn tools(definition: &Definition) -> Vec<Tool<'_>> {
     let mut rows = Vec::new();
     if let Some(names) = &definition.tools {
-        for name in names {
+        for name in names.iter() {
             rows.push(match DATA.tools.get(name) {
                 Some(tool) => row(definition, tool, ToolOrigin::Written(name)),
                 None => DATA.tools.unknown(name, GRANTABLE),

@@ -65,7 +65,7 @@ fn definition(file: &Arc<File>, table: &Node, name: &str) -> Checked<Definition>
         description: Untrusted::prose(fields.text("summary")?.unwrap_or_default()),
         body: body(file, fields)?,
         keys: DATA.table.keys_with_spans(table).into(),
-        tools: text_list(fields, "tool_names")?,
+        tools: text_list(fields, "tool_names")?.map(Into::into),
         denied_tools: text_list(fields, "denied_tools")?.unwrap_or_default(),
         model: fields.text("model_id")?.map(Cow::into_owned),
         max_turns: max_turns(fields)?,

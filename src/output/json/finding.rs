@@ -65,7 +65,7 @@ pub(super) fn finding(finding: &Finding) -> impl Serialize {
             .map(String::as_str)
             .collect(),
         can_run_more: reach.is_some_and(|reach| reach.is_open),
-        subfolder: path_text(finding.subfolder.as_deref()),
+        subfolder: path_text(finding.cause.subfolder.as_deref()),
         needs_trust: finding.requirement().needs_trust(),
         newly_examined: finding.is_newly_examined,
         impacts: finding.cause.impacts.iter().map(impact).collect(),

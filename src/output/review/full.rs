@@ -69,7 +69,7 @@ pub(crate) fn add_particulars(document: &mut Document, workspace: &Workspace, fi
         source::excerpt(document, 2, file, position, Tone::Bad);
     }
 
-    if let Some(folder) = &finding.subfolder {
+    if let Some(folder) = &finding.cause.subfolder {
         document.indented(2).dim(format!(
             "applies only to a harness that is started in {}/",
             workspace.short(folder)

@@ -51,7 +51,7 @@ pub(super) fn parts(review: &Review) -> Vec<Part<'_>> {
     for finding in &review.findings {
         match finding.section() {
             None | Some(Section::Changes) => {}
-            Some(_) if finding.subfolder.is_some() && finding.severity < Severity::High => {
+            Some(_) if finding.cause.subfolder.is_some() && finding.severity < Severity::High => {
                 in_subfolders.push(finding)
             }
             Some(section) => by_section.entry(section).or_default().push(finding),
@@ -73,6 +73,7 @@ pub(super) fn parts(review: &Review) -> Vec<Part<'_>> {
     if !in_subfolders.is_empty() {
         let folder_of = |finding: &Finding| {
             let folder = finding
+                .cause
                 .subfolder
                 .as_deref()
                 .unwrap_or(&review.workspace.root);
@@ -154,7 +155,7 @@ fn row_of(workspace: &Workspace, group: &[&Finding]) -> Row {
         label += &format!("{}{note}", if label.is_empty() { "" } else { "; " });
     }
 
-    let mut place = match (&first.path, &first.key_path) {
+    let mut place = match (&first.path, &first.cause.key_path) {
         (Some(path), _) => workspace.short(path),
         (None, name) => format!("agent `{}`", name.as_deref().unwrap_or_default()),
     };
@@ -266,7 +267,7 @@ fn count(
 fn kinds_of(findings: &[&Finding]) -> String {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     for finding in findings {
-        let is_graded = finding.subfolder.is_none() && !finding.label().is_empty();
+        let is_graded = finding.cause.subfolder.is_none() && !finding.label().is_empty();
         *counts
             .entry(if is_graded {
                 finding.label()

@@ -57,7 +57,7 @@ fn read_tools(fields: Fields<'_>, definition: &mut Definition) -> Checked<()> {
         rename_bash(&mut tools);
     }
     if !tools.is_empty() {
-        definition.tools = Some(tools);
+        definition.tools = Some(tools.into());
     } else if let Some(key) = definition.key(Role::Tools) {
         let remark = RemarkKind::Widens
             .at(key.line, "tools", "`tools` is an empty list")

@@ -35,7 +35,7 @@ pub(super) fn convert(name: String, entry: AgentDef) -> Definition {
         ..Definition::default()
     };
     if !entry.tools.is_empty() {
-        definition.tools = Some(entry.tools);
+        definition.tools = Some(entry.tools.into());
     }
     for (event, command) in &entry.hooks {
         if let Some(hook) = hooks::hook(event, command, LINE) {
