@@ -4,6 +4,7 @@ use std::io;
 
 /// What a signal asks of the inspector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(unix), expect(dead_code, reason = "Windows has only Ctrl-C"))]
 pub(crate) enum Signal {
     End,
     /// Ctrl-C, when the terminal is not in raw mode.
