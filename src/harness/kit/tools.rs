@@ -1,10 +1,12 @@
 //! A harness's tools as data, and the rows that every harness makes for names that are not among them.
 
 use std::collections::BTreeMap;
+use std::sync::RwLock;
 
 use serde::Deserialize;
 
 use crate::agent::{Abilities, Definition, Outcome, Role, Tool, ToolOrigin, Verdict};
+use crate::base::limits;
 use crate::text::nearest;
 
 /// The tools of a harness. `C` is its own enum of classes, which say when a child can have a tool.
@@ -18,6 +20,15 @@ pub(crate) struct ToolTable<C> {
     /// Other products' names for its tools, for suggestions.
     #[serde(default)]
     hints: BTreeMap<&'static str, &'static str>,
+    /// The answers of [`ToolTable::guess`] so far. The same few wrong names stand in many files.
+    #[serde(skip)]
+    guesses: RwLock<foldhash::HashMap<String, Guess<C>>>,
+}
+
+/// The tool that a name was probably meant to be, among some classes.
+struct Guess<C> {
+    classes: Vec<C>,
+    tool: Option<&'static str>,
 }
 
 #[derive(Deserialize)]
@@ -66,6 +77,28 @@ impl<C: Copy + PartialEq> ToolTable<C> {
 
     /// The tool among `classes` that `written` was probably meant to be.
     pub(crate) fn guess(&self, written: &str, classes: &[C]) -> Option<&'static str> {
+        if let Ok(guesses) = self.guesses.read()
+            && let Some(guess) = guesses.get(written)
+            && guess.classes == classes
+        {
+            return guess.tool;
+        }
+        let tool = self.guess_anew(written, classes);
+        if let Ok(mut guesses) = self.guesses.write()
+            && guesses.len() < limits::LIST_ITEMS
+        {
+            guesses.insert(
+                written.to_owned(),
+                Guess {
+                    classes: classes.to_vec(),
+                    tool,
+                },
+            );
+        }
+        tool
+    }
+
+    fn guess_anew(&self, written: &str, classes: &[C]) -> Option<&'static str> {
         let hint = self
             .hints
             .iter()
