@@ -1,11 +1,11 @@
 //! One definition, or one file that gives none, with its status.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use strum::IntoStaticStr;
 
-use crate::agent::{Definition, Fault, Parsed, Remark, RemarkKind, Skip};
+use crate::agent::{Abilities, Definition, Fault, Parsed, Remark, RemarkKind, Skip};
 use crate::fs::{DirEntry, File, Hidden, ShowAs, ShownFile};
 use crate::text::{Message, Untrusted};
 
@@ -61,11 +61,13 @@ pub struct Entry {
     pub merged: Option<Parsed>,
     pub skip: Option<Box<Skip>>,
     /// Why the harness withholds or disables this one definition.
-    pub obstacle: Option<Message>,
+    pub obstacle: Option<Box<str>>,
     /// The index of the entry that has its name.
     pub shadowed_by: Option<usize>,
     /// The indexes of the entries that lose their name to it, strongest first.
     pub shadows: Vec<usize>,
+    /// What its fullest child can do, once that child has been resolved.
+    pub(super) abilities: OnceLock<Abilities>,
 }
 
 impl Entry {

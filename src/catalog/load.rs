@@ -161,6 +161,7 @@ impl Catalog {
             obstacle: None,
             shadowed_by: None,
             shadows: Vec::new(),
+            abilities: OnceLock::new(),
         }
     }
 }

@@ -12,7 +12,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use crate::agent::{Agent, Child, ConfigProblem, Key, Scope, Source};
+use crate::agent::{Abilities, Agent, Child, ConfigProblem, Key, Scope, Source};
 use crate::base::shared::Pool;
 use crate::harness::{Behaviour, Harness, Wiring};
 use crate::workspace::Workspace;
@@ -95,7 +95,18 @@ impl Catalog {
 
     /// The entry's fullest child, whatever its status.
     pub fn child<'a>(&'a self, entry: &'a Entry) -> Option<Child<'a>> {
-        Some(self.fullest_child(self.agent(entry)?))
+        let child = self.fullest_child(self.agent(entry)?);
+        entry.abilities.get_or_init(|| child.abilities());
+        Some(child)
+    }
+
+    /// What the entry's fullest child can do. That child is not resolved a second time for this.
+    pub fn abilities(&self, entry: &Entry) -> Option<Abilities> {
+        entry
+            .abilities
+            .get()
+            .copied()
+            .or_else(|| Some(self.child(entry)?.abilities()))
     }
 
     /// The entries that a call can reach.

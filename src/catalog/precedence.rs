@@ -38,7 +38,7 @@ impl Catalog {
                 && let Some(why) = obstacle(&*self.behaviour, agent)
             {
                 self.entries[at].status = status;
-                self.entries[at].obstacle = Some(why);
+                self.entries[at].obstacle = Some(why.into());
             }
         }
     }

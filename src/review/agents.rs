@@ -65,9 +65,7 @@ pub(super) fn added_by(catalogs: &[Catalog]) -> Vec<AddedAgent> {
         let mut entries: Vec<&Entry> = catalog.entries.iter().collect();
         entries.retain(|entry| is_added(catalog, entry));
         let children = parallel::map(&entries, parallel::MANY_FILES, |entry| {
-            catalog
-                .child(entry)
-                .map(|child| (child.abilities(), guards_of(&child)))
+            Some((catalog.abilities(entry)?, guards_of(catalog, entry)))
         });
         for (entry, child) in entries.into_iter().zip(children) {
             let (Some(definition), Some((abilities, guards))) = (entry.definition(), child) else {
@@ -87,7 +85,13 @@ pub(super) fn added_by(catalogs: &[Catalog]) -> Vec<AddedAgent> {
     agents.into_values().collect()
 }
 
-fn guards_of(child: &Child) -> Vec<String> {
+fn guards_of(catalog: &Catalog, entry: &Entry) -> Vec<String> {
+    let has_hooks = entry
+        .definition()
+        .is_some_and(|definition| !definition.hooks.is_empty());
+    let Some(child) = has_hooks.then(|| catalog.child(entry)).flatten() else {
+        return Vec::new();
+    };
     let firing = child
         .hooks
         .iter()

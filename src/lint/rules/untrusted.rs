@@ -24,7 +24,7 @@ pub(super) static RULE: Rule = Rule {
 fn withheld(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
     if subject.entry.status == Status::Untrusted {
         let draft = match &subject.entry.obstacle {
-            Some(why) => Draft::new("file", why.clone()).consequence("does not load the agent"),
+            Some(why) => Draft::new("file", why.to_string()).consequence("does not load the agent"),
             None => Draft::new("file", "the workspace is not trusted")
                 .consequence("never opens the file"),
         };
