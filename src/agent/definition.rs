@@ -27,7 +27,7 @@ pub struct Definition {
     pub tools: Option<Shared<Vec<String>>>,
     pub denied_tools: Vec<String>,
     pub model: Option<String>,
-    pub provider: Option<String>,
+    pub provider: Option<Box<str>>,
     pub permission_mode: Option<String>,
     pub max_turns: Option<u64>,
     pub max_tool_calls: Option<u64>,

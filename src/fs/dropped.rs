@@ -36,9 +36,10 @@ impl Rereader {
         self.has_met_a_change.load(Ordering::Relaxed)
     }
 
-    fn read_if_unchanged(&self, path: &Path, kind: Kind, length: usize) -> Option<String> {
-        let bytes = self.system.read(path, length as u64, length as u64).ok()?;
-        let is_unchanged = bytes.len() == length && self.system.kind(path).ok() == Some(kind);
+    fn read_if_unchanged(&self, path: &Path, kind: Kind) -> Option<String> {
+        let bytes = self.system.read(path, kind.size(), kind.size()).ok()?;
+        let is_unchanged =
+            bytes.len() as u64 == kind.size() && self.system.kind(path).ok() == Some(kind);
         String::from_utf8(bytes).ok().filter(|_| is_unchanged)
     }
 }
@@ -46,19 +47,17 @@ impl Rereader {
 /// What it takes to get one file's whole text back.
 pub(super) struct DroppedBody {
     rereader: Arc<Rereader>,
-    /// The file's size and time when it was first read.
+    /// The file's size and time when it was first read. The size is that of its text.
     kind: Kind,
-    /// The length of the whole text.
-    length: usize,
+
     whole: OnceLock<Box<str>>,
 }
 
 impl DroppedBody {
-    pub(super) fn new(rereader: Arc<Rereader>, kind: Kind, length: usize) -> Self {
+    pub(super) fn new(rereader: Arc<Rereader>, kind: Kind) -> Self {
         Self {
             rereader,
             kind,
-            length,
             whole: OnceLock::new(),
         }
     }
@@ -68,20 +67,16 @@ impl DroppedBody {
     /// If the file has changed, spaces stand in for its body, so that every offset still holds. The
     /// rereader notes that, and `Workspace::repeatably` then does the work again with whole files.
     pub(super) fn whole(&self, path: &Path, kept: &str) -> &str {
-        self.whole.get_or_init(|| {
-            match self
-                .rereader
-                .read_if_unchanged(path, self.kind, self.length)
-            {
+        self.whole
+            .get_or_init(|| match self.rereader.read_if_unchanged(path, self.kind) {
                 Some(text) if text.starts_with(kept) => text.into(),
                 _ => {
                     self.rereader
                         .has_met_a_change
                         .store(true, Ordering::Relaxed);
-                    (kept.to_owned() + &" ".repeat(self.length - kept.len())).into()
+                    (kept.to_owned() + &" ".repeat(self.kind.size() as usize - kept.len())).into()
                 }
-            }
-        })
+            })
     }
 }
 

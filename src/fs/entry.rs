@@ -66,10 +66,7 @@ impl DirEntry {
 
     /// The size of a file. Anything else has none.
     pub fn size(&self) -> u64 {
-        match self.kind {
-            Kind::File { size, .. } => size,
-            _ => 0,
-        }
+        self.kind.size()
     }
 
     /// Whether it is itself a link that leads out of the workspace.

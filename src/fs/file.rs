@@ -31,11 +31,17 @@ pub struct File {
     undecodable: Option<Box<[u8]>>,
     /// `None` inside for a file that has no secrets, as most have not.
     secrets: OnceLock<Option<Box<Secrets>>>,
+    rarely_needed: OnceLock<Box<RarelyNeeded>>,
+    /// `None` where only one harness reads the file, so that keeping its parse would only take memory.
+    pub(super) yaml_memo: Option<Box<Memo>>,
+}
+
+/// What is worked out for few files. It is boxed, so that the others stay small.
+#[derive(Default)]
+struct RarelyNeeded {
     /// Where each line starts. It is built only when a line far down is asked for.
     line_starts: OnceLock<Box<[usize]>>,
     sha256: OnceLock<Box<str>>,
-    /// `None` where only one harness reads the file, so that keeping its parse would only take memory.
-    pub(super) yaml_memo: Option<Box<Memo>>,
 }
 
 #[derive(Clone)]
@@ -75,8 +81,7 @@ impl File {
             has_hidden_text: OnceLock::new(),
             undecodable,
             secrets: OnceLock::new(),
-            line_starts: OnceLock::new(),
-            sha256: OnceLock::new(),
+            rarely_needed: OnceLock::new(),
             yaml_memo: None,
         }
     }
@@ -114,8 +119,7 @@ impl File {
             text: Arc::new(self.fields_text().to_owned()),
             path: self.path.clone(),
             undecodable: None,
-            line_starts: OnceLock::new(),
-            sha256: OnceLock::new(),
+            rarely_needed: OnceLock::new(),
             yaml_memo: None,
             ..*self
         })
@@ -131,9 +135,14 @@ impl File {
         self.undecodable.as_deref().unwrap_or(self.raw().as_bytes())
     }
 
+    fn rarely_needed(&self) -> &RarelyNeeded {
+        self.rarely_needed.get_or_init(Box::default)
+    }
+
     /// The hash of the bytes.
     pub fn sha256(&self) -> &str {
-        self.sha256
+        self.rarely_needed()
+            .sha256
             .get_or_init(|| hash::sha256(self.bytes()).into())
     }
 
@@ -243,7 +252,7 @@ impl File {
                 line_offset(self.raw(), line)
             };
         }
-        let starts = self.line_starts.get_or_init(|| {
+        let starts = self.rarely_needed().line_starts.get_or_init(|| {
             let line_feeds = memchr::memchr_iter(b'\n', self.raw().as_bytes());
             line_feeds.map(|at| at + 1).collect()
         });

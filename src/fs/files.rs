@@ -337,8 +337,13 @@ impl Files {
             whole.secrets();
             whole.has_hidden_text();
         }
-        let body = DroppedBody::new(self.rereader.clone(), entry.kind, whole.raw().len());
-        let kept = whole.without_body(body).map_or(whole, Arc::new);
+        let body = DroppedBody::new(self.rereader.clone(), entry.kind);
+        // A file that has grown since its size was taken could not be recognised again.
+        let is_as_listed = whole.raw().len() as u64 == entry.size();
+        let kept = whole
+            .without_body(body)
+            .filter(|_| is_as_listed)
+            .map_or(whole, Arc::new);
         entry.content.get_or_init(|| Ok(kept.clone()));
         Ok((kept, parsed))
     }

@@ -52,6 +52,14 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// The size of a file. Anything else has none.
+    fn size(self) -> u64 {
+        match self {
+            Self::File { size, .. } => size,
+            _ => 0,
+        }
+    }
+
     /// A file of which only the size is known.
     const fn file_of_size(size: u64) -> Self {
         Self::File {

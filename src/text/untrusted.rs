@@ -20,8 +20,8 @@ pub struct Untrusted {
 #[derive(Clone)]
 enum Storage {
     Own(Box<str>),
-    /// A stretch of a file's text.
-    Shared(Arc<String>, Range<usize>),
+    /// A stretch of a file's text. Short offsets keep a definition small.
+    Shared(Arc<String>, Range<u32>),
 }
 
 impl Untrusted {
@@ -51,7 +51,7 @@ impl Untrusted {
     pub fn raw(&self) -> &str {
         match &self.text {
             Storage::Own(text) => text,
-            Storage::Shared(whole, range) => &whole[range.clone()],
+            Storage::Shared(whole, range) => &whole[range.start as usize..range.end as usize],
         }
     }
 
@@ -68,9 +68,11 @@ impl Untrusted {
 
     /// Gives up its own copy of the text, if `whole` has the same text at `offset`.
     pub fn share(&mut self, whole: &Arc<String>, offset: usize) {
-        let range = offset..offset + self.raw().len();
-        if whole.get(range.clone()) == Some(self.raw()) {
-            self.text = Storage::Shared(whole.clone(), range);
+        let end = offset + self.raw().len();
+        if whole.get(offset..end) == Some(self.raw())
+            && let (Ok(start), Ok(end)) = (offset.try_into(), end.try_into())
+        {
+            self.text = Storage::Shared(whole.clone(), start..end);
         }
     }
 }

@@ -36,7 +36,7 @@ pub(super) fn definition(file: &Arc<File>) -> Parsed {
     read_tools(fields, &mut definition)?;
     definition.skills = values::names(fields, "skills")?;
     definition.model = values::text(fields, "model")?;
-    definition.provider = values::text(fields, "provider")?;
+    definition.provider = values::text(fields, "provider")?.map(Box::from);
     definition.permission_mode = values::text(fields, "permissionMode")?;
     read_limits(fields, &mut definition)?;
     definition.hooks = hooks::read(fields)?;

@@ -24,7 +24,7 @@ pub(super) fn convert(name: String, entry: AgentDef) -> Definition {
         description: Untrusted::command(description),
         keys: keys(&entry).into(),
         model: unless_blank(&entry.model),
-        provider: unless_blank(&entry.provider),
+        provider: unless_blank(&entry.provider).map(Box::from),
         permission_mode: unless_blank(&entry.permission_mode),
         max_turns: if_positive(entry.max_turns),
         max_tool_calls: if_positive(entry.max_tool_calls),
