@@ -29,7 +29,7 @@ fn to_message(catalog: &Catalog, agent: Agent<'_>) -> AgentDef {
         tools: definition.listed_tools().to_vec(),
         disallowed_tools: definition.denied_tools.clone(),
         model: definition.model.clone().unwrap_or_default(),
-        provider: definition.provider.clone().unwrap_or_default(),
+        provider: definition.provider.clone().unwrap_or_default().into(),
         permission_mode: definition.permission_mode.clone().unwrap_or_default(),
         max_turns: to_limit(definition.max_turns),
         max_tool_calls: to_limit(definition.max_tool_calls),

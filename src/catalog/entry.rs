@@ -7,7 +7,7 @@ use strum::IntoStaticStr;
 
 use crate::agent::{Abilities, Definition, Fault, Parsed, Remark, RemarkKind, Skip};
 use crate::fs::{DirEntry, File, Hidden, ShowAs, ShownFile};
-use crate::text::{Message, Untrusted};
+use crate::text::Untrusted;
 
 /// What a harness does with an entry. The most useful comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::fingerprint;
-use crate::agent::{Abilities, Child, Definition, Outcome};
+use crate::agent::{Abilities, Definition, Outcome};
 use crate::base::parallel;
 use crate::catalog::{Catalog, Entry, Status};
 use crate::fs::ShowAs;
