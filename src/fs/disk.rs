@@ -50,10 +50,14 @@ impl FileSystem for Disk {
     }
 
     fn read(&self, path: &Path, size: u64, max: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(size.min(max) as usize);
-        platform::open_without_blocking(path)?
-            .take(max)
-            .read_to_end(&mut bytes)?;
+        let mut file = platform::open_without_blocking(path)?.take(max);
+        // With a byte to spare, one call reads the whole file and shows that it has not grown.
+        let mut bytes = vec![0; size.min(max) as usize + 1];
+        let length = file.read(&mut bytes)?;
+        bytes.truncate(length);
+        if length as u64 != size {
+            file.read_to_end(&mut bytes)?;
+        }
         Ok(bytes)
     }
 }
