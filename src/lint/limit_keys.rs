@@ -29,6 +29,12 @@ const LIMITS: &[(&str, Values)] = &[
 /// The tools that authors deny together when they mean that an agent may not change files.
 pub(super) const EDITING_TOOLS: [&str; 2] = ["Write", "Edit"];
 
+/// Whether a key looks like a limit with some value. Most do not, and then the value need not be fetched.
+pub(super) fn could_be_limit(key: &str) -> bool {
+    let key = loose_key(key);
+    LIMITS.iter().any(|(name, _)| *name == key)
+}
+
 /// Whether `key: value` looks like a limit on the child.
 pub(super) fn looks_like_limit(key: &str, value: &str) -> bool {
     let key = loose_key(key);

@@ -1,5 +1,6 @@
 //! What the engine gives to a rule's checks.
 
+use super::limit_keys;
 use crate::agent::{Child, Definition, Effect, Key, Outcome, Remark, RemarkKind, Role, Verdict};
 use crate::catalog::{Catalog, Entry};
 use crate::fs::{DirEntry, File};
@@ -79,6 +80,12 @@ impl<'a> Subject<'a> {
             ),
             None => table.shapes.get(&*key.name).cloned().unwrap_or_default(),
         }
+    }
+
+    /// Whether a key, with its value as it is written, looks like a limit on the child.
+    pub(super) fn looks_like_limit(&self, key: &Key) -> bool {
+        limit_keys::could_be_limit(&key.name)
+            && limit_keys::looks_like_limit(&key.name, self.written_value(key))
     }
 
     /// A key's value as it is written, with secrets masked.

@@ -1,7 +1,6 @@
 //! `field-ignored`: a key has no effect in this harness.
 
 use crate::lint::draft::Draft;
-use crate::lint::limit_keys::looks_like_limit;
 use crate::lint::rule::{Check, ReportedBy, Rule};
 use crate::lint::severity::Severity;
 use crate::lint::subject::Subject;
@@ -22,7 +21,7 @@ pub(super) static RULE: Rule = Rule {
 fn keys(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
     for key in subject.ignored_keys() {
         // An ignored limit matters more, and is reported by `restriction-ignored`.
-        if looks_like_limit(&key.name, subject.written_value(key)) {
+        if subject.looks_like_limit(key) {
             continue;
         }
         let draft = Draft::new("key", format!("`{}` has no effect", key.name))

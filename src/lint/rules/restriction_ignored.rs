@@ -2,7 +2,7 @@
 
 use crate::agent::{Abilities, Child, RemarkKind, Role, ToolOrigin};
 use crate::lint::draft::Draft;
-use crate::lint::limit_keys::{EDITING_TOOLS, looks_like_limit};
+use crate::lint::limit_keys::EDITING_TOOLS;
 use crate::lint::rule::{Check, ReportedBy, Rule, Section};
 use crate::lint::severity::Severity;
 use crate::lint::subject::Subject;
@@ -37,7 +37,7 @@ fn ignored_limits(subject: &Subject<'_>, drafts: &mut Vec<Draft>) {
         return;
     };
     for key in subject.ignored_keys() {
-        if !looks_like_limit(&key.name, subject.written_value(key)) {
+        if !subject.looks_like_limit(key) {
             continue;
         }
         let mut verdict = subject.why_ignored(key);
