@@ -114,8 +114,8 @@ fn is_blank_to_line_end(text: &str) -> bool {
 pub(crate) fn widest_header(text: &str) -> Option<Range<usize>> {
     const MAX_LINES_ABOVE: usize = 20;
     let mut start = 0;
-    let mut lines = text.split_inclusive('\n');
-    let lines_above = lines.by_ref().take(MAX_LINES_ABOVE).position(|line| {
+    let lines = text.split_inclusive('\n');
+    let lines_above = lines.take(MAX_LINES_ABOVE).position(|line| {
         start += line.len();
         without_bom(line).trim_start().starts_with(FENCE)
     })?;
@@ -125,8 +125,10 @@ pub(crate) fn widest_header(text: &str) -> Option<Range<usize>> {
     if lines_above > 0 && !first_word.ends_with(':') {
         return None;
     }
-    let inside = lines.take_while(|line| line.trim_end() != FENCE);
-    Some(start..start + inside.map(str::len).sum::<usize>())
+    // The line feed before `start` lets a fence on the very next line be found too.
+    let mut fences = memchr::memmem::find_iter(&text.as_bytes()[start - 1..], "\n---");
+    let closing = fences.find(|&at| is_blank_to_line_end(&text[start + at + FENCE.len()..]));
+    Some(start..closing.map_or(text.len(), |at| start + at))
 }
 
 /// The YAML tree of the [`widest_header`], with lines and spans that count from the top of `text`.

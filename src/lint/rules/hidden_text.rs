@@ -110,8 +110,8 @@ fn in_escapes(text: &Text<'_>, drafts: &mut Vec<Draft>) {
 
 /// Whether a text has an escape that can stand for a hidden character. This spares most files a second parse.
 fn has_numeric_escape(text: &str) -> bool {
-    let mut after_backslash = text.split('\\').skip(1);
-    after_backslash.any(|rest| rest.starts_with(['u', 'U', 'x', 'e', 'N', 'L', 'P']))
+    let mut backslashes = memchr::memchr_iter(b'\\', text.as_bytes());
+    backslashes.any(|at| text[at + 1..].starts_with(['u', 'U', 'x', 'e', 'N', 'L', 'P']))
 }
 
 fn collect_texts<'a>(node: &'a Node, texts: &mut Vec<&'a Node>) {

@@ -154,6 +154,15 @@ pub(crate) fn names_headers(key: &str) -> bool {
 
 /// Whether a byte can be part of a name or a token: a letter, a digit, `-` or `_`.
 pub(super) fn is_name_byte(byte: u8) -> bool {
-    // The operators that do not short-circuit save a branch for each byte.
-    byte.is_ascii_alphanumeric() | (byte == b'-') | (byte == b'_')
+    // A table takes no branches, which the processor would often mispredict here.
+    static TABLE: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = 0_u8;
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
