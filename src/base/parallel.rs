@@ -46,7 +46,7 @@ pub(crate) fn extend<T: Sync, U: Send>(
     work: impl Fn(&T) -> Vec<U> + Sync + Send,
 ) {
     // Batches keep the short-lived lists from all being held at once.
-    const BATCH: usize = 512;
+    const BATCH: usize = 1024;
     for batch in items.chunks(BATCH) {
         results.extend(map(batch, MANY_FILES, &work).into_iter().flatten());
     }
@@ -57,11 +57,11 @@ pub(crate) fn extend<T: Sync, U: Send>(
 /// It sorts indexes, since a stable sort of the items themselves takes room for a copy of them all.
 pub(crate) fn sort<T: Sync>(items: &mut [T], order: impl Fn(&T, &T) -> Ordering + Sync) {
     let mut sources: Vec<usize> = (0..items.len()).collect();
-    let by_item = |&a: &usize, &b: &usize| order(&items[a], &items[b]);
+    let by_item = |&a: &usize, &b: &usize| order(&items[a], &items[b]).then(a.cmp(&b));
     if spreads(items.len(), 20 * MANY_FILES) {
-        sources.par_sort_by(by_item);
+        sources.par_sort_unstable_by(by_item);
     } else {
-        sources.sort_by(by_item);
+        sources.sort_unstable_by(by_item);
     }
     rearrange(items, sources);
 }
